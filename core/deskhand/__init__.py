@@ -1,0 +1,1 @@
+"""The Deskhand engine. It imports no Qt; shells use `engine` and `protocol` only."""

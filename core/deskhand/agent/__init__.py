@@ -1,0 +1,1 @@
+"""One turn of a conversation: retrieval, the prompt, its budget and the answer."""

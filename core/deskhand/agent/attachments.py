@@ -1,0 +1,36 @@
+"""Files dropped on the composer go into a collection that only their conversation searches."""
+
+from pathlib import PurePath
+
+from msgspec.structs import replace
+
+from deskhand.agent.session import TurnSession
+from deskhand.library.library import Library
+from deskhand.protocol.files import is_within
+from deskhand.protocol.records import Noted
+
+MAX_NAMED = 10
+
+
+async def attach(library: Library, session: TurnSession) -> list[str]:
+    """Read this turn's attachments. Returns the conversation's private collection, if it has one."""
+    conversation, paths = session.turn.conversation, session.turn.question.attachments
+    collection = await library.collections.find(conversation)
+    if paths:
+        session.working("attaching")
+        if not collection:
+            await library.collections.create(conversation, lambda new: replace(new, conversation=conversation))
+        collection = await library.add(conversation, paths)
+        indexer = await library.open(collection.id)
+        await indexer.scan(paths)
+        await indexer.read_text()
+        await indexer.read_scans()
+        files = [file for file in await indexer.shelf.catalog.files() if any(is_within(file.path, p) for p in paths)]
+        refused = [
+            f"{PurePath(file.path).name} was not read ({file.reason})." for file in files if file.state == "failed"
+        ]
+        if len(refused) > MAX_NAMED:
+            refused[MAX_NAMED:] = [f"Nor were {len(refused) - MAX_NAMED} more files."]
+        if refused:
+            await session.record(Noted("\n".join(refused)))
+    return [collection.id] if collection else []

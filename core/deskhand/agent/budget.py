@@ -1,0 +1,50 @@
+"""How much fits in a model's context."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+from deskhand.models.interface import Message
+from deskhand.system.text import estimate_tokens
+
+T = TypeVar("T")
+
+MESSAGE_OVERHEAD = 6
+MAX_RESERVE = 4096
+SAFETY = 1.1
+
+
+class Budget:
+    """Counts are estimates, corrected by what the model's server reports. The server has the last word."""
+
+    def __init__(self, context: int) -> None:
+        self.context = context
+        self.room = context - min(MAX_RESERVE, context // 4)  # the rest is for the answer
+        self._scale = SAFETY
+
+    def tokens(self, text: str) -> float:
+        return estimate_tokens(text) * self._scale
+
+    def size(self, messages: Iterable[Message]) -> float:
+        return sum(self.tokens(message.content) + MESSAGE_OVERHEAD for message in messages)
+
+    def learn(self, messages: Iterable[Message], counted: int) -> None:
+        if (size := self.size(messages)) > 500 and counted:
+            self._scale = min(4, max(1, self._scale * SAFETY * counted / size))
+
+    def refused(self, messages: Iterable[Message]) -> None:
+        """The server found these messages too long, so from now on they must not seem to fit."""
+        self._scale = min(8, self._scale * max(1.2, min(2, 1.1 * self.room / self.size(messages))))
+
+    def groups(self, items: Iterable[T], text: Callable[[T], str], share: float) -> Iterator[list[T]]:
+        """Consecutive items, each group within a share of the room but never empty."""
+        group: list[T] = []
+        used = 0.0
+        for item in items:
+            size = self.tokens(text(item)) + 20
+            if group and used + size > share * self.room:
+                yield group
+                group, used = [], 0.0
+            group.append(item)
+            used += size
+        if group:
+            yield group

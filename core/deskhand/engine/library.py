@@ -1,0 +1,158 @@
+"""Commands for collections, indexing and search."""
+
+import asyncio
+import contextlib
+import os
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from deskhand.library import storage
+from deskhand.library.encoders.access import is_remote
+from deskhand.library.library import Library, checked_paths
+from deskhand.library.services import RemoteEncoder
+from deskhand.models.registry import Models
+from deskhand.protocol import library as commands
+from deskhand.protocol.base import DeskhandError, Event
+from deskhand.protocol.library import Collection, CollectionStatus, FileInfo, Hit, PageView, Progress, TextView
+from deskhand.settings.secrets import Secrets
+from deskhand.store.preferences import Preferences
+
+CATCH_UP_SECONDS = 10
+
+
+class LibraryServices:
+    def __init__(self, models: Models, preferences: Preferences, emit: Callable[[Event], None], language: str) -> None:
+        self._models, self._preferences, self._emit = models, preferences, emit
+        self.english_user = language.lower().startswith(("en", "posix")) or language.split(".")[0] in ("", "C")
+
+    def emit(self, event: Event) -> None:
+        self._emit(event)
+
+    def hub_url(self) -> str:
+        return self._preferences.current.hub_url
+
+    async def remote_encoder(self, name: str) -> RemoteEncoder:
+        return await self._models.encoder(name)
+
+    async def write(self, prompt: str, max_tokens: int, cloud_allowed: bool) -> str:
+        model = await self._models.open()
+        if not (model.info.local or cloud_allowed):
+            cause = f"Writing context would send this collection's text to {model.info.provider}."
+            raise DeskhandError("consent", cause, "Confirm that in its settings, or choose a local model.")
+        return await model.complete(prompt, max_tokens)
+
+
+class LibraryCommands:
+    def __init__(self, library: Library, models: Models, secrets: Secrets) -> None:
+        self._library, self._models, self._secrets = library, models, secrets
+
+    async def list_collections(self, command: commands.ListCollections) -> tuple[CollectionStatus, ...]:
+        async def status(collection: Collection) -> CollectionStatus:
+            try:
+                return await self._library.status(collection)
+            except DeskhandError as error:
+                return CollectionStatus(collection, 0, 0, 0, None, Progress(problem=error.problem))
+
+        return tuple([await status(found) for found in await self._library.collections.all() if not found.conversation])
+
+    async def create(self, command: commands.CreateCollection) -> Collection:
+        place = storage.checked(command.storage) if command.storage else None
+        if place and not command.confirmed:
+            where = f"{place.url} at {place.endpoint or 'Amazon S3'}"
+            raise DeskhandError("consent", f"The text of every file in this collection will be stored in {where}.")
+        collection = await self._library.collections.create(command.name, lambda new: replace(new, storage=place))
+        if place:
+            try:
+                if command.access_key:
+                    await self._secrets.put(storage.account(collection), f"{command.access_key}:{command.secret_key}")
+                await self._library.check_storage(collection.id)
+            except DeskhandError as error:
+                await self._library.discard(collection)
+                cause = f"{place.url} cannot be used. {error.problem.cause.removeprefix('Unexpected error: ')[:300]}"
+                raise DeskhandError("input", cause, "Check the address, the bucket and the keys.") from error
+        await self._library.restart(collection.id)
+        return collection
+
+    async def configure(self, command: commands.ConfigureCollection) -> Collection:
+        old = await self._library.collections.get(command.collection)
+        options = replace(
+            command.options,
+            embedder=_model_name(command.options.embedder),
+            reranker=_model_name(command.options.reranker),
+        )
+        chosen = {options.embedder, options.reranker} - {old.options.embedder, old.options.reranker}
+        clouds = [name for name in chosen if name and is_remote(name) and not (await self._models.encoder(name)).local]
+        writer = (await self._models.open()).info if options.chunk_context and not old.cloud_allowed else None
+        if writer and not writer.local:
+            clouds.append(writer.id)
+        if clouds and not command.confirmed:
+            raise DeskhandError("consent", f"The text of this collection will be sent to {' and '.join(clouds)}.")
+        allowed = options.chunk_context and (old.cloud_allowed or bool(writer and not writer.local))
+        name = (command.name or old.name).strip()
+        return await self._library.change(
+            old.id, lambda now: replace(now, options=options, name=name, cloud_allowed=allowed)
+        )
+
+    async def set_storage_keys(self, command: commands.SetStorageKeys) -> bool:
+        collection = await self._library.collections.get(command.collection)
+        kept = await self._secrets.put(storage.account(collection), f"{command.access_key}:{command.secret_key}")
+        await self._library.restart(collection.id)
+        return kept
+
+    async def delete(self, command: commands.DeleteCollection) -> None:
+        await self._library.delete(command.collection)
+
+    async def check_paths(self, command: commands.CheckPaths) -> tuple[str, ...]:
+        return tuple(checked_paths(command.paths))
+
+    async def add(self, command: commands.AddPaths) -> Collection:
+        checked_paths(command.paths)  # before a collection is created for them
+        collections = self._library.collections
+        collection = await collections.find(command.collection) or await collections.create(command.collection)
+        if command.embedder:
+            options = replace(collection.options, embedder=command.embedder)
+            await self.configure(commands.ConfigureCollection(collection.id, options, confirmed=command.confirmed))
+        return await self._library.add(collection.id, command.paths)
+
+    async def remove(self, command: commands.RemovePaths) -> None:
+        await self._library.remove(command.collection, command.paths)
+
+    async def finish(self, command: commands.FinishIndexing) -> CollectionStatus:
+        indexer = await self._library.open(command.collection)
+        await indexer.shelf.catalog.read_again(command.retry_failed)
+        await indexer.scan()
+        await indexer.read_text()
+        if not command.keywords_only:
+            await indexer.enrich()
+        await indexer.erase()
+        return await self._library.status(indexer.shelf.collection)
+
+    async def catch_up(self, command: commands.CatchUp) -> None:
+        async def catch_up(key: str) -> None:
+            indexer = await self._library.open(key)
+            if not indexer.shelf.collection.paused:
+                await indexer.scan()
+                if not indexer.shelf.is_locked("text"):  # another process is at it
+                    await indexer.read_text()
+
+        await self._library.start_loading(command.collections)
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(asyncio.gather(*map(catch_up, command.collections)), CATCH_UP_SECONDS)
+
+    async def pause(self, command: commands.PauseIndexing) -> None:
+        await self._library.change(command.collection, lambda old: replace(old, paused=command.paused))
+
+    async def list_files(self, command: commands.ListFiles) -> tuple[FileInfo, ...]:
+        return await (await self._library.open(command.collection)).shelf.catalog.files()
+
+    async def search(self, command: commands.Search) -> tuple[Hit, ...]:
+        return tuple((await self._library.search(command.collections, command.query, command.top, command.method)).hits)
+
+    async def view(self, command: commands.ViewSource) -> PageView | TextView:
+        return await self._library.view(command.hit, command.page, command.width)
+
+
+def _model_name(name: str | None) -> str | None:
+    name = os.path.expanduser((name or "").strip())
+    return os.path.realpath(name) if os.path.isdir(name) else name or None

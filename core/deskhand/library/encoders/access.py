@@ -1,0 +1,84 @@
+"""Embedding and reranking by a model's name: a hub repository, a folder, or PROVIDER:MODEL on a server."""
+
+import asyncio
+import os
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+from deskhand.library import remote
+from deskhand.library.rows import QueryVector
+from deskhand.library.services import Services
+from deskhand.protocol.base import DeskhandError
+from deskhand.system import resources
+from deskhand.system.downloads import download
+from deskhand.system.worker import Worker
+
+_FILES = [
+    ["config.json"],
+    ["tokenizer.json"],
+    ["onnx/model_quantized.onnx", "model.safetensors", "onnx/model.onnx", "model.onnx"],
+    ["sentence_bert_config.json"],
+    ["config_sentence_transformers.json"],
+    ["1_Pooling/config.json"],
+]
+
+
+def default(role: str) -> str:
+    return str(resources.toml("models")["defaults"][role])
+
+
+def is_remote(name: str) -> bool:
+    return ":" in name and not os.path.isabs(name)
+
+
+class Encoders:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._questions = Worker("embedder", threads=2)
+        self._bulk = Worker("embedder", threads=2, background=True, idle=10)
+        self._preparing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def ready(self, name: str) -> bool:
+        """Loads the model for questions, if it has been downloaded."""
+        return is_remote(name) or await self._questions.call(remote.runtime.load, name)
+
+    async def prepare(self, name: str, report: Callable[[int, int], None]) -> None:
+        """Download and convert a model, unless that was done before."""
+        async with self._preparing[name]:
+            if is_remote(name) or await self._bulk.call(remote.runtime.is_prepared, name):
+                return
+            if os.path.isabs(name):
+                files = await asyncio.to_thread(_files_in, Path(name))
+            else:
+                files = await download(name, _FILES, self._services.hub_url(), report)
+            converter = Worker("model converter", background=True)  # its memory goes back when it exits
+            try:
+                await converter.call(remote.prepare.prepare, name, files)
+            finally:
+                await converter.close()
+
+    async def passages(self, name: str, texts: list[str]) -> list[bytes]:
+        if is_remote(name):
+            return await (await self._services.remote_encoder(name)).embed(texts)
+        return await self._bulk.call(remote.runtime.embed_passages, name, texts)
+
+    async def query(self, name: str, text: str) -> QueryVector | None:
+        if is_remote(name):
+            return QueryVector(name, (await self.passages(name, [text]))[0])
+        return await self._questions.call(remote.runtime.embed_query, name, text)
+
+    async def scores(self, name: str, query: str, texts: list[str]) -> list[float] | None:
+        if is_remote(name):
+            return await (await self._services.remote_encoder(name)).score(query, texts)
+        return await self._questions.call(remote.runtime.score, name, query, texts)
+
+    async def close(self) -> None:
+        await asyncio.gather(self._questions.close(), self._bulk.close())
+
+
+def _files_in(folder: Path) -> dict[str, str]:
+    if not folder.is_dir():
+        raise DeskhandError("input", f"The model folder {folder} is missing.")
+    present = ([name for name in choices if (folder / name).is_file()] for choices in _FILES)
+    return {names[0]: str(folder / names[0]) for names in present if names}

@@ -1,0 +1,1 @@
+"""Runs in a worker: the LanceDB tables of a collection, and searching them."""

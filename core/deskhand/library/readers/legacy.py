@@ -1,0 +1,39 @@
+"""Old Office and WPS files, converted by LibreOffice where it is installed."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import psutil
+
+from deskhand.library import readers
+from deskhand.library.blocks import Document, UnreadableError
+
+TIME_LIMIT = 50
+_TARGETS = {".doc": "docx", ".wps": "docx", ".ppt": "pptx", ".pps": "pptx", ".dps": "pptx", ".et": "xlsx"}
+_USUAL_FOLDERS = ("/Applications/LibreOffice.app/Contents/MacOS", r"C:\Program Files\LibreOffice\program")
+
+
+def read(path: Path) -> Document:
+    program = shutil.which("soffice", path=os.pathsep.join([os.environ.get("PATH", ""), *_USUAL_FOLDERS]))
+    if not program:
+        raise UnreadableError(f"unsupported: install LibreOffice to read {path.suffix.lower()} files")
+    target = _TARGETS[path.suffix.lower()]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        # A copy and a profile of our own: no lock file beside the original, no clash with an open LibreOffice.
+        copy = Path(shutil.copyfile(path, Path(folder, f"document{path.suffix.lower()}")))
+        profile = f"-env:UserInstallation={Path(folder, 'profile').as_uri()}"
+        command = [program, profile, "--headless", "--convert-to", target, "--outdir", folder, str(copy)]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            try:
+                process.wait(TIME_LIMIT)
+            except subprocess.TimeoutExpired:
+                for child in psutil.Process(process.pid).children(recursive=True):
+                    child.kill()
+                process.kill()
+                raise UnreadableError(f"timed out: LibreOffice took over {TIME_LIMIT} s") from None
+        if not (converted := copy.with_suffix(f".{target}")).exists():
+            raise UnreadableError("damaged or encrypted: LibreOffice could not convert it")
+        return Document(readers.read(converted).blocks)

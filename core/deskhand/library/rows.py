@@ -1,0 +1,63 @@
+"""Values that pass between the library and its workers."""
+
+from deskhand.protocol.base import Value
+from deskhand.protocol.library import Hit, Method
+
+# Raise this when readers, the chunker or terms change what a file yields: every file is then read again.
+INDEX_VERSION = 1
+
+
+class Row(Value, array_like=True):
+    """A passage as it is stored."""
+
+    id: int
+    file: int
+    position: int
+    page: int | None
+    place: str
+    heading: str
+    body: str
+    boxes: str
+    terms: str
+    context: str = ""  # written by a model, if the collection asks for it
+
+
+class Reading(Value):
+    """A file, or one part of it."""
+
+    rows: bytes = b"\x90"  # packed, so that the window's process passes them on without unpacking
+    count: int = 0
+    foreign: int = 0  # passages that are not English
+    title: str = ""
+    subjects: str = ""
+    scans: tuple[int, ...] = ()
+    parts: int = 1
+    refusal: str = ""
+
+
+class Location(Value):
+    """Where a collection's index is."""
+
+    catalog: str
+    uri: str
+    storage: tuple[tuple[str, str], ...] = ()
+
+
+class QueryVector(Value):
+    embedder: str
+    data: bytes  # float32, unit length
+    known: float = 1.0  # the share of the query that the embedder has tokens for
+
+
+class Query(Value):
+    text: str
+    top: int
+    method: Method
+    earlier: str = ""  # the question that this one follows up
+    vector: QueryVector | None = None
+
+
+class Found(Value):
+    hits: list[Hit]
+    named: tuple[str, ...] = ()  # the files that the question names
+    only: tuple[str, ...] = ()  # the file of a collection that has just one

@@ -1,0 +1,1 @@
+"""Chat models behind one interface, and remote embedders and rerankers."""

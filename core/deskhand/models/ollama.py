@@ -1,0 +1,98 @@
+"""Ollama through its native API, the only one that can set the context size and forbid truncation."""
+
+import os
+from typing import Any
+from urllib.parse import urlsplit
+
+from deskhand.models.interface import Delta, Finish, Request, Stream, broke_off, too_long
+from deskhand.protocol.base import DeskhandError
+from deskhand.protocol.models import ModelInfo
+from deskhand.protocol.records import Usage
+from deskhand.system.http import Http, StatusError, checked_url, parse
+
+NAME = "Ollama"
+PORT = 11434
+MAX_ANSWER = 4096
+
+
+def address(setting: str) -> str:
+    """Read the way Ollama reads OLLAMA_HOST, where the scheme, host and port may each be missing."""
+    given = (setting or os.environ.get("OLLAMA_HOST", "")).strip().replace("0.0.0.0", "127.0.0.1")
+    if "://" in given:
+        return checked_url(given)
+    url = checked_url(f"http://{'127.0.0.1' if given[:1] in ('', ':') else ''}{given}")
+    return url if urlsplit(url).port else f"{url}:{PORT}"
+
+
+class Ollama:
+    def __init__(self, http: Http, url: str) -> None:
+        self.http, self.url = http, url
+
+    async def post(self, path: str, body: object) -> Any:
+        return await self.http.json(NAME, self.url + path, body)
+
+    async def models(self) -> list[ModelInfo]:
+        """The chat models, newest first."""
+        listing = await self.http.json(NAME, f"{self.url}/api/tags", wait=2)
+        return [
+            self.describe(entry["name"], entry)
+            for entry in listing.get("models") or ()
+            if "bert" not in (entry.get("details") or {}).get("family", "") and "embed" not in entry["name"]
+        ]
+
+    async def show(self, model: str) -> dict[str, Any]:
+        details: dict[str, Any] = await self.post("/api/show", {"model": model})
+        return details
+
+    def describe(self, name: str, details: dict[str, Any]) -> ModelInfo:
+        cloud = details.get("remote_host") or name.endswith(("-cloud", ":cloud"))
+        hosted = (urlsplit(self.url).hostname or "").endswith("ollama.com")
+        return ModelInfo(f"ollama:{name}", name.removesuffix(":latest"), NAME, local=not (cloud or hosted))
+
+
+class OllamaChat:
+    def __init__(self, server: Ollama, model: str, details: dict[str, Any], context: int) -> None:
+        self._server, self._model = server, model
+        self._capabilities = details.get("capabilities") or ()
+        trained = [size for name, size in (details.get("model_info") or {}).items() if name.endswith(".context_length")]
+        self._context: int = min([context, *trained])
+
+    async def context_size(self) -> int:
+        return self._context
+
+    async def load(self) -> None:
+        await self._server.post("/api/chat", {"model": self._model, "options": {"num_ctx": self._context}})
+
+    async def stream(self, request: Request) -> Stream:
+        body: dict[str, Any] = {
+            "model": self._model,
+            "messages": [{"role": message.role, "content": message.content} for message in request.messages],
+            "options": {"num_ctx": self._context, "num_predict": request.max_tokens or MAX_ANSWER},
+            "truncate": False,
+            "shift": False,
+        }
+        if "thinking" in self._capabilities:
+            body["think"] = request.think
+        try:
+            async with self._server.http.open(NAME, f"{self._server.url}/api/chat", body) as response:
+                pending = b""
+                # Split on bytes: a text line iterator would also break at U+2028 inside a string.
+                async for data in response.aiter_bytes():
+                    *lines, pending = (pending + data).split(b"\n")
+                    for chunk in (parse(NAME, line) for line in lines if line.strip()):
+                        if chunk.get("error"):
+                            raise StatusError(NAME, 500, chunk["error"])
+                        message = chunk.get("message") or {}
+                        yield Delta(message.get("content") or "", message.get("thinking") or "")
+                        if chunk.get("done"):
+                            usage = Usage(chunk.get("prompt_eval_count", 0), chunk.get("eval_count", 0))
+                            yield Finish(usage, cut_off=chunk.get("done_reason") == "length")
+                            return
+        except StatusError as error:
+            if "context length" in error.detail:
+                raise too_long(error.detail) from error
+            if "memory" in error.detail:
+                advice = "Choose a smaller model, or lower the context size in Settings."
+                raise DeskhandError("crash", f"Ollama could not run the model: {error.detail}.", advice) from error
+            raise
+        raise broke_off(NAME)

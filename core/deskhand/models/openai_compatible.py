@@ -1,0 +1,111 @@
+"""Any server that speaks OpenAI's chat completions."""
+
+import contextlib
+import re
+from collections.abc import AsyncGenerator
+from typing import Any
+
+from deskhand.models.interface import Delta, Finish, Request, Stream, broke_off, too_long
+from deskhand.protocol.base import DeskhandError
+from deskhand.protocol.models import Endpoint, Preset
+from deskhand.protocol.records import Usage
+from deskhand.system.http import Http, StatusError, error_text, parse
+
+DEFAULT_CONTEXT = 32_768
+_TOO_LONG = re.compile(
+    r"context.{0,20}(length|size|window|limit)|(prompt|input).{0,30}too (long|large)|too many tokens"
+    r"|maximum.{0,30}tokens|token limit|range of input length|exceeds max length",
+    re.IGNORECASE,
+)
+
+
+class Server:
+    """One endpoint with its key."""
+
+    def __init__(self, http: Http, endpoint: Endpoint, preset: Preset, key: str) -> None:
+        if not (key.isascii() and key.isprintable()):
+            raise DeskhandError("key", "The key holds characters that no key has.", "Copy and paste it again.")
+        self.endpoint, self.preset, self._http = endpoint, preset, http
+        self._headers = {"Authorization": f"Bearer {key}"} if key else {}
+        if key and preset.name == "Claude":  # its model list wants the native headers
+            self._headers |= {"x-api-key": key, "anthropic-version": "2023-06-01"}
+
+    async def post(self, path: str, body: object) -> Any:
+        return await self._http.json(self.endpoint.name, self.endpoint.base_url + path, body, self._headers)
+
+    async def models(self) -> dict[str, int | None]:
+        """Each model's name, with its context size where the server reports one."""
+        listing = await self._http.json(self.endpoint.name, f"{self.endpoint.base_url}/models", None, self._headers, 15)
+        entries = listing.get("data") if isinstance(listing, dict) else listing
+        if not isinstance(entries, list):
+            raise DeskhandError("server", f"{self.endpoint.name} sent no list of models.", "Check the address.")
+        return {str(entry["id"]): _context(entry) for entry in entries if isinstance(entry, dict) and "id" in entry}
+
+    async def chunks(self, body: dict[str, Any]) -> AsyncGenerator[dict[str, Any] | None, None]:
+        """The parsed events of a streamed completion; None stands for [DONE]."""
+        name, url = self.endpoint.name, f"{self.endpoint.base_url}/chat/completions"
+        try:
+            async with self._http.open(name, url, body, self._headers) as response:
+                import httpx2
+
+                async for event in httpx2.EventSource(response):
+                    if event.data.strip() == "[DONE]":
+                        yield None
+                    elif event.data.strip() and isinstance(chunk := parse(name, event.data), dict):
+                        if chunk.get("error"):
+                            raise StatusError(name, 500, error_text(chunk))
+                        yield chunk
+        except StatusError as error:
+            if error.status == 413 or (error.status != 429 and _TOO_LONG.search(error.detail)):
+                raise too_long(error.detail) from error
+            raise
+
+
+class OpenAICompatible:
+    def __init__(self, server: Server, model: str) -> None:
+        self._server, self._model, self._context = server, model, server.endpoint.context
+
+    async def context_size(self) -> int:
+        if self._context is None:
+            with contextlib.suppress(DeskhandError):  # many servers have no list; the chat request tells what is wrong
+                listed = await self._server.models()
+                self._context = listed.get(self._model) or (next(iter(listed.values())) if len(listed) == 1 else None)
+            self._context = self._context or DEFAULT_CONTEXT
+        return self._context
+
+    async def stream(self, request: Request) -> Stream:
+        body: dict[str, Any] = {
+            "model": self._model,
+            "messages": [{"role": message.role, "content": message.content} for message in request.messages],
+            "stream": True,
+            "stream_options": {"include_usage": True},
+        }
+        if request.max_tokens:
+            body[self._server.preset.max_tokens_field] = request.max_tokens
+        usage, reason, done = Usage(), None, False
+        async with contextlib.aclosing(self._server.chunks(body)) as chunks:
+            async for chunk in chunks:
+                if chunk is None:
+                    done = True
+                    continue
+                usage = _usage(chunk["usage"]) if chunk.get("usage") else usage
+                choice = (chunk.get("choices") or [None])[0] or {}
+                delta, reason = choice.get("delta") or {}, choice.get("finish_reason") or reason
+                text = delta.get("content") or delta.get("refusal") or ""
+                yield Delta(text, delta.get("reasoning_content") or delta.get("reasoning") or "")
+        if not (done or reason):
+            raise broke_off(self._server.endpoint.name)
+        if reason == "content_filter":
+            raise DeskhandError("server", "The provider's content filter stopped the answer.", "Reword the question.")
+        yield Finish(usage, cut_off=reason == "length")
+
+
+def _context(entry: dict[str, Any]) -> int | None:
+    fields = entry | (entry.get("meta") or {})
+    sizes = map(fields.get, ("max_model_len", "n_ctx", "context_length", "context_window", "max_input_tokens"))
+    return next((size for size in sizes if isinstance(size, int) and size > 0), None)
+
+
+def _usage(usage: dict[str, Any]) -> Usage:
+    cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens") or usage.get("prompt_cache_hit_tokens")
+    return Usage(usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0, cached or 0)

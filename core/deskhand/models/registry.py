@@ -1,0 +1,139 @@
+"""Which models exist, and turning a model's id into something that answers."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from deskhand.models import builtin, catalog, ollama
+from deskhand.models.chat import ChatModel
+from deskhand.models.interface import Backend
+from deskhand.models.openai_compatible import OpenAICompatible, Server
+from deskhand.models.remote_encoders import RemoteEncoder
+from deskhand.protocol.base import DeskhandError
+from deskhand.protocol.models import Endpoint, ModelInfo, ModelOverview
+from deskhand.settings.secrets import Secrets
+from deskhand.store.preferences import Preferences
+from deskhand.system.http import Http, checked_url
+from deskhand.system.priority import Foreground
+
+ENVIRONMENT = "Environment"  # the endpoint that LLM_BASE_URL names
+RESERVED_NAMES = ("builtin", "ollama", ENVIRONMENT.casefold())
+
+
+def key_account(endpoint: Endpoint) -> str:
+    # With the address in the name, a key is never sent to a server that it was not entered for.
+    return f"endpoint {endpoint.name} {endpoint.base_url}"
+
+
+def describe(endpoint: Endpoint, model: str) -> ModelInfo:
+    return ModelInfo(f"{endpoint.name}:{model}", model, endpoint.name, endpoint.local)
+
+
+class Models:
+    def __init__(self, preferences: Preferences, secrets: Secrets, http: Http, foreground: Foreground) -> None:
+        self._preferences, self._secrets, self._http, self._foreground = preferences, secrets, http, foreground
+        self._runtime = builtin.Runtime()
+        self._remote: dict[tuple[Endpoint, str, str], OpenAICompatible] = {}  # each remembers its context size
+
+    async def overview(self) -> ModelOverview:
+        found: list[ModelInfo] | None = None
+        with contextlib.suppress(DeskhandError):
+            found = await self._ollama().models()
+        models = [
+            *map(builtin.describe, self._preferences.current.model_files),
+            *(found or ()),
+            *(describe(endpoint, model) for endpoint in self._endpoints() for model in endpoint.models),
+        ]
+        chosen = self._chosen()
+        default = next((model for model in models if (model.id == chosen if chosen else model.local)), None)
+        if chosen and chosen.startswith("ollama:") and not default:  # still the choice while Ollama is down
+            models.append(default := self._ollama().describe(chosen.removeprefix("ollama:"), {}))
+        return ModelOverview(tuple(models), default, "absent" if found is None else "running")
+
+    async def open(self, name: str | None = None) -> ChatModel:
+        """`name` is an id, a GGUF file or a model's own name; None is the default model."""
+        provider, _, model = (await self._resolve(name or self._chosen())).partition(":")
+        context = self._preferences.current.local_context
+        backend: Backend
+        if provider == "builtin":
+            info, backend = builtin.describe(model), builtin.BuiltIn(self._runtime, model, context)
+        elif provider == "ollama":
+            server = self._ollama()
+            details = await server.show(model)
+            info, backend = server.describe(model, details), ollama.OllamaChat(server, model, details, context)
+        else:
+            endpoint = self._endpoint(provider)
+            key = await self._key(endpoint)
+            fresh = OpenAICompatible(self.server(endpoint, key), model)
+            info, backend = describe(endpoint, model), self._remote.setdefault((endpoint, key, model), fresh)
+        return ChatModel(info, backend, self._foreground)
+
+    async def warm_up(self, name: str | None) -> None:
+        model = await self.open(name)
+        if model.info.local:
+            await model.context_size()  # which loads a built-in model
+            if isinstance(model.backend, ollama.OllamaChat):
+                await model.backend.load()
+
+    async def encoder(self, name: str) -> RemoteEncoder:
+        provider, _, model = name.partition(":")
+        if provider == "ollama":
+            server = self._ollama()
+            return RemoteEncoder(server, model, server.describe(model, await server.show(model)).local)
+        endpoint = self._endpoint(provider)
+        return RemoteEncoder(self.server(endpoint, await self._key(endpoint)), model, endpoint.local)
+
+    def server(self, endpoint: Endpoint, key: str) -> Server:
+        return Server(self._http, endpoint, catalog.preset(endpoint.preset), key.strip())
+
+    async def close(self) -> None:
+        await self._runtime.close()
+
+    def _chosen(self) -> str | None:
+        if os.environ.get("LLM_BASE_URL"):
+            return f"{ENVIRONMENT}:{os.environ.get('LLM_MODEL') or 'default'}"
+        return self._preferences.current.model
+
+    async def _resolve(self, name: str | None) -> str:
+        providers = {"builtin", "ollama", *(endpoint.name for endpoint in self._endpoints())}
+        if name and ":" in name and name.partition(":")[0] in providers:
+            return name
+        if name and (name.lower().endswith(".gguf") or os.path.isfile(name)):
+            return f"builtin:{Path(name).absolute()}"
+        overview = await self.overview()
+        if not name:
+            if overview.default:
+                return overview.default.id
+            raise DeskhandError("no_model", "No chat model is set up yet.", "Choose one on the Models page.")
+        for model in overview.models:
+            if name in (model.name, model.id.partition(":")[2]):
+                return model.id
+        if ENVIRONMENT in providers:
+            return f"{ENVIRONMENT}:{name}"
+        known = ", ".join(model.name for model in overview.models[:20]) or "none"
+        raise DeskhandError("input", f"There is no model named “{name}”.", f"Available: {known}.")
+
+    def _ollama(self) -> ollama.Ollama:
+        return ollama.Ollama(self._http, ollama.address(self._preferences.current.ollama_url))
+
+    def _endpoints(self) -> tuple[Endpoint, ...]:
+        saved = self._preferences.current.endpoints
+        if not (url := os.environ.get("LLM_BASE_URL")):
+            return saved
+        local = os.environ.get("LLM_LOCATION", "").strip().lower() == "local"
+        model = os.environ.get("LLM_MODEL") or "default"
+        return (Endpoint(ENVIRONMENT, checked_url(url), local=local, models=(model,)), *saved)
+
+    def _endpoint(self, name: str) -> Endpoint:
+        for endpoint in self._endpoints():
+            if endpoint.name == name:
+                return endpoint
+        raise DeskhandError("input", f"There is no endpoint named “{name}”.", "Add it on the Models page.")
+
+    async def _key(self, endpoint: Endpoint) -> str:
+        if endpoint.name == ENVIRONMENT:
+            return os.environ.get("LLM_API_KEY", "")
+        key = await self._secrets.get(key_account(endpoint))
+        if not key and catalog.preset(endpoint.preset).needs_key:
+            raise DeskhandError("key", f"There is no key for {endpoint.name}.", "Enter it on the Models page.")
+        return key

@@ -1,0 +1,55 @@
+"""Keys live in the OS keyring. Without one they last until Deskhand quits, and never touch a file."""
+
+import asyncio
+import contextlib
+
+SERVICE = "Deskhand"
+MEMORY_ONLY = "No system keyring is available, so the key is kept in memory only until Deskhand quits."
+
+
+class Secrets:
+    def __init__(self) -> None:
+        self._memory: dict[str, str] = {}
+
+    async def get(self, account: str) -> str:
+        if account not in self._memory and (secret := await asyncio.to_thread(_read, account)):
+            self._memory[account] = secret
+        return self._memory.get(account, "")
+
+    async def put(self, account: str, secret: str) -> bool:
+        """Whether the secret will outlast this run."""
+        self._memory[account] = secret
+        return await asyncio.to_thread(_write, account, secret)
+
+    async def delete(self, account: str) -> None:
+        self._memory.pop(account, None)
+        await asyncio.to_thread(_delete, account)
+
+
+# Back ends raise their own platform's errors as well as keyring's, hence the broad catches.
+
+
+def _read(account: str) -> str | None:
+    import keyring
+
+    with contextlib.suppress(Exception):
+        return keyring.get_password(SERVICE, account)
+    return None
+
+
+def _write(account: str, secret: str) -> bool:
+    import keyring
+
+    with contextlib.suppress(Exception):
+        # Back ends below priority 1 are the plain-text files and the one that discards.
+        if keyring.get_keyring().priority >= 1:
+            keyring.set_password(SERVICE, account, secret)
+            return True
+    return False
+
+
+def _delete(account: str) -> None:
+    import keyring
+
+    with contextlib.suppress(Exception):
+        keyring.delete_password(SERVICE, account)

@@ -1,0 +1,1 @@
+"""SQLite: the conversation log, collections and settings."""

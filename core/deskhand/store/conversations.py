@@ -1,0 +1,162 @@
+"""Conversations as trees of turns over the event log."""
+
+import sqlite3
+import time
+import uuid
+from typing import Any
+
+import msgspec
+
+from deskhand.protocol.base import DeskhandError
+from deskhand.protocol.chat import ChatSetup, Conversation, Turn
+from deskhand.protocol.records import Asked, Record
+from deskhand.store import events
+from deskhand.store.database import Database
+from deskhand.system.text import shorten
+
+TITLE_LENGTH = 60
+_COLUMNS = "id, title, updated, setup"
+_ANCESTORS = """
+    WITH RECURSIVE branch (id, parent) AS (
+        SELECT id, parent FROM turns WHERE id = ?
+        UNION ALL SELECT turns.id, turns.parent FROM turns JOIN branch ON turns.id = branch.parent LIMIT ?
+    ) SELECT id FROM branch ORDER BY id
+"""
+_MATCHES = """
+    (instr(lower(title), lower(?)) OR id IN (
+        SELECT conversation FROM event_words JOIN events ON events.id = event_words.rowid
+        JOIN turns ON turns.id = events.turn WHERE event_words MATCH ?
+    ))
+"""
+
+
+class ConversationLog:
+    """Temporary conversations use the same class over a database in memory."""
+
+    def __init__(self, database: Database, temporary: bool = False) -> None:
+        self._database, self._temporary = database, temporary
+
+    async def create(self, setup: ChatSetup, prefix: str = "") -> Conversation:
+        row = (prefix + uuid.uuid4().hex, "", time.time(), msgspec.json.encode(setup).decode())
+        await self._database.rows(f"INSERT INTO conversations ({_COLUMNS}) VALUES (?, ?, ?, ?)", *row)
+        return self._conversation(row)
+
+    async def get(self, conversation: str) -> Conversation:
+        query = f"SELECT {_COLUMNS} FROM conversations WHERE id = ? AND deleted IS NULL"
+        for row in await self._database.rows(query, conversation):
+            return self._conversation(row)
+        raise DeskhandError("input", "That conversation no longer exists.", "Start a new one.")
+
+    async def find(self, query: str, limit: int) -> tuple[Conversation, ...]:
+        conditions, values = ["deleted IS NULL", "head IS NOT NULL"], []
+        for word in query.split()[:20]:
+            conditions.append(_MATCHES)
+            values += [word, " ".join(events.match_phrases(word)) or '""']
+        select = f"SELECT {_COLUMNS} FROM conversations WHERE {' AND '.join(conditions)} ORDER BY updated DESC LIMIT ?"
+        return tuple(map(self._conversation, await self._database.rows(select, *values, limit)))
+
+    async def rename(self, conversation: str, title: str) -> None:
+        await self._set(conversation, "title", shorten(title, 200))
+
+    async def set_up(self, conversation: str, setup: ChatSetup) -> None:
+        await self._set(conversation, "setup", msgspec.json.encode(setup).decode())
+
+    async def mark_deleted(self, conversation: str, deleted: bool) -> None:
+        await self._set(conversation, "deleted", time.time() if deleted else None)
+
+    async def deleted_before(self, moment: float) -> list[str]:
+        return [row[0] for row in await self._database.rows("SELECT id FROM conversations WHERE deleted <= ?", moment)]
+
+    async def erase(self, conversation: str) -> None:
+        def work(connection: sqlite3.Connection) -> None:
+            events.erase(connection, conversation)
+            connection.execute("DELETE FROM conversations WHERE id = ?", (conversation,))
+
+        await self._database.write(work)
+        await self._database.rows("PRAGMA wal_checkpoint(TRUNCATE)")  # the write-ahead log holds old pages
+
+    async def start_turn(self, conversation: str, question: Asked, replaces: int | None = None) -> Turn:
+        def work(connection: sqlite3.Connection) -> Turn:
+            parent = _parent(connection, conversation, replaces) if replaces else _head(connection, conversation)
+            insert = "INSERT INTO turns (conversation, parent) VALUES (?, ?) RETURNING id"
+            turn = connection.execute(insert, (conversation, parent)).fetchall()[0][0]
+            events.append(connection, turn, question)
+            connection.execute(
+                "UPDATE conversations SET head = ?, updated = ?, title = iif(title = '', ?, title) WHERE id = ?",
+                (turn, time.time(), shorten(question.text, TITLE_LENGTH), conversation),
+            )
+            return _load(connection, conversation, turn)
+
+        return await self._database.write(work)
+
+    async def append(self, turn: int, *records: Record) -> None:
+        """All of the records are stored, or none."""
+
+        def work(connection: sqlite3.Connection) -> None:
+            for record in records:
+                events.append(connection, turn, record)
+
+        await self._database.write(work)
+
+    async def branch(self, conversation: str, before: int | None = None, limit: int = -1) -> list[Turn]:
+        """The last `limit` turns of the branch in view, oldest first."""
+
+        def work(connection: sqlite3.Connection) -> list[Turn]:
+            last = _parent(connection, conversation, before) if before else _head(connection, conversation)
+            return [_load(connection, conversation, turn) for (turn,) in connection.execute(_ANCESTORS, (last, limit))]
+
+        return await self._database.read(work)
+
+    async def every_turn(self, conversation: str) -> list[tuple[Turn, int | None]]:
+        """The turns of all branches, each with its parent."""
+
+        def work(connection: sqlite3.Connection) -> list[tuple[Turn, int | None]]:
+            rows = connection.execute(
+                "SELECT id, parent FROM turns WHERE conversation = ? ORDER BY id", (conversation,)
+            )
+            return [(_load(connection, conversation, turn), parent) for turn, parent in rows]
+
+        return await self._database.read(work)
+
+    async def show_version(self, conversation: str, turn: int) -> None:
+        """Bring a turn's branch into view, down to its newest descendant."""
+
+        def work(connection: sqlite3.Connection) -> None:
+            _parent(connection, conversation, turn)
+            head, newest_child = turn, "SELECT max(id) FROM turns WHERE conversation = ? AND parent = ?"
+            while child := connection.execute(newest_child, (conversation, head)).fetchone()[0]:
+                head = child
+            connection.execute("UPDATE conversations SET head = ? WHERE id = ?", (head, conversation))
+
+        await self._database.write(work)
+
+    async def _set(self, conversation: str, column: str, value: object) -> None:
+        update = f"UPDATE conversations SET {column} = ? WHERE id = ? RETURNING id"
+        if not await self._database.rows(update, value, conversation):
+            await self.get(conversation)  # raises
+
+    def _conversation(self, row: Any) -> Conversation:
+        return Conversation(row[0], row[1], row[2], msgspec.json.decode(row[3], type=ChatSetup), self._temporary)
+
+
+def _head(connection: sqlite3.Connection, conversation: str) -> int | None:
+    row = connection.execute("SELECT head FROM conversations WHERE id = ?", (conversation,)).fetchone()
+    return row[0] if row else None
+
+
+def _parent(connection: sqlite3.Connection, conversation: str, turn: int) -> int | None:
+    query = "SELECT parent FROM turns WHERE id = ? AND conversation = ?"
+    if row := connection.execute(query, (turn, conversation)).fetchone():
+        parent: int | None = row[0]
+        return parent
+    raise DeskhandError("input", "That message is not part of this conversation.")
+
+
+def _load(connection: sqlite3.Connection, conversation: str, turn: int) -> Turn:
+    payloads = connection.execute("SELECT payload FROM events WHERE turn = ? ORDER BY id", (turn,))
+    versions = connection.execute(
+        "SELECT id FROM turns WHERE conversation = ? AND parent IS (SELECT parent FROM turns WHERE id = ?) ORDER BY id",
+        (conversation, turn),
+    )
+    records = tuple(events.decode(payload) for (payload,) in payloads)
+    return Turn(turn, conversation, records, tuple(version for (version,) in versions))

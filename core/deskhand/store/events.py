@@ -1,0 +1,74 @@
+"""The append-only, hash-chained event table and its word index."""
+
+import hashlib
+import os
+import re
+import sqlite3
+import time
+
+import msgspec
+
+from deskhand.protocol.records import Answered, Asked, Record
+from deskhand.system.text import CJK
+
+_decoder: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
+_CJK_CHARACTER = re.compile(f"([{CJK}])")
+
+
+def decode(payload: str) -> Record:
+    return _decoder.decode(payload)
+
+
+def append(connection: sqlite3.Connection, turn: int, record: Record) -> None:
+    payload, salt, now = msgspec.json.encode(record), os.urandom(12), time.time()
+    kind, digest = str(record.__struct_config__.tag), hashlib.sha256(salt + payload).digest()
+    previous = connection.execute("SELECT chain FROM events ORDER BY id DESC LIMIT 1").fetchone()
+    chain = _link(previous[0] if previous else b"", turn, kind, now, digest)
+    event = connection.execute(
+        "INSERT INTO events (turn, kind, time, payload, salt, digest, chain) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (turn, kind, now, payload.decode(), salt, digest, chain),
+    ).lastrowid
+    if words := _words(record):
+        connection.execute("INSERT INTO event_words (rowid, words) VALUES (?, ?)", (event, words))
+
+
+def erase(connection: sqlite3.Connection, conversation: str) -> None:
+    """Remove a conversation's content. Its rows stay, so the chain still holds."""
+    mine = "turn IN (SELECT id FROM turns WHERE conversation = ?) AND payload IS NOT NULL"
+    for event, payload in connection.execute(f"SELECT id, payload FROM events WHERE {mine}", (conversation,)):
+        if words := _words(decode(payload)):
+            connection.execute(
+                "INSERT INTO event_words (event_words, rowid, words) VALUES ('delete', ?, ?)", (event, words)
+            )
+    connection.execute(f"UPDATE events SET payload = NULL, salt = NULL WHERE {mine}", (conversation,))
+    # Deleted words stay in the index's segments until these are merged.
+    connection.execute("INSERT INTO event_words (event_words) VALUES ('optimize')")
+
+
+def first_broken(connection: sqlite3.Connection) -> int | None:
+    """The id of the first event that does not match its hashes."""
+    previous = b""
+    for event, turn, kind, at, payload, salt, digest, chain in connection.execute("SELECT * FROM events ORDER BY id"):
+        altered = payload is not None and hashlib.sha256(salt + payload.encode()).digest() != digest
+        if altered or chain != _link(previous, turn, kind, at, digest):
+            return int(event)
+        previous = chain
+    return None
+
+
+def match_phrases(query: str) -> list[str]:
+    """Each word of the user's text as a quoted FTS5 prefix phrase, so that none of it is syntax."""
+    return [f'"{" ".join(parts)}" *' for word in query.split() if (parts := re.findall(r"[^\W_]+", _spaced(word)))]
+
+
+def _link(previous: bytes, turn: int, kind: str, at: float, digest: bytes) -> bytes:
+    return hashlib.sha256(previous + f"{turn} {kind} {at!r} ".encode() + digest).digest()
+
+
+def _words(record: Record) -> str:
+    return _spaced(record.text) if isinstance(record, Asked | Answered) else ""
+
+
+def _spaced(text: str) -> str:
+    # With each CJK character a token, a phrase query finds any word without a dictionary.
+    return _CJK_CHARACTER.sub(r" \1 ", text)

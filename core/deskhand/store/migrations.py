@@ -1,0 +1,35 @@
+"""The schema of deskhand.db. A released migration is never edited: add the next one."""
+
+MIGRATIONS = (
+    """
+    CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+    CREATE TABLE collections (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+    CREATE TABLE conversations (
+        id TEXT PRIMARY KEY,
+        title TEXT NOT NULL,
+        updated REAL NOT NULL,
+        setup TEXT NOT NULL,
+        head INTEGER,  -- the last turn of the branch in view
+        deleted REAL   -- when it was deleted, for as long as that can be undone
+    );
+    CREATE INDEX conversations_by_time ON conversations (updated);
+
+    CREATE TABLE turns (id INTEGER PRIMARY KEY, conversation TEXT NOT NULL, parent INTEGER REFERENCES turns);
+    CREATE INDEX turns_by_parent ON turns (conversation, parent);
+
+    CREATE TABLE events (
+        id INTEGER PRIMARY KEY,
+        turn INTEGER NOT NULL REFERENCES turns,
+        kind TEXT NOT NULL,
+        time REAL NOT NULL,
+        payload TEXT,          -- NULL once erased
+        salt BLOB,             -- erased with the payload, so that the digest confirms no guess
+        digest BLOB NOT NULL,  -- of salt and payload
+        chain BLOB NOT NULL    -- of the previous chain value and this row
+    );
+    CREATE INDEX events_by_turn ON events (turn);
+
+    CREATE VIRTUAL TABLE event_words USING fts5 (words, content = '')
+    """,
+)

@@ -1,0 +1,1 @@
+"""Child processes, HTTP and text helpers that several capabilities share."""

@@ -1,0 +1,31 @@
+"""Locks between Deskhand processes. The system releases them when their holder dies."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+
+def try_lock(path: Path) -> "BaseFileLock | None":
+    import filelock
+
+    lock = filelock.FileLock(path, thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        return None
+    return lock
+
+
+@contextlib.asynccontextmanager
+async def locked(path: Path) -> AsyncIterator[None]:
+    while (lock := try_lock(path)) is None:
+        await asyncio.sleep(0.05)
+    try:
+        yield
+    finally:
+        lock.release()

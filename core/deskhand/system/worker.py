@@ -1,0 +1,180 @@
+"""A child process for native code that can crash, hang or take long to import."""
+
+import asyncio
+import contextlib
+import itertools
+import logging
+import os
+import pickle
+import re
+import subprocess
+import sys
+import time
+from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
+
+from deskhand.protocol.base import DeskhandError
+from deskhand.system.child import HEADER, frame
+
+Arguments = TypeVarTuple("Arguments")
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+_SECRET_NAME = re.compile(r"(^|_)(KEY|APIKEY|TOKEN|SECRET|PASSWORD|CREDENTIALS)(_|$)", re.IGNORECASE)
+
+
+class WorkerDiedError(DeskhandError):
+    def __init__(self, name: str, code: int | None, timed_out: bool) -> None:
+        super().__init__("crash", f"The {name} stopped unexpectedly (exit code {code}).", "Try again.")
+        self.timed_out = timed_out
+
+
+class _Function(NamedTuple):
+    module: str
+    name: str
+
+
+class RemoteModule:
+    """Stands in for a module that only a worker imports, so that the parent can name its functions."""
+
+    def __init__(self, module: str) -> None:
+        self._module = module
+
+    def __getattr__(self, name: str) -> _Function:
+        return _Function(self._module, name)
+
+
+class _Process:
+    """One run of the child, with the calls that wait on it."""
+
+    def __init__(self, process: asyncio.subprocess.Process) -> None:
+        self.process = process
+        self.calls: dict[int, asyncio.Queue[tuple[str, Any]]] = {}
+        self.finished = asyncio.gather(self._read_replies(), self._read_errors())
+
+    def send(self, message: object) -> None:
+        assert self.process.stdin
+        if not self.process.stdin.is_closing():
+            self.process.stdin.write(frame(message))
+
+    async def _read_replies(self) -> None:
+        assert self.process.stdout
+        with contextlib.suppress(asyncio.IncompleteReadError):
+            while True:
+                size = HEADER.unpack(await self.process.stdout.readexactly(HEADER.size))[0]
+                number, kind, value = pickle.loads(await self.process.stdout.readexactly(size))
+                if number in self.calls:
+                    self.calls[number].put_nowait((kind, value))
+        code = await self.process.wait()
+        for replies in self.calls.values():
+            replies.put_nowait(("died", code))
+
+    async def _read_errors(self) -> None:
+        assert self.process.stderr
+        while output := await self.process.stderr.read(65536):
+            log.debug("worker %d: %s", self.process.pid, output.decode(errors="replace").rstrip())
+
+
+class Worker:
+    """Starts on the first call, starts again after a crash, and exits after `idle` seconds without work.
+
+    `limit` is the time that one call may take, and needs `threads` to be 1.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        threads: int = 1,
+        background: bool = False,
+        idle: float = 300,
+        limit: float | None = None,
+        environment: Mapping[str, str] = {},
+    ) -> None:
+        self._name, self._idle, self._limit, self._environment = name, idle, limit, environment
+        self._start_line = f"from deskhand.system.child import main; main({threads}, {background})"
+        self._numbers = itertools.count()
+        self._starting = asyncio.Lock()
+        self._running: _Process | None = None
+        self._idle_timer: asyncio.TimerHandle | None = None
+        self._exits: set[asyncio.Future[Any]] = set()
+
+    @property
+    def running(self) -> bool:
+        return self._running is not None
+
+    async def call(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        async with contextlib.aclosing(self._exchange(function, arguments)) as replies:
+            result: T = [value async for _, value in replies][-1]
+        return result
+
+    async def stream(
+        self, function: Callable[[*Arguments], Iterator[T]], *arguments: *Arguments
+    ) -> AsyncGenerator[T, None]:
+        """The items of a generator function. Closing the stream early cancels it in the child."""
+        async with contextlib.aclosing(self._exchange(function, arguments)) as replies:
+            async for kind, value in replies:
+                if kind == "item":
+                    yield value
+
+    def kill(self) -> None:
+        running, self._running = self._running, None
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        if running and running.process.returncode is None:
+            with contextlib.suppress(ProcessLookupError):
+                running.process.kill()
+
+    async def close(self) -> None:
+        async with self._starting:
+            self.kill()
+        await asyncio.gather(*self._exits)
+
+    async def _start(self) -> _Process:
+        async with self._starting:
+            if self._running is None or self._running.process.returncode is not None:
+                environment = {name: value for name, value in os.environ.items() if not _SECRET_NAME.search(name)}
+                process = await asyncio.create_subprocess_exec(
+                    *(sys.executable, "-P", "-c", self._start_line),  # -P: never import from the current folder
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.PIPE,
+                    env=environment | {"PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1", **self._environment},
+                    limit=1 << 22,
+                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                )
+                self._running = _Process(process)
+                self._exits.add(self._running.finished)
+                self._running.finished.add_done_callback(self._exits.discard)
+            return self._running
+
+    async def _exchange(self, function: Any, arguments: tuple[Any, ...]) -> AsyncGenerator[tuple[str, Any], None]:
+        target = function if isinstance(function, _Function) else (function.__module__, function.__name__)
+        running = await self._start()
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        number, started, kind = next(self._numbers), time.monotonic(), "item"
+        replies = running.calls[number] = asyncio.Queue()
+        try:
+            running.send((number, (*target, arguments, self._limit)))
+            while kind == "item":
+                kind, value = await replies.get()
+                if kind == "error":
+                    raise DeskhandError(value.kind, value.cause, value.advice)
+                if kind == "died":
+                    late = self._limit is not None and time.monotonic() - started >= self._limit
+                    raise WorkerDiedError(self._name, value, late)
+                yield kind, value
+        finally:
+            del running.calls[number]
+            if kind == "item":
+                running.send((number, None))
+            if not running.calls and running is self._running:
+                self._idle_timer = asyncio.get_running_loop().call_later(self._idle, self.kill)
+
+
+def usable_cores() -> int:
+    import psutil
+
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(allowed, psutil.cpu_count(logical=False) or allowed)
