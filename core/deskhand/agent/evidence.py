@@ -27,9 +27,11 @@ class Evidence:
 
     async def gather(self, collections: Sequence[str]) -> None:
         session, model = self._session, self._model
+        session.working("searching")
+        if unread := await self._library.settle(collections):
+            await session.record(Noted(f"Not searched, because they have not been read yet: {unread:,} of your files."))
         if not await self._library.filled(collections):
             return
-        session.working("searching")
         question = session.turn.question
         earlier = intent.followed_up([turn.question.text for turn in session.turns])
         top = LOCAL_PASSAGES if model and model.info.local else CLOUD_PASSAGES

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import os
 import sqlite3
 import time
 from collections.abc import Callable
@@ -18,7 +17,7 @@ from deskhand.protocol import chat
 from deskhand.protocol.base import DeskhandError, Event
 from deskhand.protocol.chat import Conversation, ConversationsChanged, Transcript, Turn, TurnChanged
 from deskhand.protocol.records import Asked
-from deskhand.store.conversations import ConversationLog
+from deskhand.store.conversations import TEMPORARY, ConversationLog, is_abandoned
 from deskhand.store.database import Database
 from deskhand.store.migrations import MIGRATIONS
 from deskhand.store.preferences import Preferences
@@ -28,7 +27,6 @@ from deskhand.system.text import storable
 
 MAX_MESSAGE = 2_000_000  # characters
 UNDO_SECONDS = 60
-TEMPORARY = "temporary-"
 
 
 class ChatCommands:
@@ -49,7 +47,7 @@ class ChatCommands:
         if not command.temporary:
             return await self._saved.create(command.setup)
         log = ConversationLog(database := Database(None, MIGRATIONS), temporary=True)
-        conversation = await log.create(command.setup, f"{TEMPORARY}{os.getpid()}-")
+        conversation = await log.create(command.setup)
         self._temporary[conversation.id] = (database, log)
         return conversation
 
@@ -155,11 +153,8 @@ class ChatCommands:
         for conversation in await self._saved.deleted_before(time.time() - UNDO_SECONDS):
             await self._erase(conversation)
         for collection in await self._agent.library.collections.all():
-            if (owner := collection.conversation or "").startswith(TEMPORARY):
-                import psutil
-
-                if not psutil.pid_exists(int(owner.split("-")[1])):
-                    await self._erase(owner)
+            if collection.conversation and is_abandoned(collection.conversation):
+                await self._erase(collection.conversation)
 
     async def close(self) -> None:
         await self._tasks.close()

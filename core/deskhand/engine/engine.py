@@ -10,6 +10,7 @@ from deskhand.agent.loop import Agent
 from deskhand.engine.chat import ChatCommands
 from deskhand.engine.library import LibraryCommands, LibraryServices
 from deskhand.engine.models import ModelCommands
+from deskhand.evaluation.run import EvaluationCommands
 from deskhand.library.library import Library
 from deskhand.models.registry import Models
 from deskhand.protocol.base import Command, DeskhandError, Event, Result, explain
@@ -42,6 +43,7 @@ class Engine:
         self._chat = ChatCommands(self.home, self._database, Agent(models, library), preferences, self._emit)
         groups = (
             self._chat,
+            EvaluationCommands(library, models, self._emit),
             LibraryCommands(library, models, secrets),
             ModelCommands(models, library, preferences, secrets, self._emit),
         )

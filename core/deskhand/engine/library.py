@@ -15,7 +15,7 @@ from deskhand.models.registry import Models
 from deskhand.protocol import library as commands
 from deskhand.protocol.base import DeskhandError, Event
 from deskhand.protocol.library import Collection, CollectionStatus, FileInfo, Hit, PageView, Progress, TextView
-from deskhand.settings.secrets import Secrets
+from deskhand.settings.secrets import MEMORY_ONLY, Secrets
 from deskhand.store.preferences import Preferences
 
 CATCH_UP_SECONDS = 10
@@ -94,11 +94,11 @@ class LibraryCommands:
             old.id, lambda now: replace(now, options=options, name=name, cloud_allowed=allowed)
         )
 
-    async def set_storage_keys(self, command: commands.SetStorageKeys) -> bool:
+    async def set_storage_keys(self, command: commands.SetStorageKeys) -> str | None:
         collection = await self._library.collections.get(command.collection)
         kept = await self._secrets.put(storage.account(collection), f"{command.access_key}:{command.secret_key}")
         await self._library.restart(collection.id)
-        return kept
+        return None if kept else MEMORY_ONLY
 
     async def delete(self, command: commands.DeleteCollection) -> None:
         await self._library.delete(command.collection)
@@ -127,6 +127,12 @@ class LibraryCommands:
             await indexer.enrich()
         await indexer.erase()
         return await self._library.status(indexer.shelf.collection)
+
+    async def retry(self, command: commands.RetryIndexing) -> None:
+        shelf = (await self._library.open(command.collection)).shelf
+        shelf.problem = None
+        await shelf.catalog.read_again(failed=True)
+        await self._library.restart(command.collection)
 
     async def catch_up(self, command: commands.CatchUp) -> None:
         async def catch_up(key: str) -> None:

@@ -183,6 +183,9 @@ class Catalog:
         query = "SELECT count(*), total(state = 'failed'), total(passages), total(foreign_passages) FROM files"
         return Totals(*map(int, (await self._database.rows(query))[0]))
 
+    async def count_waiting(self) -> int:
+        return int((await self._database.rows("SELECT count(*) FROM files WHERE state = 'waiting' AND NOT offline"))[0][0])
+
     async def has_passages(self) -> bool:
         return bool(await self._database.rows("SELECT 1 FROM files WHERE passages LIMIT 1"))
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import os
 import shutil
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -31,6 +32,7 @@ from deskhand.system.worker import Worker
 
 MAX_QUERY = 4000  # characters of a question that are searched for
 MAX_TOP = 1000
+SETTLE_SECONDS = 6
 
 
 class Library:
@@ -41,7 +43,7 @@ class Library:
         self._folder, self._secrets, self._foreground, self._services = home / "library", secrets, foreground, services
         self._index = Worker("index", threads=4, environment={"LANCEDB_LOG": "error"})
         self._viewer = Worker("viewer", idle=120, limit=60)
-        self._readers, self._ocr = ReaderPool(foreground), ReaderPool(foreground, size=1)
+        self._readers, self._ocr = ReaderPool(foreground), ReaderPool(foreground, ocr=True)
         self._encoders = access.Encoders(services)
         self._retrieval = Retrieval(self._encoders)
         self._open: dict[str, Indexer] = {}
@@ -160,6 +162,16 @@ class Library:
     async def filled(self, keys: Sequence[str]) -> list[Shelf]:
         shelves = dict.fromkeys([(await self.open(key)).shelf for key in keys])
         return [shelf for shelf in shelves if await shelf.catalog.has_passages()]
+
+    async def settle(self, keys: Sequence[str]) -> int:
+        """Wait for files that are about to become searchable. Returns how many are still unread."""
+        indexers, deadline = [await self.open(key) for key in keys], time.monotonic() + SETTLE_SECONDS
+        for indexer in indexers:
+            while indexer.reading and (left := deadline - time.monotonic()) > 0:
+                if (indexer.shelf.progress.seconds_left or 0) > left and await indexer.shelf.catalog.has_passages():
+                    break
+                await asyncio.sleep(0.05)
+        return sum([await indexer.shelf.catalog.count_waiting() for indexer in indexers])
 
     async def warm_up(self, keys: Sequence[str]) -> None:
         for shelf in await self.filled(keys):

@@ -32,9 +32,12 @@ class Hit(Value):
         return PurePath(self.path).name
 
     @property
+    def where(self) -> str:
+        return self.place or (f"page {self.page}" if self.page else "")
+
+    @property
     def label(self) -> str:
-        where = self.place or (f"page {self.page}" if self.page else "")
-        return f"{self.name}, {where}" if where else self.name
+        return f"{self.name}, {self.where}" if self.where else self.name
 
 
 class Storage(Value):
@@ -138,8 +141,8 @@ class ConfigureCollection(Command[Collection]):
     confirmed: bool = False  # the user agreed that the text goes to a cloud model
 
 
-class SetStorageKeys(Command[bool]):
-    """Returns whether the keys reached a keyring."""
+class SetStorageKeys(Command[str | None]):
+    """Returns a warning if there is no keyring to keep them."""
 
     collection: str
     access_key: str
@@ -178,6 +181,12 @@ class FinishIndexing(Command[CollectionStatus]):
     collection: str = DEFAULT_COLLECTION
     keywords_only: bool = False
     retry_failed: bool = False
+
+
+class RetryIndexing(Command[None]):
+    """In the background, try again whatever failed."""
+
+    collection: str
 
 
 class CatchUp(Command[None]):

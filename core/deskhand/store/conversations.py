@@ -1,5 +1,6 @@
 """Conversations as trees of turns over the event log."""
 
+import os
 import sqlite3
 import time
 import uuid
@@ -30,14 +31,36 @@ _MATCHES = """
 """
 
 
+TEMPORARY = "temporary-"
+
+
+def temporary_id() -> str:
+    """It names this process, so that another can tell when what it left behind may be erased."""
+    return f"{TEMPORARY}{os.getpid()}-{uuid.uuid4().hex}"
+
+
+def is_abandoned(conversation: str) -> bool:
+    import psutil
+
+    return conversation.startswith(TEMPORARY) and not psutil.pid_exists(int(conversation.split("-")[1]))
+
+
 class ConversationLog:
     """Temporary conversations use the same class over a database in memory."""
 
     def __init__(self, database: Database, temporary: bool = False) -> None:
         self._database, self._temporary = database, temporary
 
-    async def create(self, setup: ChatSetup, prefix: str = "") -> Conversation:
-        row = (prefix + uuid.uuid4().hex, "", time.time(), msgspec.json.encode(setup).decode())
+    async def create(
+        self,
+        setup: ChatSetup,
+    ) -> Conversation:
+        row = (
+            temporary_id() if self._temporary else uuid.uuid4().hex,
+            "",
+            time.time(),
+            msgspec.json.encode(setup).decode(),
+        )
         await self._database.rows(f"INSERT INTO conversations ({_COLUMNS}) VALUES (?, ?, ?, ?)", *row)
         return self._conversation(row)
 

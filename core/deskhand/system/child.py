@@ -76,9 +76,9 @@ def _lower_priority() -> None:
     if sys.platform == "win32":
         import psutil
 
-        psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:
-        os.nice(19)
+        os.nice(10)
 
 
 def main(threads: int, background: bool) -> None:

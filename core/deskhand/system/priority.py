@@ -11,6 +11,10 @@ class Foreground:
         self._clear = asyncio.Event()
         self._clear.set()
 
+    @property
+    def held(self) -> bool:
+        return self._holders > 0
+
     @contextlib.contextmanager
     def busy(self) -> Iterator[None]:
         self._holders += 1

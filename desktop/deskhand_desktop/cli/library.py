@@ -3,16 +3,24 @@
 import argparse
 import asyncio
 import os
-import sys
 from collections import deque
-from pathlib import Path
 
 from deskhand.engine import Engine
 from deskhand.protocol import library
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.files import decode, is_within
+from deskhand.protocol.files import is_within
 from deskhand.protocol.library import Hit
-from deskhand_desktop.cli.output import Commands, ProgressLine, add_command, hit_json, say, show, show_hits, show_json
+from deskhand_desktop.cli.output import (
+    Commands,
+    ProgressLine,
+    add_command,
+    hit_json,
+    read_text,
+    say,
+    show,
+    show_hits,
+    show_json,
+)
 from deskhand_desktop.wording import count
 
 QUERIES_AT_ONCE = 3
@@ -70,9 +78,7 @@ async def index(engine: Engine, arguments: argparse.Namespace) -> int:
         say("There are no files to read there. Hidden files, key files and dependency folders are skipped.")
     passages = count(sum(file.passages for file in files), "passage")
     read = count(len(files) - len(unread), "file")
-    show(
-        f"{read} and {passages} in “{status.collection.name}”; {len(unread)} not read."
-    )
+    show(f"{read} and {passages} in “{status.collection.name}”; {len(unread)} not read.")
     return 0 if len(unread) < len(files) else 1
 
 
@@ -103,11 +109,7 @@ async def search(engine: Engine, arguments: argparse.Namespace) -> int:
 
 
 def _lines(file: str) -> list[str]:
-    try:
-        text = decode(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
-    except UnicodeError as error:
-        raise DeskhandError("input", f"{file} cannot be read: {error}.") from error
-    return text.removesuffix("\n").split("\n") if text else []
+    return text.removesuffix("\n").split("\n") if (text := read_text(file)) else []
 
 
 async def remove(engine: Engine, arguments: argparse.Namespace) -> int:

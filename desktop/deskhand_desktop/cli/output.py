@@ -6,10 +6,12 @@ import re
 import sys
 import time
 from collections.abc import Awaitable, Callable, Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from deskhand.engine import Engine
-from deskhand.protocol.base import Event
+from deskhand.protocol.base import DeskhandError, Event
+from deskhand.protocol.files import decode
 from deskhand.protocol.library import DEFAULT_COLLECTION, Hit, IndexProgress
 from deskhand_desktop.wording import progress_text
 
@@ -30,6 +32,14 @@ def add_command(commands: Commands, name: str, handler: Handler, summary: str, *
     if "json" in shared:
         command.add_argument("--json", action="store_true", help="print JSON")
     return command
+
+
+def read_text(file: str) -> str:
+    """A file named on the command line, where - is standard input."""
+    try:
+        return decode(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
+    except UnicodeError as error:
+        raise DeskhandError("input", f"{file} cannot be read: {error}.") from error
 
 
 def plain(text: str) -> str:

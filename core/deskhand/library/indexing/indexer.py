@@ -37,6 +37,10 @@ class Indexer:
         self._tasks: list[asyncio.Task[None]] = []
         self.following: Collection | None = None  # the definition that the background tasks were started with
 
+    @property
+    def reading(self) -> bool:
+        return self._reading.held or self._scanning.locked() or (bool(self._tasks) and self._wake["text"].is_set())
+
     async def scan(self, scopes: Sequence[str] | None = None) -> None:
         shelf = self.shelf
         scopes = None if scopes is None or len(scopes) > MAX_SCOPES else scopes

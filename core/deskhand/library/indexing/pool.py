@@ -13,10 +13,10 @@ MAX_READERS = 4
 
 
 class ReaderPool:
-    def __init__(self, foreground: Foreground, size: int | None = None, time_limit: float = TIME_LIMIT) -> None:
-        self.size = size or min(MAX_READERS, usable_cores())
+    def __init__(self, foreground: Foreground, ocr: bool = False, time_limit: float = TIME_LIMIT) -> None:
+        self.size = 1 if ocr else min(MAX_READERS, usable_cores())  # OCR uses every core by itself
         self._foreground, self._time_limit = foreground, time_limit
-        self._workers = [Worker("reader", background=True, idle=10, limit=time_limit) for _ in range(self.size)]
+        self._workers = [Worker("reader", background=ocr, idle=10, limit=time_limit) for _ in range(self.size)]
         self._free: asyncio.LifoQueue[Worker] = asyncio.LifoQueue()
         for worker in self._workers:
             self._free.put_nowait(worker)

@@ -1,0 +1,137 @@
+"""Where a message is typed, with its attachments, the collections in use and the model."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import PurePath
+
+from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent, QInputMethodEvent, QKeyEvent
+from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
+
+from deskhand_desktop.ui.layouts import Flow, clear, column, panel, row
+from deskhand_desktop.ui.widgets import Button, Label, styled, tr
+
+MAX_HEIGHT = 220
+
+
+def local_paths(data: QMimeData) -> list[str]:
+    return [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
+
+
+class Editor(QTextEdit):
+    submitted = Signal()
+    escaped = Signal()
+    pasted_files = Signal(list)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._composing = False
+        styled(self, "bare").setAcceptRichText(False)
+        self.setAcceptDrops(False)  # the composer takes them
+        self.setTabChangesFocus(True)
+        self.setPlaceholderText(tr("Ask about your files, or anything else"))
+        self.setAccessibleName(tr("Message"))
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self._fit()
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        self._composing = bool(event.preeditString())
+        super().inputMethodEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if enter and self._composing:  # it confirms the input method's candidate
+            return
+        if enter and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.submitted.emit()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.escaped.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        if paths := local_paths(source):
+            self.pasted_files.emit(paths)
+        else:
+            super().insertFromMimeData(source)
+
+    def _fit(self) -> None:
+        least = 2 * self.fontMetrics().lineSpacing() + 8
+        self.setFixedHeight(max(least, min(MAX_HEIGHT, int(self.document().size().height()) + 4)))
+
+
+class Composer(QFrame):
+    submitted = Signal()
+    stopped = Signal()
+    edit_cancelled = Signal()
+    attach_wanted = Signal()
+
+    def __init__(self, left: Sequence[QWidget], right: Sequence[QWidget]) -> None:
+        super().__init__()
+        self.attachments: tuple[str, ...] = ()
+        self._running = False
+        self.editor, self._chips = Editor(), Flow()
+        self.button = Button(look="primary", on=lambda: (self.stopped if self._running else self.submitted).emit())
+        self._files = panel(self._chips)
+        cancel = Button(tr("Cancel"), look="flat", on=self.edit_cancelled.emit)
+        note = Label(tr("Editing a message. The old version is kept."), "muted")
+        self.editing = panel(row(note, cancel, margins=(4, 0, 0, 0), grow=note))
+        attach = Button(
+            symbol="paperclip", look="flat", tip=tr("Attach files to this chat"), on=self.attach_wanted.emit
+        )
+        tools = row(attach, *left, None, *right, self.button, gap=4)
+        styled(self, "composer").setLayout(column(self.editing, self._files, self.editor, tools, gap=4, margins=10))
+        self.setAcceptDrops(True)
+        self.editor.submitted.connect(lambda: None if self._running else self.submitted.emit())
+        self.editor.escaped.connect(lambda: (self.stopped if self._running else self.edit_cancelled).emit())
+        self.editor.pasted_files.connect(self.attach)
+        self.editor.textChanged.connect(self._refresh)
+        self.editing.hide()
+        self.fill("", ())
+
+    @property
+    def text(self) -> str:
+        return self.editor.toPlainText()
+
+    def fill(self, text: str, attachments: Sequence[str]) -> None:
+        self.editor.setPlainText(text)
+        self.editor.moveCursor(self.editor.textCursor().MoveOperation.End)
+        self._show_files(attachments)
+
+    def attach(self, paths: Sequence[str]) -> None:
+        self._show_files((*self.attachments, *paths))
+        self.editor.setFocus()
+
+    def set_running(self, running: bool) -> None:
+        self._running = running
+        self._refresh()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if local_paths(event.mimeData()) or event.mimeData().hasText():
+            styled(self, "composer-drop")
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        styled(self, "composer")
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        styled(self, "composer")
+        self.editor.insertFromMimeData(event.mimeData())
+        event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the file manager would delete the original
+        event.accept()
+
+    def _show_files(self, paths: Sequence[str]) -> None:
+        self.attachments = tuple(dict.fromkeys(paths))
+        clear(self._chips)
+        for path in self.attachments:
+            remove = partial(self._show_files, [other for other in self.attachments if other != path])
+            self._chips.addWidget(Button(PurePath(path).name, "x", "chip", tr("Remove {}").format(path), remove))
+        self._files.setVisible(bool(paths))
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.button.setEnabled(self._running or bool(self.text.strip()))
+        self.button.present(
+            symbol="stop-fill" if self._running else "arrow-up-bold", tip=tr("Stop" if self._running else "Send")
+        )

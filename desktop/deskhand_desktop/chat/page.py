@@ -1,0 +1,221 @@
+"""The chat page: one conversation at a time."""
+
+import re
+import time
+from collections.abc import Callable
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
+
+from deskhand.protocol import chat
+from deskhand.protocol.base import DeskhandError
+from deskhand.protocol.chat import ChatSetup, Conversation, Draft, Turn
+from deskhand.protocol.models import WarmUp
+from deskhand_desktop.chat.composer import Composer
+from deskhand_desktop.chat.pickers import Pickers
+from deskhand_desktop.chat.transcript import Transcript
+from deskhand_desktop.chat.turn import TurnView
+from deskhand_desktop.chat.welcome import Welcome
+from deskhand_desktop.library.state import LibraryState
+from deskhand_desktop.link import Link
+from deskhand_desktop.ui import dialogs
+from deskhand_desktop.ui.layouts import centred, column, row
+from deskhand_desktop.ui.theme import GAP
+from deskhand_desktop.ui.widgets import Button, OneLine, tr
+
+FIRST_TURNS, EARLIER_TURNS = 5, 8
+WARM_SECONDS = 120
+
+Typed = tuple[str, tuple[str, ...]]
+
+
+class ChatPage(QWidget):
+    opened = Signal(object)  # the id of the conversation in view, or None
+
+    def __init__(self, link: Link, state: LibraryState, add_folder: Callable[[], object]) -> None:
+        super().__init__()
+        self._link = link
+        self.conversation: Conversation | None = None  # None until the first message
+        self._temporary, self._sending, self._warmed = False, False, -float(WARM_SECONDS)
+        self._unsent: dict[str | None, Typed] = {}
+        self._editing: tuple[Turn, Typed] | None = None  # with what was in the composer before
+        self.pickers = Pickers(link, state)
+        self.composer = Composer([self.pickers.collections], [self.pickers.model, self.pickers.badge])
+        self.transcript, self.welcome = Transcript(self._build), Welcome(link, add_folder)
+        self._title, self._stack = OneLine(look="heading"), QStackedWidget()
+        self._stack.addWidget(self.welcome)
+        self._stack.addWidget(self.transcript)
+        instruct = Button(symbol="sliders", look="flat", tip=tr("Instructions for this chat"))
+        self._export = Button(symbol="export", look="flat", tip=tr("Export"))
+        header = row(self._title, instruct, self._export, gap=2, margins=(3 * GAP, 12, 2 * GAP, 0), grow=self._title)
+        bottom = centred(self.composer, (3 * GAP, 0, 3 * GAP, 2 * GAP))
+        self.setLayout(column(header, self._stack, bottom, gap=0, grow=self._stack))
+
+        instruct.clicked.connect(lambda: link.spawn(self._instruct()))
+        self._export.clicked.connect(lambda: self.conversation and link.spawn(self.export(self.conversation)))
+        self.composer.submitted.connect(lambda: link.spawn(self._submit()))
+        self.composer.stopped.connect(lambda: self.conversation and link.do(chat.Stop(self.conversation.id)))
+        self.composer.edit_cancelled.connect(self._end_edit)
+        self.composer.attach_wanted.connect(lambda: link.spawn(self._attach()))
+        self.composer.editor.textChanged.connect(self._warm_up)
+        self.transcript.earlier_wanted.connect(lambda: link.spawn(self._load_earlier(), replacing=self.transcript))
+        self.pickers.changed.connect(self._save_setup)
+        self.pickers.loaded.connect(self._refresh)
+        link.on(chat.TurnChanged, self._turn_changed)
+        link.on(chat.Streamed, self._stream)
+        link.on(chat.Working, self._stream)
+        self._refresh()
+
+    def start_new(self, temporary: bool = False) -> None:
+        self._link.cancel(self)
+        self._show(None, ChatSetup(collections=self.pickers.setup.collections))
+        self._temporary = temporary
+        self.transcript.present((), False, None)
+        self._refresh()
+
+    def open(self, conversation: str) -> None:
+        async def load() -> None:
+            found = await self._link.call(chat.OpenConversation(conversation, limit=FIRST_TURNS))
+            self._show(found.conversation, found.conversation.setup)
+            self.transcript.present(found.turns, found.more, found.draft)
+            self._refresh()
+
+        self._link.spawn(load(), replacing=self)
+
+    def retitle(self, conversation: Conversation) -> None:
+        if self.conversation and self.conversation.id == conversation.id:
+            self.conversation = replace(self.conversation, title=conversation.title)
+            self._refresh()
+
+    async def export(self, conversation: Conversation) -> None:
+        name = re.sub(r'[\\/:*?"<>|.]+', " ", conversation.title).strip() or "Conversation"
+        filters = tr("Markdown (*.md);;JSON with every branch (*.json)")
+        for path in await dialogs.pick(self, tr("Export"), QFileDialog.FileMode.AnyFile, filters, f"{name}.md"):
+            await self._link.call(chat.ExportConversation(conversation.id, path))
+            self._link.told.emit(tr("Exported to {}.").format(path))
+
+    def _show(self, conversation: Conversation | None, setup: ChatSetup) -> None:
+        self._end_edit()
+        self._link.cancel(self.transcript)
+        old, new = (found.id if found else None for found in (self.conversation, conversation))
+        if old != new:
+            if old and self._temporary:
+                self._link.do(chat.DeleteConversation(old))
+            else:
+                self._unsent[old] = (self.composer.text, self.composer.attachments)
+            self.composer.fill(*self._unsent.pop(new, ("", ())))
+        self.conversation, self._temporary = conversation, bool(conversation and conversation.temporary)
+        self.pickers.present(setup)
+        self.composer.editor.setFocus()
+        self.opened.emit(new)
+
+    def _refresh(self) -> None:
+        views, pickers = self.transcript.views, self.pickers
+        title = self.conversation.title if self.conversation else ""
+        self._title.setText(tr("Temporary chat · not saved") if self._temporary else title or tr("New chat"))
+        self._export.setEnabled(bool(views))
+        self._stack.setCurrentWidget(self.transcript if views else self.welcome)
+        self.composer.set_running(bool(views and views[-1].running))
+        needs_model = bool(pickers.overview and not pickers.current)
+        self.welcome.present(needs_model, sum(status.files - status.failed for status in pickers.used), self._temporary)
+
+    def _build(self, turn: Turn, draft: Draft | None) -> TurnView:
+        view = TurnView(self._link, turn, draft)
+        view.retry_wanted.connect(self._retry)
+        view.edit_wanted.connect(self._edit)
+        view.version_wanted.connect(lambda version: self._link.spawn(self._show_version(turn.conversation, version)))
+        return view
+
+    async def _submit(self) -> None:
+        text, attachments = self.composer.text, self.composer.attachments
+        if text.strip() and await self._send(text, attachments, self._editing[0] if self._editing else None):
+            # Cleared only now that it is stored, and without losing what was typed since.
+            self.composer.fill(self.composer.text.removeprefix(text), ())
+            self._end_edit()
+
+    async def _send(self, text: str, attachments: tuple[str, ...], replaces: Turn | None) -> bool:
+        if self._sending:
+            return False
+        self._sending = True
+        try:
+            # The model is pinned, so that a new default never sends an old conversation somewhere else.
+            if not self.pickers.setup.model and (model := self.pickers.current):
+                self.pickers.present(replace(self.pickers.setup, model=model.id))
+            if not self.conversation:
+                self.conversation = await self._link.call(chat.NewConversation(self.pickers.setup, self._temporary))
+                self.opened.emit(self.conversation.id)
+            conversation = self.conversation.id
+            await self._link.call(chat.SetUpConversation(conversation, self.pickers.setup))
+            if replaces:
+                await self._link.call(chat.Stop(conversation))
+            await self._link.call(chat.Send(conversation, text, attachments, replaces.id if replaces else None))
+        except DeskhandError as error:
+            self._link.failed.emit(error.problem)
+            return False
+        finally:
+            self._sending = False
+        return bool(self.conversation and self.conversation.id == conversation)
+
+    def _retry(self, turn: Turn) -> None:
+        self._link.spawn(self._send(turn.question.text, turn.question.attachments, turn))
+
+    def _edit(self, turn: Turn) -> None:
+        self._editing = (turn, self._editing[1] if self._editing else (self.composer.text, self.composer.attachments))
+        self.composer.fill(turn.question.text, turn.question.attachments)
+        self.composer.editing.show()
+        self.composer.editor.setFocus()
+
+    def _end_edit(self) -> None:
+        if self._editing:
+            self.composer.fill(*self._editing[1])
+            self.composer.editing.hide()
+            self._editing = None
+
+    def _turn_changed(self, event: chat.TurnChanged) -> None:
+        turn, views = event.turn, self.transcript.views
+        if not (self.conversation and turn.conversation == self.conversation.id):
+            return
+        draft = None if turn.ended else Draft(turn.id)
+        if views and views[-1].turn.id == turn.id:
+            views[-1].present(turn, draft)
+        else:
+            replaced = next((at for at, view in enumerate(views) if view.turn.id in turn.versions), len(views))
+            self.transcript.remove(views[replaced:])
+            self.transcript.add(turn, draft)
+        self._refresh()
+
+    def _stream(self, event: chat.Streamed | chat.Working) -> None:
+        if self.conversation and event.conversation == self.conversation.id and self.transcript.views:
+            self.transcript.views[-1].stream(event)
+
+    async def _load_earlier(self) -> None:
+        first = self.transcript.views[0].turn
+        found = await self._link.call(chat.OpenConversation(first.conversation, first.id, EARLIER_TURNS))
+        self.transcript.prepend(found.turns, found.more)
+
+    async def _show_version(self, conversation: str, turn: int) -> None:
+        await self._link.call(chat.ShowVersion(conversation, turn))
+        self.open(conversation)
+
+    async def _attach(self) -> None:
+        self.composer.attach(await dialogs.pick_files(self, tr("Attach files to this chat")))
+
+    async def _instruct(self) -> None:
+        title, setup = tr("Instructions for this chat"), self.pickers.setup
+        text = await dialogs.ask_text(self, title, tr("They add to your instructions in Settings."), setup.instructions)
+        if text is not None:
+            self.pickers.present(replace(setup, instructions=text))
+            self._save_setup()
+
+    def _save_setup(self) -> None:
+        self._warmed = -WARM_SECONDS
+        self._refresh()
+        if self.conversation:
+            self._link.do(chat.SetUpConversation(self.conversation.id, self.pickers.setup))
+
+    def _warm_up(self) -> None:
+        """The model and the index load while the question is being typed."""
+        if self.composer.text and time.monotonic() - self._warmed > WARM_SECONDS:
+            self._warmed = time.monotonic()
+            self._link.do(WarmUp(self.pickers.setup.model, self.pickers.setup.collections))

@@ -1,0 +1,92 @@
+"""The window's connection to the engine."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from deskhand.engine import Engine
+from deskhand.protocol.base import Command, DeskhandError, Event, explain
+
+E = TypeVar("E", bound=Event)
+log = logging.getLogger(__name__)
+
+
+class Link(QObject):
+    failed = Signal(object)  # a Problem that no page showed itself
+    told = Signal(str)
+    source_wanted = Signal(object)  # a Hit
+    page_wanted = Signal(str)
+
+    def __init__(self, engine: Engine) -> None:
+        super().__init__()
+        self.call, self.loop = engine.call, asyncio.get_running_loop()
+        self._listeners: list[tuple[type[Event], Callable[[Any], object]]] = []
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._latest: dict[object, asyncio.Task[Any]] = {}
+        self._unsubscribe = engine.subscribe(self._dispatch)
+
+    def on(self, kind: type[E], listener: Callable[[E], object]) -> Callable[[], None]:
+        """Returns the function that stops listening."""
+        self._listeners.append((kind, listener))
+        return lambda: self._listeners.remove((kind, listener))
+
+    def do(self, command: Command[Any]) -> None:
+        self.spawn(self.call(command))
+
+    def spawn(self, work: Coroutine[Any, Any, Any], replacing: object = None) -> asyncio.Task[Any]:
+        """Run in the background. Work with the same `replacing` key is cancelled, so stale results never show."""
+        task = self.loop.create_task(work)
+        if replacing is not None:
+            self.cancel(replacing)
+            self._latest[replacing] = task
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+        return task
+
+    def cancel(self, key: object) -> None:
+        if task := self._latest.pop(key, None):
+            task.cancel()
+
+    def throttled(self, work: Callable[[], Coroutine[Any, Any, Any]], seconds: float) -> Callable[..., None]:
+        """A trigger that runs `work` at once, and then at most every `seconds` while it keeps being pulled."""
+        wanted, running = False, False
+
+        async def run() -> None:
+            nonlocal wanted, running
+            try:
+                while wanted:
+                    wanted = False
+                    await work()
+                    await asyncio.sleep(seconds)
+            finally:
+                running = False
+
+        def trigger(*_: object) -> None:
+            nonlocal wanted, running
+            wanted = True
+            if not running:
+                running = True
+                self.spawn(run())
+
+        return trigger
+
+    async def close(self) -> None:
+        self._unsubscribe()
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def _dispatch(self, event: Event) -> None:
+        for kind, listener in list(self._listeners):
+            if isinstance(event, kind):
+                listener(event)
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            if not isinstance(error, DeskhandError):
+                log.error("The window failed", exc_info=error)
+            self.failed.emit(explain(error))

@@ -1,0 +1,52 @@
+"""The Settings page. Each change is saved as it is made."""
+
+from PySide6.QtWidgets import QSpinBox
+
+from deskhand.protocol.settings import HUB_MIRROR, ChangeSettings, Settings, SettingsChanged
+from deskhand_desktop.link import Link
+from deskhand_desktop.ui.layouts import Page, card, form, row
+from deskhand_desktop.ui.widgets import Button, Label, choice, field, text_area, tr
+
+
+class SettingsPage(Page):
+    def __init__(self, link: Link, settings: Settings) -> None:
+        self._link = link
+        self.instructions = text_area(settings.instructions, tr("For example: Keep answers short. I work in finance."))
+        self.instructions.setFixedHeight(120)
+        themes = [(tr("Follow the system"), "system"), (tr("Light"), "light"), (tr("Dark"), "dark")]
+        self.theme = choice(themes, settings.theme)
+        self.context = QSpinBox(minimum=1024, maximum=1_048_576, singleStep=1024, value=settings.local_context)
+        self.context.setSuffix(tr(" tokens"))
+        self.context.setKeyboardTracking(False)
+        self.ollama, self.hub = (
+            field(settings.ollama_url, tr("Found automatically")),
+            field(settings.hub_url, "Hugging Face"),
+        )
+        mirror = Button(tr("Use the mirror"), tip=HUB_MIRROR, on=lambda: self._save(hub_url=HUB_MIRROR))
+        super().__init__(
+            Label(tr("Settings"), "title"),
+            card(
+                Label(tr("Custom instructions"), "heading"),
+                Label(tr("Sent to the model with every conversation."), "muted"),
+                self.instructions,
+            ),
+            card(Label(tr("Appearance"), "heading"), form((tr("Theme"), self.theme))),
+            card(
+                Label(tr("Local models"), "heading"),
+                form(
+                    (tr("Context size"), self.context),
+                    (tr("Ollama's address"), self.ollama),
+                    (tr("Download from"), row(self.hub, mirror, grow=self.hub)),
+                ),
+                Label(tr("A larger context holds longer chats and whole files, and needs more memory."), "muted"),
+            ),
+        )
+        self.instructions.textChanged.connect(lambda: self._save(instructions=self.instructions.toPlainText()))
+        self.theme.currentIndexChanged.connect(lambda: self._save(theme=self.theme.currentData()))
+        self.context.valueChanged.connect(lambda size: self._save(local_context=size))
+        self.ollama.editingFinished.connect(lambda: self._save(ollama_url=self.ollama.text().strip()))
+        self.hub.editingFinished.connect(lambda: self._save(hub_url=self.hub.text().strip()))
+        link.on(SettingsChanged, lambda event: None if self.hub.hasFocus() else self.hub.setText(event.settings.hub_url))
+
+    def _save(self, **changes: object) -> None:
+        self._link.do(ChangeSettings(changes))

@@ -1,0 +1,26 @@
+"""A heading that opens to show more. The content is built only when it is first opened."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from deskhand_desktop.ui.layouts import column, row
+from deskhand_desktop.ui.widgets import Button
+
+
+class Fold(QWidget):
+    def __init__(self, title: str, build: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._title, self._build = title, build
+        self.content: QWidget | None = None
+        self.button = Button(title, "caret-right", "flat", on=self.toggle)
+        self._column = column(row(self.button, None), gap=4)
+        self.setLayout(self._column)
+
+    def toggle(self) -> None:
+        opening = self.content is None or self.content.isHidden()
+        if self.content is None:
+            self.content = self._build()
+            self._column.addWidget(self.content)
+        self.content.setVisible(opening)
+        self.button.present(self._title, "caret-down" if opening else "caret-right")

@@ -1,0 +1,87 @@
+"""A read-only table over a list of values. Only the rows in view cost anything."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from deskhand.protocol.base import Value
+from deskhand_desktop.ui.theme import tokens
+from deskhand_desktop.ui.widgets import tooltip
+
+T = TypeVar("T")
+Index = QModelIndex | QPersistentModelIndex
+
+
+class Column(Value, Generic[T]):
+    title: str
+    text: Callable[[T], str]
+    width: int = 0  # 0 shares out what is left
+    colour: Callable[[T], str] = lambda _: "text"  # a token's name
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, columns: Sequence[Column[Any]]) -> None:
+        super().__init__()
+        self.columns = columns
+        self.rows: Sequence[Any] = ()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        titled = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self.columns[section].title if titled else None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        column, value = self.columns[index.column()], self.rows[index.row()]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return column.text(value)
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(column.text(value))
+        return QColor(getattr(tokens(), column.colour(value))) if role == Qt.ItemDataRole.ForegroundRole else None
+
+
+class Table(QTableView, Generic[T]):
+    def __init__(self, *columns: Column[T]) -> None:
+        super().__init__()
+        self._model = _Model(columns)
+        self.setModel(self._model)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(32)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setHighlightSections(False)
+        for index, column in enumerate(columns):
+            if column.width:
+                header.resizeSection(index, column.width)
+            else:
+                header.setSectionResizeMode(index, QHeaderView.ResizeMode.Stretch)
+
+    @property
+    def rows(self) -> Sequence[T]:
+        return self._model.rows
+
+    def selected(self) -> list[T]:
+        return [self.rows[index.row()] for index in self.selectionModel().selectedRows()]
+
+    def present(self, rows: Sequence[T], key: Callable[[T], object] = id) -> None:
+        """The selection and the scroll position stay if the rows are the same by `key`."""
+        if len(rows) == len(self.rows) and list(map(key, rows)) == list(map(key, self.rows)):
+            self._model.rows = rows
+            self.viewport().update()
+            return
+        position = self.verticalScrollBar().value()
+        self._model.beginResetModel()
+        self._model.rows = rows
+        self._model.endResetModel()
+        self.verticalScrollBar().setValue(position)
