@@ -46,7 +46,9 @@ class SettingsPage(Page):
         self.context.valueChanged.connect(lambda size: self._save(local_context=size))
         self.ollama.editingFinished.connect(lambda: self._save(ollama_url=self.ollama.text().strip()))
         self.hub.editingFinished.connect(lambda: self._save(hub_url=self.hub.text().strip()))
-        link.on(SettingsChanged, lambda event: None if self.hub.hasFocus() else self.hub.setText(event.settings.hub_url))
+        link.on(
+            SettingsChanged, lambda event: None if self.hub.hasFocus() else self.hub.setText(event.settings.hub_url)
+        )
 
     def _save(self, **changes: object) -> None:
         self._link.do(ChangeSettings(changes))

@@ -24,4 +24,8 @@ def duration(seconds: float) -> str:
 def progress_text(progress: Progress) -> str:
     unit = 1_000_000 if progress.stage == "download" else 1
     text = _STAGES[progress.stage].format(done=progress.done // unit, total=progress.total // unit)
-    return text if progress.seconds_left is None else f"{text}, " + f"{duration(progress.seconds_left)} left".replace(" ", "\u00a0")
+    return (
+        text
+        if progress.seconds_left is None
+        else f"{text}, " + f"{duration(progress.seconds_left)} left".replace(" ", "\u00a0")
+    )

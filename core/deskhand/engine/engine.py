@@ -47,12 +47,12 @@ class Engine:
             LibraryCommands(library, models, secrets),
             ModelCommands(models, library, preferences, secrets, self._emit),
         )
-        # A handler is a method whose `command` parameter is annotated with the command's class.
+        # A handler is a public method whose `command` parameter is annotated with the command's class.
         self._handlers: dict[type, Callable[[Any], Awaitable[Any]]] = {
             method.__annotations__["command"]: getattr(group, name)
             for group in groups
             for name, method in vars(type(group)).items()
-            if "command" in getattr(method, "__annotations__", ())
+            if not name.startswith("_") and "command" in method.__annotations__
         }
 
     async def __aenter__(self) -> Self:

@@ -184,7 +184,9 @@ class Catalog:
         return Totals(*map(int, (await self._database.rows(query))[0]))
 
     async def count_waiting(self) -> int:
-        return int((await self._database.rows("SELECT count(*) FROM files WHERE state = 'waiting' AND NOT offline"))[0][0])
+        return int(
+            (await self._database.rows("SELECT count(*) FROM files WHERE state = 'waiting' AND NOT offline"))[0][0]
+        )
 
     async def has_passages(self) -> bool:
         return bool(await self._database.rows("SELECT 1 FROM files WHERE passages LIMIT 1"))

@@ -15,6 +15,7 @@ MAX_TOKENS = 370  # with a heading path and a table's header, a passage stays wi
 MIN_SHARE = 0.7  # of the maximum: a cut is looked for between the two
 SMALL_SECTION = 120  # a shorter section shares a passage with the next
 OVERLAP = 0.1
+RUNNING_HEADER = 80  # characters; a shorter text at the top of a page does not continue the last section
 
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)]*\s+(?![a-z])|[。！？；][”’」）]*\s*")
 # Where to cut, best first. Each match ends where the next passage may begin.
@@ -28,12 +29,14 @@ class Chunk(Value):
     page: int | None
     place: str
     boxes: tuple[Box, ...]
+    titles: str  # the section headings above it and inside it
 
 
 class _Placed(Value):
     block: Block
     path: tuple[str, ...]  # the headings above it
-    header: str  # its table's header row
+    header: str = ""  # its table's header row
+    opens: bool = False  # it comes straight after a heading
 
 
 def chunk(document: Document) -> Iterator[Chunk]:
@@ -49,9 +52,10 @@ def chunk(document: Document) -> Iterator[Chunk]:
             reach = _reach(text, start)
             by_line = _is_line(section[bisect.bisect_left(starts, reach) - 1].block)
             end = reach if reach == len(text) else _cut(text, start, reach, _LINE_BREAKS if by_line else _BREAKS)
+            spanned = section[first : bisect.bisect_left(starts, end)]
             if body := text[start:end].strip():
-                yield _chunk(body, section[first : bisect.bisect_left(starts, end)])
-            start = end if by_line or end == len(text) else _overlap(text, start, end)
+                yield _chunk(body, spanned, document.title)
+            start = end if _is_line(spanned[-1].block) or end == len(text) else _overlap(text, start, end)
 
 
 def _is_line(block: Block) -> bool:
@@ -87,7 +91,9 @@ def _sections(document: Document) -> Iterator[list[_Placed]]:
             size += estimate_tokens(block.text)
         if moved or block.kind != "row":
             header = ""
-        section.append(_Placed(block, tuple(text for _, text in outline), header))
+        section.append(
+            _Placed(block, tuple(text for _, text in outline), header, bool(section) and last.kind == "heading")
+        )
         if block.kind == "header":
             header = shorten(block.text, 400)
     if section:
@@ -123,13 +129,22 @@ def _overlap(text: str, start: int, end: int) -> int:
     return end - size
 
 
-def _chunk(body: str, blocks: list[_Placed]) -> Chunk:
+def _chunk(body: str, blocks: list[_Placed], title: str) -> Chunk:
     first = blocks[0]
-    path = () if first.block.kind == "heading" else dict.fromkeys(" ".join(text.split()) for text in first.path)
+    # Short sections share a passage; only the headings that stand above all of them go on top.
+    shared = itertools.takewhile(
+        lambda level: len(set(level)) == 1, zip(*(placed.path for placed in blocks), strict=False)
+    )
+    inner = [placed.block.text for placed in blocks if placed.block.kind == "heading"]
+    path = dict.fromkeys(" ".join(level[0].split()) for level in shared if level[0] not in inner)
+    own = [text for text in first.path if " ".join(text.split()) not in path and text not in inner]
+    if first.opens or len(first.block.text) > RUNNING_HEADER:
+        path |= dict.fromkeys(own)
     place = first.block.place
     if rows := [placed.block.row for placed in blocks if placed.block.row is not None]:
         unit, low, high = "line" if first.block.kind == "code" else "row", rows[0], rows[-1]
         place = f"{place}, {unit} {low}" if low == high else f"{place}, {unit}s {low}-{high}"
     heading = f"{' › '.join(path)}\n{first.header}".strip()
     boxes = tuple(placed.block.box for placed in blocks if placed.block.box)
-    return Chunk(body, heading, first.block.page, place.removeprefix(", "), boxes)
+    titles = "\n".join(text for text in (*path, *inner) if text != title)
+    return Chunk(body, heading, first.block.page, place.removeprefix(", "), boxes, titles)

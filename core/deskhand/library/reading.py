@@ -14,6 +14,7 @@ from deskhand.library.rows import Reading, Row
 from deskhand.library.terms import is_foreign, terms
 from deskhand.system.text import storable
 
+HEADING_BOOST = 2  # how many more times a heading's words count
 _ROWS_PER_PART = 1 << 24
 _SUBJECT = re.compile(r"\b(?:[A-Z\d][A-Z\d&]*[A-Z]|[A-Z][a-z]+[A-Za-z]*|(?:19|20)\d\d)\b")
 _LONG_DOCUMENT = 8  # passages
@@ -47,7 +48,8 @@ def _reading(file: int, document: Document, part: int) -> Reading:
         boxes = msgspec.json.encode(found.boxes).decode() if found.boxes else ""
         position = abs(part) * _ROWS_PER_PART + index
         key = int.from_bytes(digest) >> 1
-        rows.append(Row(key, file, position, found.page, storable(found.place), heading, body, boxes, terms(text)))
+        words = terms(f"{storable(found.titles)}\n" * HEADING_BOOST + text)
+        rows.append(Row(key, file, position, found.page, storable(found.place), heading, body, boxes, words))
         foreign += is_foreign(body)
     headings = (block.text for block in document.blocks[:3] if block.kind == "heading")
     title = storable(document.title or next(headings, ""))[:200] if part == 0 else ""

@@ -49,12 +49,23 @@ class QueryVector(Value):
     known: float = 1.0  # the share of the query that the embedder has tokens for
 
 
+class Steer(Value):
+    """The files that a question points to."""
+
+    strength: dict[int, float] = {}  # by file, up to 1
+    rest: str = ""  # the question without the names
+    exact: tuple[int, ...] = ()  # files whose name or title is the whole question
+    named: tuple[str, ...] = ()  # files that the question is plainly about
+
+
 class Query(Value):
     text: str
     top: int
     method: Method
     earlier: str = ""  # the question that this one follows up
     vector: QueryVector | None = None
+    steer: Steer = Steer()
+    rest_vector: QueryVector | None = None
 
 
 class Found(Value):

@@ -10,8 +10,19 @@ from deskhand.system.text import CJK
 
 _CJK_RUN = re.compile(f"[{CJK}]+")
 _PIECES = re.compile(r"[^\W\d_]+|\d+")
-# Part numbers, identifiers and figures: AB-1234, FY2018, max_length, read.table, 1,577.
-_COMPOUND = re.compile(r"[a-z0-9][-_./,a-z0-9]*[a-z0-9]")
+# Part numbers and identifiers: AB-1234, FY2018, max_length, read.table.
+_COMPOUND = re.compile(r"[a-z0-9][-_./a-z0-9]*[a-z0-9]")
+_THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
+TOKEN = re.compile(r"[^\W_]+")
+_QUESTION_WORDS = re.compile(
+    "[请請][问問]|[为為]?什[么麼]|怎[么麼][样樣办辦]?|怎[样樣]|如何|是否|哪[些个個里裡儿]|多少|[吗嗎呢谁誰]"
+)
+MAX_QUERY_TERMS = 400
+FUNCTION_WORDS = frozenset(
+    """a about am an and any are as at be been being but by can could did do does explain for from give had has have
+    how i if in into is it its many me much my of on or our please s should so tell than that the their them then there
+    these they this those to was we were what when where which who whom whose why will with would you your""".split()
+)
 _MAX_COMPOUND = 40
 
 
@@ -39,6 +50,7 @@ def terms(text: str) -> str:
             known = set(extra)
             extra += [gram for gram in _grams(_CJK_RUN.findall(_converter("tw2sp").convert(text))) if gram not in known]
         folded = _CJK_RUN.sub(" ", folded)
+    folded = _THOUSANDS.sub("", folded)
     for word in folded.split():
         if not word[:-1].isalpha() or word[-1].isdigit():
             extra += _forms(word)
@@ -56,7 +68,7 @@ def _forms(word: str) -> list[str]:
     for part in _COMPOUND.findall(word):
         if len(part) <= _MAX_COMPOUND and len(pieces := _PIECES.findall(part)) > 1:
             joined = "".join(pieces)
-            if joined != part:
+            if joined != part and not (joined.isdigit() and part.count(".") == 1):  # 1.5 is not 15
                 forms.append(joined)
             if not (joined.isalpha() or joined.isdigit()):
                 forms += [piece for piece in pieces if len(piece) > 1]
@@ -71,3 +83,17 @@ def is_foreign(text: str) -> bool:
     letters = [letter for letter in sample if letter.isalpha()]
     other = sum(not letter.isascii() and not "Ͱ" <= letter <= "Ͽ" for letter in letters)
     return other >= 2 and other > 0.02 * len(letters)
+
+
+def query_terms(text: str) -> list[str]:
+    """Words such as "what" and "please" are rare in documents, so left in they would count for a lot."""
+    found = TOKEN.findall(terms(_QUESTION_WORDS.sub(" ", text)) if len(text) > 4 else terms(text))[:MAX_QUERY_TERMS]
+    return [term for term in found if term not in FUNCTION_WORDS] or found
+
+
+def identifiers(text: str) -> list[str]:
+    """The joined-up terms of part numbers and the like. A passage that has one is very likely the one meant."""
+    found = [_PIECES.findall(part) for part in _COMPOUND.findall(fold(text)) if not part.replace("-", "").isalpha()]
+    return [
+        joined for pieces in found if len(pieces) > 1 and len(joined := "".join(pieces)) > 4 and not joined.isdigit()
+    ]

@@ -10,55 +10,22 @@ from collections.abc import Callable
 from functools import lru_cache
 from pathlib import PurePath
 
-from deskhand.library.terms import fold
-from deskhand.protocol.base import Value
+from deskhand.library.rows import Steer
+from deskhand.library.terms import FUNCTION_WORDS, fold
 from deskhand.system.text import CJK
 
 SUBJECT_WEIGHT = 0.7  # a guess from the text counts for less than the name that the user gave the file
 FOLDER_WEIGHT = 0.7
 YEAR_CERTAINTY = 0.4
+EARLIER_YEAR = 0.5
 MIN_WORTH = 0.15  # even an ordinary word tells two files of one company apart
 MAX_WORDS, MAX_FILES = 8, 100
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _WORD = re.compile(f"[{CJK}]+|[^\\W_{CJK}]+")
+_LATIN_WORD = re.compile(f"[^\\W_{CJK}]+(?:['’]s)?")
 _CJK_START = re.compile(f"[{CJK}]")
-_DATED = re.compile(r"^([a-z]*)((?:19|20)\d\d)([a-z]\w*|\d{2}|\d{4})?$")
+_DATED = re.compile(r"^([a-z]*|q[1-4])((?:19|20)\d\d)([a-z]\w*|\d{2}|\d{4})?$")
 _FISCAL_YEAR = re.compile(r"\bfy ?'?(\d\d)\b")
-_COMMON = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "are",
-        "as",
-        "at",
-        "by",
-        "do",
-        "does",
-        "for",
-        "from",
-        "how",
-        "in",
-        "is",
-        "it",
-        "of",
-        "on",
-        "or",
-        "the",
-        "to",
-        "what",
-        "when",
-        "which",
-        "with",
-    ]
-)
-
-
-class Steer(Value):
-    strength: dict[int, float]  # by file, up to 1
-    words: frozenset[str]  # the words of the question that are names
-    exact: frozenset[int]  # files whose name or title is the whole question
-    named: tuple[int, ...]  # files that the question is plainly about
 
 
 def words(text: str) -> list[str]:
@@ -126,24 +93,31 @@ class Names:
                 asked[word], certainty[word] = parts, self._certainty(word, parts, mentions)
         scores: dict[int, float] = defaultdict(float)
         leads: dict[int, float] = defaultdict(float)
+        dates: dict[int, float] = defaultdict(float)
+        latest = max((word for word in certainty if word.isdigit()), key=int, default="")
         for word, value in certainty.items():
             worth = self._rarity(word) * max(value, MIN_WORTH)
             for file, weight in self._by_word.get(word, {}).items():
-                scores[file] += worth * weight
                 leads[file] = max(leads[file], value)
+                if word.isdigit():  # years do not add up: a report covers those before its own
+                    dates[file] = max(dates[file], worth * weight * (1 if word == latest else EARLIER_YEAR))
+                else:
+                    scores[file] += worth * weight
+        for file, worth in dates.items():
+            scores[file] += worth
         whole, said = _squashed(question), set(words(question))
         best = max(scores.values(), default=0)
         leaders = heapq.nlargest(MAX_FILES, scores, key=scores.__getitem__)
         strength = {file: leads[file] * (scores[file] / best) ** 2 for file in leaders}
         files = {file: PurePath(self.paths.get(file, "")) for file in leaders}
         spelled = [file for file, path in files.items() if path.suffix and fold(path.name) in fold(question)]
-        named = spelled or [file for file, path in files.items() if set(words(path.stem)) - _COMMON <= said]
-        sure = [word for word, value in certainty.items() if value > 0.5 and not word.isdigit()]
+        named = spelled or [file for file, path in files.items() if set(words(path.stem)) - FUNCTION_WORDS <= said]
+        names = {part for word, value in certainty.items() if value >= YEAR_CERTAINTY for part in asked[word]}
         return Steer(
             {file: value for file, value in strength.items() if value > 0.1} | dict.fromkeys(spelled, 1.0),
-            frozenset(part for word in sure for part in asked[word]),
-            frozenset(self._by_name.get(whole, ())),
-            tuple(named or (file for file in leaders if strength[file] > 0.8)),
+            _without(question, names),
+            tuple(self._by_name.get(whole, ())),
+            tuple(str(files[file]) for file in named or [file for file in leaders if strength[file] > 0.8]),
         )
 
     def _rarest(self, asked: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
@@ -164,10 +138,20 @@ class Names:
         return math.log(total / count) / math.log(total) if 0 < count < total else 0
 
 
+def _without(question: str, names: set[str]) -> str:
+    def rest(word: re.Match[str]) -> str:
+        return "" if names.intersection(words(word[0])) else word[0]
+
+    question = _LATIN_WORD.sub(rest, fold(question))
+    for name in names:
+        question = question.replace(name, " ") if _CJK_START.match(name) else question
+    return " ".join(question.split())
+
+
 def _candidates(question: str) -> dict[str, tuple[str, ...]]:
     """The question's words, and neighbours joined up: "Best Buy" names BESTBUY_2023.pdf."""
     found = words(question)[:400]
-    singles = {word: (word,) for word in found if word not in _COMMON and len(word) > 1}
+    singles = {word: (word,) for word in found if word not in FUNCTION_WORDS and len(word) > 1}
     joined = {
         "".join(found[at : at + size]): tuple(found[at : at + size]) for size in (2, 3) for at in range(len(found))
     }

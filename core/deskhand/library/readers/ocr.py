@@ -13,15 +13,22 @@ from deskhand.protocol.library import Box
 from deskhand.system.worker import usable_cores
 
 LONG_SIDE = 1700  # pixels: about 150 dots an inch on A4
+MIN_CONFIDENCE, UPRIGHT_CONFIDENCE = 0.5, 0.85
 
 
 @cache
 def _engine() -> Any:
     from rapidocr import RapidOCR
 
-    threads = "EngineConfig.onnxruntime.intra_op_num_threads"
-    # By default small images are blown up, which is slow and finds nothing more.
-    return RapidOCR(params={"Global.log_level": "error", threads: usable_cores(), "Det.limit_side_len": 320})
+    settings = {
+        "Global.log_level": "error",
+        "Global.text_score": 0,  # doubtful lines are the evidence that a page is turned
+        "Global.use_cls": False,
+        "Det.box_thresh": 0.4,  # the default drops whole lines of small print
+        "Det.limit_side_len": 320,  # by default small images are blown up, which is slow and finds nothing more
+        "EngineConfig.onnxruntime.intra_op_num_threads": usable_cores(),
+    }
+    return RapidOCR(params=settings)
 
 
 def read(path: Path, number: int) -> Document:
@@ -55,26 +62,25 @@ def _picture_text(data: bytes) -> str:
 
 def _lines(image: Image.Image) -> list[tuple[str, Box]]:
     image.thumbnail((LONG_SIDE, LONG_SIDE * 4) if image.height > 2 * image.width else (LONG_SIDE, LONG_SIDE))
-    lines = _recognise(image)
-    sizes = [((box[2] - box[0]) * image.width, (box[3] - box[1]) * image.height) for _, box in lines]
-    if sum(height - width for width, height in sizes) > 0:  # the lines run down: the page lies on its side
-        # Either way up is legible, since lines are flipped one by one; only the right way reads in order.
-        for turn in (1, 3):
-            if turned := _recognise(image.rotate(90 * turn, expand=True), flip=False, confidence=0.85):
-                return [(text, _turned_back(box, turn)) for text, box in turned]
-    return lines
-
-
-def _recognise(image: Image.Image, flip: bool = True, confidence: float = 0) -> list[tuple[str, Box]]:
-    result = _engine()(image, use_cls=flip)
-    if not result.txts or np.mean(result.scores) < confidence:
-        return []
-    corners = np.asarray(result.boxes) / image.size
-    boxes = np.round(np.hstack([corners.min(axis=1), corners.max(axis=1)]), 4).tolist()
-    return [(text, tuple(box)) for text, box in zip(result.txts, boxes, strict=True)]
+    best: tuple[float, list[tuple[str, Box]]] = (0, [])
+    for turn in (0, 1, 3, 2):  # a page may lie on its side or upside down
+        result = _engine()(image.rotate(90 * turn, expand=True))
+        if not result.txts:
+            break
+        corners = np.asarray(result.boxes)
+        low, high = corners.min(axis=1), corners.max(axis=1)
+        boxes = (np.hstack([low, high]) / np.tile(image.size[:: -1 if turn % 2 else 1], 2)).tolist()
+        lines = zip(result.txts, boxes, result.scores, strict=True)
+        found = [(text, _turned_back(box, turn)) for text, box, score in lines if score >= MIN_CONFIDENCE]
+        across = np.subtract(*(high - low).sum(axis=0)) > 0  # lines that run down are legible, but out of order
+        confidence = np.average(result.scores, weights=(high - low).max(axis=1)) * (1 if across else 0.8)
+        best = max(best, (float(confidence), found))
+        if confidence >= UPRIGHT_CONFIDENCE:
+            break
+    return best[1]
 
 
 def _turned_back(box: Box, turns: int) -> Box:
     for _ in range(turns):
         box = (1 - box[3], box[0], 1 - box[1], box[2])
-    return box
+    return round(box[0], 4), round(box[1], 4), round(box[2], 4), round(box[3], 4)

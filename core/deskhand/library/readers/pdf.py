@@ -1,5 +1,6 @@
-"""PDF text, with table rows rebuilt from the positions of words and headings taken from the outline."""
+"""PDF text, with table rows rebuilt from positions, and headings from the outline or else from the type."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -9,6 +10,7 @@ from typing import Any
 import pymupdf
 
 from deskhand.library.blocks import Block, Document, UnreadableError, table_row
+from deskhand.protocol.base import Value
 from deskhand.system.text import CJK
 
 PAGES_PER_PART = 64
@@ -16,6 +18,7 @@ _SPARSE_PAGE = 100  # characters; a page with fewer may be a scan under a stamp 
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
 _GARBAGE = re.compile("[\ufffd\ue000-\uf8ff\x00-\x08\x0e-\x1f\x80-\x9f]")
 _WRAPPED = re.compile(f"\n(?<=[{CJK}，、]\n)(?=[{CJK}])|-(?<=[a-z]{{2}}-)\n(?=[a-z]{{2}})")
+_TITLE = re.compile(r"(?=.*[^\W\d]{2})[^a-z].{1,100}[^.,;。，]")
 _FILE_NAME = re.compile(r"\.\w{2,4}$|^\S+$|^untitled", re.IGNORECASE)
 
 pymupdf.TOOLS.mupdf_display_errors(False)
@@ -49,7 +52,7 @@ def read(path: Path, part: int = 0) -> Document:
         blocks, scans = [], []
         for number in numbers:
             page = document[number - 1]
-            found = list(_blocks(words(page), number))
+            found = list(_blocks(_lines(page), number, guess_headings=not outline))
             text = "".join(block.text for block in found)
             if len(_GARBAGE.findall(text)) > 0.2 * len(text):
                 scans.append(number)
@@ -73,41 +76,64 @@ def _looks_scanned(page: Any, text: str) -> bool:
     )
 
 
-def _rows(page_words: list[Any]) -> Iterator[tuple[int, list[str]]]:
-    """(block number, cells). Lines that follow each other at one height are the cells of a row."""
-    cells: list[list[str]] = []
-    line: list[str] = []
-    block, top, bottom, right = -1, 0.0, 0.0, 0.0
-    for left, y0, x1, y1, text, number, _, position in page_words:
-        if position:
-            line.append(text)
-        elif cells and top < (y0 + y1) / 2 < bottom and left >= right - 1:
-            # A narrow gap is a space, and a currency sign belongs to its figure.
-            if left - right < 0.6 * (y1 - y0) or line == ["$"]:
-                line.append(text)
+class _Line(Value):
+    """Text at one height. More than one cell makes it a table row."""
+
+    block: int
+    cells: list[str]
+    size: float
+    bold: bool
+
+
+def _lines(page: Any) -> list[_Line]:
+    lines: list[_Line] = []
+    top, bottom, right, spaced = 0.0, 0.0, 0.0, False
+    for number, block in enumerate(page.get_textpage(flags=_FLAGS).extractDICT()["blocks"]):
+        for line in block.get("lines", ()):
+            spans = line["spans"]
+            raw = "".join([span["text"] for span in spans])
+            if not (text := " ".join(raw.split())):
+                continue
+            left, y0, x1, y1 = line["bbox"]
+            if not (lines and top < (y0 + y1) / 2 < bottom and left >= right - 0.5 * (y1 - y0)):
+                bold = all(span["flags"] & pymupdf.TEXT_FONT_BOLD or span["text"].isspace() for span in spans)
+                lines.append(_Line(number, [text], spans[0]["size"], bold))
+                top, bottom = y0, y1
+            elif left - right < 0.6 * (y1 - y0) or lines[-1].cells[-1] == "$" or text in ("%", ")", ")%"):
+                # A narrow gap is a space at most, and signs belong to their figure.
+                lines[-1].cells[-1] += " " * (left - right > 0.1 * (y1 - y0) or spaced or raw[0].isspace()) + text
             else:
-                cells.append(line := [text])
+                lines[-1].cells.append(text)
+            right, spaced = x1, raw[-1].isspace()
+    return lines
+
+
+def _blocks(lines: list[_Line], page: int, guess_headings: bool) -> Iterator[Block]:
+    sizes = sorted(line.size for line in lines)
+    usual, level, table_seen = sizes[len(sizes) // 2] if sizes else 0, 1, -9
+
+    def kind(at: int) -> tuple[str, int]:
+        nonlocal table_seen
+        line = lines[at]
+        if len(line.cells) > 1:
+            table_seen = at
+            return "row", at
+        text, large = line.cells[0], line.size > 1.15 * usual
+        # Bold text between rows is a label in the table.
+        in_table = at - table_seen < 3 and any(len(below.cells) > 1 for below in lines[at + 1 : at + 3])
+        if guess_headings and (large or (line.bold and not in_table)) and _TITLE.fullmatch(text):
+            return "heading", 0
+        return "text", line.block
+
+    for (name, _), group in itertools.groupby(range(len(lines)), kind):
+        found = [lines[at] for at in group]
+        if name == "row":
+            yield table_row(found[0].cells, page=page)
+        elif name == "heading" and len(found) <= 4:
+            yield Block(" ".join(line.cells[0] for line in found), "heading", level, page)
+            level = 2  # a page's first heading stands above the others on it
         else:
-            if cells:
-                yield block, [" ".join(cell) for cell in cells]
-            cells, block, top, bottom = [line := [text]], number, y0, y1
-        right = x1
-    if cells:
-        yield block, [" ".join(cell) for cell in cells]
-
-
-def _blocks(page_words: list[Any], page: int) -> Iterator[Block]:
-    lines: list[str] = []
-    current = -1
-    for number, cells in [*_rows(page_words), (-2, [])]:
-        if lines and (number != current or len(cells) != 1):
-            yield Block(_WRAPPED.sub("", "\n".join(lines)), page=page)
-            lines = []
-        current = number
-        if len(cells) == 1:
-            lines += cells
-        elif cells:
-            yield table_row(cells, page=page)
+            yield Block(_WRAPPED.sub("", "\n".join(line.cells[0] for line in found)), page=page)
 
 
 def _with_headings(blocks: list[Block], entries: list[tuple[int, str, int]]) -> list[Block]:

@@ -35,7 +35,7 @@ def paragraphs(text: str, place: str = "") -> list[Block]:
 def read_text(path: Path) -> Document:
     blocks = paragraphs(load(path))
     if len(blocks) > 1 and len(first := blocks[0].text) <= _TITLE_LENGTH and "\n" not in first:
-        blocks[0] = Block(first.strip(), "heading", 1)
+        return Document([Block(title := " ".join(first.split()), "heading", 1), *blocks[1:]], title)
     return Document(blocks)
 
 

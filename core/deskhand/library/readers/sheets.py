@@ -47,7 +47,7 @@ def workbook_tables(path: Path) -> Iterator[Table]:
         raise UnreadableError("encrypted: save a copy without the password") from None
     with book:
         for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.total_height * sheet.total_width > MAX_CELLS:
                 raise UnreadableError(f"too large: the sheet {name} has over {MAX_CELLS:,} cells")
             yield from _tables(name, ([_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)))

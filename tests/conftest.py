@@ -1,0 +1,141 @@
+import os
+import socket
+
+import keyring
+import keyring.backend
+import pytest
+from hypothesis import settings
+
+from deskhand.engine import Engine
+from tests.support import files, real
+from tests.support.driver import Driver
+from tests.support.scripted import ScriptedModel
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["QT_API"] = "pyside6"
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
+settings.load_profile("seeded")
+
+
+class MemoryKeyring(keyring.backend.KeyringBackend):
+    priority = 1
+
+    def __init__(self):
+        self.secrets = {}
+
+    def get_password(self, service, username):
+        return self.secrets.get(username)
+
+    def set_password(self, service, username, password):
+        self.secrets[username] = password
+
+    def delete_password(self, service, username):
+        del self.secrets[username]
+
+
+@pytest.fixture(scope="session")
+def closed_url():
+    """A port that this run holds and does not listen on."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch, closed_url):
+    """No test sees the developer's data, keys, endpoint or Ollama."""
+    (path := tmp_path / "家 home").mkdir()
+    monkeypatch.setenv("DESKHAND_HOME", str(path))
+    monkeypatch.setenv("OLLAMA_HOST", closed_url)
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    for name in [name for name in os.environ if name.startswith(("LLM_", "AWS_ACCESS", "AWS_SECRET", "LC_", "LANG"))]:
+        monkeypatch.delenv(name)
+    return path
+
+
+@pytest.fixture(autouse=True)
+def system_keyring():
+    keyring.set_keyring(backend := MemoryKeyring())
+    return backend
+
+
+@pytest.fixture
+def server():
+    model = ScriptedModel()
+    yield model
+    model.close()
+
+
+@pytest.fixture
+def model(server, monkeypatch):
+    """The scripted server, as the default model."""
+    monkeypatch.setenv("LLM_BASE_URL", server.url)
+    monkeypatch.setenv("LLM_MODEL", "scripted")
+    monkeypatch.setenv("LLM_LOCATION", "local")
+    return server
+
+
+@pytest.fixture
+async def app(home):
+    async with Engine() as engine:
+        yield Driver(engine)
+
+
+@pytest.fixture
+def docs(tmp_path):
+    (folder := tmp_path.resolve() / "我的 documents").mkdir()
+    return folder
+
+
+@pytest.fixture
+def lease(docs):
+    return files.pdf(docs / "租约 (signed).pdf", files.LEASE)
+
+
+@pytest.fixture(scope="session")
+def ollama():
+    with real.ollama() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def gguf():
+    return real.gguf()
+
+
+@pytest.fixture(scope="session")
+def llama_server(gguf):
+    port = real.free_port()
+    command = [real.program("llama-server"), "-m", gguf, "--host", "127.0.0.1", "--port", port, "-c", 4096, "-np", 1]
+    with real.serving(
+        [*command, "-n", 200, "--api-key", "test-key"], lambda: real.fetch(f"http://127.0.0.1:{port}/health")
+    ):
+        yield f"http://127.0.0.1:{port}/v1"
+
+
+@pytest.fixture(scope="session")
+def embedder():
+    real.hub_folder("cross-encoder/ms-marco-MiniLM-L6-v2", "*.json", "model.safetensors")
+    real.hub_folder("Xenova/all-MiniLM-L6-v2", "*.json", "onnx/model_quantized.onnx")
+    return "Xenova/all-MiniLM-L6-v2"
+
+
+@pytest.fixture(scope="session")
+def multilingual():
+    real.hub_folder(real.MULTILINGUAL, "*.json", "model.safetensors")
+    return real.MULTILINGUAL
+
+
+@pytest.fixture(params=["builtin", "ollama", "llama_server"])
+def real_model(request, monkeypatch):
+    """The id of the real test model, on each back end in turn."""
+    if request.param == "builtin":
+        return f"builtin:{request.getfixturevalue('gguf')}"
+    if request.param == "ollama":
+        monkeypatch.setenv("OLLAMA_HOST", request.getfixturevalue("ollama"))
+        return "ollama:smol:latest"
+    monkeypatch.setenv("LLM_BASE_URL", request.getfixturevalue("llama_server"))
+    monkeypatch.setenv("LLM_API_KEY", "test-key")
+    monkeypatch.setenv("LLM_MODEL", "smol")
+    monkeypatch.setenv("LLM_LOCATION", "local")
+    return "Environment:smol"

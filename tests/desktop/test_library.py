@@ -1,0 +1,83 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from deskhand.protocol.library import ListCollections
+from deskhand_desktop.library.hit_card import HitCard
+from tests.support import files
+
+
+def states(page):
+    model = page.files.model()
+    return {model.index(at, 0).data(): model.index(at, 1).data() for at in range(model.rowCount())}
+
+
+def test_states_instant_search_and_removal(gui, docs):
+    (files.write(docs, stock_csv="Item;Price\nRope;12\nAnchor <b>;90") / "bad.pdf").write_bytes(b"nonsense")
+    page = gui.page("library")
+    gui.drop(gui.window, docs)
+    gui.wait(lambda: states(page).get("stock.csv") == "Searchable")
+    assert states(page)["bad.pdf"].startswith("Not read: damaged")
+    QTest.keyClicks(page.query, "anchor")
+    QTest.mouseClick(gui.wait(lambda: page.findChild(HitCard)), Qt.MouseButton.LeftButton)
+    gui.sees("Anchor <b>", gui.window.source)
+    assert "background-color:#ffe58a" in gui.window.source.text.toHtml()
+    page.query.clear()
+    page.files.selectRow(1)
+    gui.click("Remove", which=0)
+    gui.dialog()
+    gui.click("Remove")
+    gui.wait(lambda: list(states(page)) == ["bad.pdf"])
+    assert (docs / "stock.csv").exists()
+
+
+def test_progress_shows_counts_and_can_be_paused(gui, docs):
+    gui.drop(gui.window, files.write(docs, **{f"n{n}_txt": f"note {n}" for n in range(3000)}))
+    gui.sees("of 3,000")
+    gui.click("Pause indexing")
+    gui.sees("Indexing is paused")
+    assert gui.call(ListCollections())[0].passages < 3000
+    gui.click("Resume indexing")
+    assert gui.wait(lambda: gui.window._state.statuses["default"].passages == 3000)
+
+
+def test_a_collection_is_created_configured_used_and_deleted(gui, lease):
+    page = gui.page("library")
+    gui.click("New collection")
+    gui.dialog().name.setText("Flat")
+    gui.click("Create")
+    gui.wait(lambda: page.picker.currentText() == "Flat")
+    gui.click("Collection settings")
+    gui.dialog().switches["keywords_only"].setChecked(True)
+    gui.click("Save")
+    gui.wait(lambda: not QApplication.activeModalWidget())
+    gui.drop(gui.window, lease)
+    gui.sees("3 passages")
+    gui.click("New chat")
+    assert gui.ask("notice period").turn.passages == ()
+    gui.choose(gui.chat.pickers.collections, "Flat")
+    assert gui.ask("notice period").turn.passages
+    gui.page("library")
+    gui.click("Collection settings")
+    gui.dialog()
+    gui.click("Delete collection")
+    gui.sees("Its index is erased")
+    gui.click("Delete")
+    assert gui.wait(lambda: page.picker.count() == 1)
+
+
+def test_two_settings_are_compared_in_a_chart(gui, model, lease):
+    gui.add(lease)
+    gui.page("library")
+    gui.click("Evaluate retrieval")
+    dialog = gui.dialog()
+    model.say("rent?", "notice?", "押金?")
+    gui.click("Let the model write")
+    gui.sees("model-written")
+    assert dialog.questions.toPlainText().count(lease.name) == 3
+    dialog.questions.setPlainText(f"notice period | {lease.name} | 2")
+    gui.click("Run")
+    gui.sees("Means over 1 question")
+    assert [bars["NDCG@10"] for bars in dialog.chart.series.values()] == [1, 1]
+    assert not dialog.chart.grab().isNull()
+    gui.click("Close")

@@ -1,0 +1,35 @@
+"""Drop a folder, ask, and open the source: with a real model on each back end."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from deskhand.protocol.chat import Streamed
+from deskhand.protocol.library import PageView
+from deskhand.protocol.models import AddModelFile
+
+
+def test_the_main_job(real_model, open_gui, docs, lease):
+    gui, streamed = open_gui(), []
+    if real_model.startswith("builtin:"):
+        gui.call(AddModelFile(real_model.removeprefix("builtin:")))
+    gui.wait(lambda: gui.chat.pickers.current)
+    gui.engine.subscribe(lambda event: streamed.append(event) if isinstance(event, Streamed) else None)
+    gui.add(docs)
+    for question, page in (("How long is the notice period? Be brief.", 2), ("押金是多少？", 3)):
+        view = gui.ask(question)
+        assert (view.turn.ended.outcome, view.turn.passages[0].hit.page) == ("done", page)
+        gui.click(f"{lease.name}, page", view)
+        source = gui.window.source
+        gui.wait(lambda source=source: isinstance(source.view, PageView))
+        assert source.view.page == source.hit.page
+        assert source.view.highlights
+    assert len(streamed) > 2
+    turns = [view.turn for view in gui.chat.transcript.views]
+
+    gui.restart()
+    chats = gui.window.sidebar.list
+    gui.wait(chats.count)
+    QTest.mouseClick(chats.viewport(), Qt.MouseButton.LeftButton, pos=chats.visualItemRect(chats.item(0)).center())
+    gui.sees("押金是多少？")
+    assert [view.turn for view in gui.chat.transcript.views] == turns
+    assert gui.chat.pickers.current.id == real_model

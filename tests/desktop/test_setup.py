@@ -1,0 +1,91 @@
+"""The first run, the Models page and Settings."""
+
+import hashlib
+
+from PySide6.QtWidgets import QFileDialog, QLineEdit
+
+from deskhand.protocol.settings import ChangeSettings, GetSettings
+from deskhand_desktop.launch import install_advice
+from deskhand_desktop.ui import theme
+from tests.support.scripted import Handler, Loopback, Status
+
+
+def test_downloading_the_recommended_model(open_gui, gguf, tmp_path, monkeypatch, closed_url):
+    data = gguf.read_bytes()
+
+    class Hub(Handler):
+        def do_GET(self):
+            self.reply(200, data, {"ETag": hashlib.sha256(data).hexdigest(), "X-Repo-Commit": "a" * 40})
+
+        do_HEAD = do_GET
+
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("deskhand_desktop.models.setup.HUB_MIRROR", (mirror := Loopback(Hub)).address)
+    gui = open_gui()
+    gui.call(ChangeSettings({"hub_url": closed_url}))
+    gui.sees("Apache-2.0")
+    gui.click("Download")
+    gui.sees("could not be downloaded")
+    gui.click("Try the mirror")
+    assert gui.wait(lambda: gui.chat.pickers.current).name.startswith("Qwen")
+    assert "Welcome" not in gui.text()
+    mirror.close()
+
+
+def test_picking_a_model_file(open_gui, gguf):
+    gui = open_gui()
+    gui.click("Choose a file")
+    (dialog := gui.dialog(QFileDialog)).findChild(QLineEdit).setText(str(gguf))
+    dialog.accept()
+    assert gui.wait(lambda: gui.chat.pickers.current).id == f"builtin:{gguf}"
+    gui.page("models")
+    gui.click("Remove from this list")
+    assert gui.sees("No model yet")
+    assert gguf.exists()
+
+
+def test_using_an_ollama_that_was_started_later(open_gui, ollama, monkeypatch):
+    gui = open_gui()
+    gui.sees("Ollama is not running")
+    monkeypatch.setenv("OLLAMA_HOST", ollama)
+    gui.click("Look again")
+    gui.click("Use")
+    assert gui.wait(lambda: gui.chat.pickers.current).name == "smol"
+
+
+def test_entering_a_key(open_gui, server):
+    gui = open_gui()
+    gui.click("Enter a key")
+    dialog = gui.dialog()
+    dialog.provider.setCurrentText("DeepSeek")
+    assert dialog.address.text() == "https://api.deepseek.com/v1"
+    dialog.address.setText(server.url)
+    dialog.key.setText("sk-test")
+    gui.click("List models")
+    gui.wait(lambda: dialog.model.currentText() == "scripted")
+    server.say(Status(401))
+    gui.click("Connect")
+    gui.sees("refused the key")
+    gui.click("Connect")
+    gui.wait(lambda: gui.chat.pickers.current)
+    assert gui.ask("Hello").turn.answer == "OK."
+    assert server.keys[-1] == "Bearer sk-test"
+
+
+def test_settings_are_saved_as_they_change(gui):
+    page = gui.page("settings")
+    page.instructions.setPlainText("Be brief.")
+    page.theme.setCurrentText("Dark")
+    gui.wait(lambda: theme.tokens() == theme.DARK)
+    gui.restart()
+    assert (gui.call(GetSettings()).instructions, theme.tokens()) == ("Be brief.", theme.DARK)
+
+
+def test_a_missing_system_library_is_named_with_its_package():
+    names = {
+        "libEGL.so.1": "libegl1",
+        "libxcb-cursor.so.0": "libxcb-cursor0",
+        "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+    }
+    for library, package in names.items():
+        assert f"apt install {package}." in install_advice(f"{library}: cannot open shared object file")

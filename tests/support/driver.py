@@ -1,0 +1,64 @@
+"""Short ways to drive the engine and the command line."""
+
+import asyncio
+import json
+import subprocess
+import sys
+import time
+
+from deskhand.protocol import chat, library
+
+
+class Driver:
+    def __init__(self, engine):
+        self.engine, self.call, self.events = engine, engine.call, []
+        engine.subscribe(self.events.append)
+
+    async def index(self, *paths, collection="default", embedder=None, full=False):
+        await self.call(library.AddPaths(tuple(map(str, paths)), collection, embedder))
+        return await self.call(library.FinishIndexing(collection, keywords_only=not (full or embedder)))
+
+    async def search(self, query, collection="default", top=10, **method):
+        return await self.call(library.Search(query, (collection,), top, library.Method(**method)))
+
+    async def names(self, query, **options):
+        return list(dict.fromkeys(hit.name for hit in await self.search(query, **options)))
+
+    async def files(self, collection="default"):
+        found = await self.call(library.ListFiles(collection))
+        return {file.path.replace("\\", "/").rpartition("/")[2]: file for file in found}
+
+    async def chat(self, temporary=False, **setup):
+        return (await self.call(chat.NewConversation(chat.ChatSetup(**setup), temporary))).id
+
+    async def ask(self, text, conversation=None, attach=(), replaces=None, **setup):
+        conversation = conversation or await self.chat(**setup)
+        await self.call(chat.Send(conversation, text, tuple(map(str, attach)), replaces))
+        return await self.call(chat.WaitForAnswer(conversation))
+
+    def seen(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+
+async def until(condition, seconds=60):
+    """Waits for a condition, plain or awaitable, and returns its value."""
+    deadline = time.monotonic() + seconds
+    while True:
+        value = condition()
+        if value := await value if asyncio.iscoroutine(value) else value:
+            return value
+        assert time.monotonic() < deadline, "the condition never came true"
+        await asyncio.sleep(0.02)
+
+
+COMMAND = [sys.executable, "-m", "deskhand_desktop"]
+
+
+def run(*arguments, **options):
+    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, encoding="utf-8", **options)
+
+
+def run_json(*arguments, **options):
+    done = run(*arguments, "--json", **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
