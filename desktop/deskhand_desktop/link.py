@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
+import sys
+from collections.abc import AsyncGenerator, Callable, Coroutine
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -26,6 +27,8 @@ class Link(QObject):
         self._listeners: list[tuple[type[Event], Callable[[Any], object]]] = []
         self._tasks: set[asyncio.Task[Any]] = set()
         self._latest: dict[object, asyncio.Task[Any]] = {}
+        # qasync lacks this hook, which closes a stream that was left halfway, as Stop leaves one.
+        sys.set_asyncgen_hooks(finalizer=self._finalise)
         self._unsubscribe = engine.subscribe(self._dispatch)
 
     def on(self, kind: type[E], listener: Callable[[E], object]) -> Callable[[], None]:
@@ -78,6 +81,10 @@ class Link(QObject):
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def _finalise(self, stream: AsyncGenerator[Any, Any]) -> None:
+        if not self.loop.is_closed():
+            self.loop.call_soon_threadsafe(self.spawn, stream.aclose())
 
     def _dispatch(self, event: Event) -> None:
         for kind, listener in list(self._listeners):

@@ -1,9 +1,10 @@
 import asyncio
 import gc
+import os
 
 import pytest
 import qasync
-from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QTextEdit
@@ -13,6 +14,19 @@ from deskhand.protocol.library import ConfigureCollection, Options
 from deskhand_desktop.link import Link
 from deskhand_desktop.window import MainWindow
 from tests.support.driver import until
+
+
+WAIT = int(os.environ.get("DESKHAND_TEST_WAIT", 120))
+
+
+class Loop(qasync.QEventLoop):
+    """Qt also delivers events between a test's waits, so the loop has to count as running then too."""
+
+    def run_forever(self):
+        try:
+            return super().run_forever()
+        finally:
+            asyncio._set_running_loop(self)
 
 
 class Gui:
@@ -47,7 +61,7 @@ class Gui:
     def call(self, command):
         return self.run(self.engine.call(command))
 
-    def wait(self, condition, seconds=120):
+    def wait(self, condition, seconds=WAIT):
         return self.run(until(condition, seconds))
 
     def _within(self, parent):
@@ -97,13 +111,12 @@ class Gui:
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         for kind in (QDragEnterEvent, QDropEvent):
             how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-            QApplication.sendEvent(widget, kind(QPoint(10, 10), *how))
+            QApplication.sendEvent(widget, kind(QPointF(10, 10), *how))
 
     def add(self, *paths):
         self.drop(self.window, *paths)
         self.sees("You can ask right away")
-        statuses = self.window._state.statuses
-        self.wait(lambda: any(status.passages for status in (statuses and self.window._state.statuses).values()))
+        self.wait(lambda: any(status.passages for status in self.window._state.statuses.values()))
 
     def page(self, name):
         self.click(name.capitalize(), self.window.sidebar)
@@ -115,11 +128,12 @@ def open_gui(qapp, home):
     """Opens the window when called, so that a test can set the environment first."""
     qapp.setQuitOnLastWindowClosed(False)
     opened = []
-    with qasync.QEventLoop(qapp) as loop:
+    with Loop(qapp) as loop:
         asyncio.set_event_loop(loop)
         yield lambda: opened.append(Gui(loop)) or opened[0]
         for gui in opened:
             gui.stop()
+    asyncio._set_running_loop(None)
     asyncio.set_event_loop(None)
     gc.collect()
 

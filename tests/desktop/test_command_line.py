@@ -45,7 +45,7 @@ def test_ask(lease, server):
     assert run_json("ask", "notice period")["citations"][0]["page"] == 2  # no model yet
     server.say("Rent is monthly [2].\x1b[2J", "Three months [1].")
     environment = os.environ | {"LLM_BASE_URL": server.url, "LLM_MODEL": "scripted", "LLM_API_KEY": "key"}
-    reply = run_json("ask", "notice period, party, rent", env=environment)
+    reply = run_json("ask", "notice period, monthly rent, lease", env=environment)
     assert (reply["answer"], [hit["page"] for hit in reply["citations"]]) == ("Rent is monthly [1].\x1b[2J", [1])
     assert run("ask", "notice period", env=environment).stdout == f"Three months [1].\n\n[1] {lease.name}, page 2\n"
     assert server.keys[-1] == "Bearer key"

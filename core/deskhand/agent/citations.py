@@ -8,6 +8,8 @@ from deskhand.protocol.chat import Turn
 from deskhand.protocol.library import Hit
 from deskhand.protocol.records import Passage, Retrieved
 
+_REMOVED = "\0"  # stands in for an invented citation until the space before it has gone too
+
 
 def numbered(hits: Iterable[Hit], turns: Sequence[Turn]) -> tuple[Passage, ...]:
     """A passage that came up before keeps its number, so it need not be sent again."""
@@ -36,6 +38,8 @@ def checked(answer: str, given: Mapping[int, Passage]) -> tuple[str, tuple[Passa
         if max(numbers) > max(given) + 99 or (len(numbers) > 1 and not real):  # a year or a range, not a citation
             return marker[0]
         cited.update((number, given[number]) for number in real)
-        return "".join(f"[{number}]" for number in real)
+        return "".join(f"[{number}]" for number in real) or _REMOVED
 
-    return (citations.rewrite(answer, check) if given else answer), tuple(cited.values())
+    if given:
+        answer = re.sub(f" ?{_REMOVED}+(?!\\[)|{_REMOVED}", "", citations.rewrite(answer, check))
+    return answer, tuple(cited.values())

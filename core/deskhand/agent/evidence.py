@@ -16,7 +16,7 @@ from deskhand.system import resources
 
 LOCAL_PASSAGES, CLOUD_PASSAGES = 5, 8  # a laptop reads a prompt slowly
 SEARCH_SHARE, WHOLE_SHARE = 0.45, 0.65  # of the room in the context
-WEAKEST = 0.35  # of the best hit's score
+WEAKEST = 0.15  # of the best hit's score
 MAX_WHOLE_PASSAGES = 500  # about 300 pages; a longer text is sampled
 MAX_PARTS = 40
 

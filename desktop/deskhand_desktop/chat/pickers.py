@@ -43,7 +43,8 @@ class Pickers(QObject):
         return next((model for model in self.overview.models if model.id == self.setup.model), None)
 
     def present(self, setup: ChatSetup) -> None:
-        self.setup, model = setup, self.current
+        self.setup = setup
+        model = self.current
         name = model.name if model else (setup.model or "").rpartition(":")[2] or tr("No model")
         self.model.present(self._short(name) if self.overview else "", "cube", tr("Choose the model"))
         self.badge.setVisible(bool(model))
