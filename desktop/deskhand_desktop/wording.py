@@ -29,3 +29,9 @@ def progress_text(progress: Progress) -> str:
         if progress.seconds_left is None
         else f"{text}, " + f"{duration(progress.seconds_left)} left".replace(" ", "\u00a0")
     )
+
+
+MASKING = (
+    "E-mail addresses, phone, card, bank and ID numbers, network addresses and keys go out as placeholders, and come "
+    "back in the answer. Names and street addresses are not detected."
+)

@@ -117,7 +117,7 @@ def main():
         os.environ["DESKHAND_HOME"] = str(home)
         for number in range(arguments.files):
             (path := folder / str(number % 100) / f"note-{number}.txt").parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(" ".join(chance.choices(pool, k=18 * arguments.passages // arguments.files)))
+            path.write_text(" ".join(chance.choices(pool, k=19 * arguments.passages // arguments.files)))
         queries = [" ".join(sentence.split()[:10]) for sentence in chance.sample(pool, 205)]
         for name, step in {
             "searchable": lambda: measured("index", folder, "--keywords-only"),

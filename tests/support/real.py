@@ -82,7 +82,7 @@ def ollama():
                     shutil.rmtree(folder / "1_Pooling")
                     (folder / "config.json").write_text(json.dumps(config))
                     (folder / "modules.json").write_text(
-                        '[{"path": "", "type": "sentence_transformers.models.Pooling"}]'
+                        '[{"path": ".", "type": "sentence_transformers.models.Pooling"}]'
                     )
                 (folder / "Modelfile").write_text("FROM .")
                 subprocess.run(

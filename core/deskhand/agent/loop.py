@@ -15,7 +15,7 @@ from deskhand.models.interface import Delta, Finish, Request, too_long
 from deskhand.models.registry import Models
 from deskhand.protocol.base import DeskhandError, explain
 from deskhand.protocol.chat import ChatSetup
-from deskhand.protocol.records import Answered, Ended, Noted, Record, Usage
+from deskhand.protocol.records import Answered, Ended, Noted, Record
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ class _Run:
             )
             ended = Ended("failed", explain(error))
         if not session.turn.ended:
-            records = (*self._answered(Usage()), ended)
+            records = (*self._answered(Finish()), ended)
             try:
                 await session.record(*records)
             except Exception as error:  # with a full disk, the user still gets to see the answer and the cause
@@ -103,7 +103,7 @@ class _Run:
         if not session.draft.text.strip():
             cause = "The model ran out of room while reasoning." if finish.cut_off else "The model gave no answer."
             raise DeskhandError("server", cause, "Retry, or choose another model.")
-        await session.record(*self._answered(finish.usage), *_warnings(finish, size), Ended("done"))
+        await session.record(*self._answered(finish), *_warnings(finish, size), Ended("done"))
 
     async def _stream(self, model: ChatModel, request: Request) -> Finish:
         self._session.working("thinking")
@@ -116,13 +116,13 @@ class _Run:
                     finish = part
         return finish
 
-    def _answered(self, usage: Usage) -> list[Record]:
+    def _answered(self, finish: Finish) -> list[Record]:
         draft = self._session.draft
         if not (self._model and self._prompt and (draft.text or draft.reasoning)):
             return []
         text, cited = citations.checked(draft.text.strip(), self._prompt.given)
         seconds = round(time.monotonic() - self._started, 2)
-        return [Answered(text, self._model.info, draft.reasoning.strip(), cited, usage, seconds)]
+        return [Answered(text, self._model.info, draft.reasoning.strip(), cited, finish.usage, seconds, finish.masked)]
 
 
 def _warnings(finish: Finish, prompt_size: float) -> list[Noted]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +12,7 @@ from deskhand.engine.library import LibraryCommands, LibraryServices
 from deskhand.engine.models import ModelCommands
 from deskhand.evaluation.run import EvaluationCommands
 from deskhand.library.library import Library
+from deskhand.models.door import Masked
 from deskhand.models.registry import Models
 from deskhand.protocol.base import Command, DeskhandError, Event, Result, explain
 from deskhand.settings import paths
@@ -27,6 +28,12 @@ from deskhand.system.tasks import Tasks
 log = logging.getLogger(__name__)
 
 
+def _mask(texts: Sequence[str]) -> Masked:
+    from deskhand.guardrails.masking import Mask  # its patterns take a while to compile, and most runs need none
+
+    return Mask(texts)
+
+
 class Engine:
     """Use as `async with Engine() as engine`. With `background`, folders are watched and indexed unasked."""
 
@@ -37,7 +44,7 @@ class Engine:
         self._http, self._tasks = Http(), Tasks()
         self._preferences = preferences = Preferences(self._database)
         secrets, foreground = Secrets(), Foreground()
-        self._models = models = Models(preferences, secrets, self._http, foreground)
+        self._models = models = Models(preferences, secrets, self._http, foreground, _mask)
         services = LibraryServices(models, preferences, self._emit, language)
         self._library = library = Library(self.home, Collections(self._database), secrets, foreground, services)
         self._chat = ChatCommands(self.home, self._database, Agent(models, library), preferences, self._emit)

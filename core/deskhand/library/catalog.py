@@ -202,5 +202,8 @@ class Catalog:
     async def set_note(self, name: str, value: str) -> None:
         await self._database.rows("REPLACE INTO notes VALUES (?, ?)", name, value)
 
+    async def clear_note(self, name: str, value: str) -> None:
+        await self._database.rows("DELETE FROM notes WHERE name = ? AND value = ?", name, value)
+
     async def close(self) -> None:
         await self._database.close()

@@ -27,6 +27,7 @@ class Finish(Value):
     usage: Usage = Usage()
     cut_off: bool = False  # the answer ran into a length limit
     looped: bool = False
+    masked: int = 0  # personal details that were kept from a cloud model
 
 
 Stream = AsyncGenerator[Delta | Finish, None]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from deskhand.models import builtin, catalog, ollama
 from deskhand.models.chat import ChatModel
+from deskhand.models.door import MaskedBackend, Masker
 from deskhand.models.interface import Backend
 from deskhand.models.openai_compatible import OpenAICompatible, Server
 from deskhand.models.remote_encoders import RemoteEncoder
@@ -30,9 +31,11 @@ def describe(endpoint: Endpoint, model: str) -> ModelInfo:
 
 
 class Models:
-    def __init__(self, preferences: Preferences, secrets: Secrets, http: Http, foreground: Foreground) -> None:
+    def __init__(
+        self, preferences: Preferences, secrets: Secrets, http: Http, foreground: Foreground, mask: Masker
+    ) -> None:
         self._preferences, self._secrets, self._http, self._foreground = preferences, secrets, http, foreground
-        self._runtime = builtin.Runtime()
+        self._runtime, self._mask = builtin.Runtime(), mask
         self._remote: dict[tuple[Endpoint, str, str], OpenAICompatible] = {}  # each remembers its context size
 
     async def overview(self) -> ModelOverview:
@@ -66,6 +69,8 @@ class Models:
             key = await self._key(endpoint)
             fresh = OpenAICompatible(self.server(endpoint, key), model)
             info, backend = describe(endpoint, model), self._remote.setdefault((endpoint, key, model), fresh)
+        if mask := self._masker(info.local):
+            backend = MaskedBackend(backend, mask)
         return ChatModel(info, backend, self._foreground)
 
     async def warm_up(self, name: str | None) -> None:
@@ -77,17 +82,23 @@ class Models:
 
     async def encoder(self, name: str) -> RemoteEncoder:
         provider, _, model = name.partition(":")
+        server: ollama.Ollama | Server
         if provider == "ollama":
             server = self._ollama()
-            return RemoteEncoder(server, model, server.describe(model, await server.show(model)).local)
-        endpoint = self._endpoint(provider)
-        return RemoteEncoder(self.server(endpoint, await self._key(endpoint)), model, endpoint.local)
+            local = server.describe(model, await server.show(model)).local
+        else:
+            endpoint = self._endpoint(provider)
+            server, local = self.server(endpoint, await self._key(endpoint)), endpoint.local
+        return RemoteEncoder(server, model, local, self._masker(local))
 
     def server(self, endpoint: Endpoint, key: str) -> Server:
         return Server(self._http, endpoint, catalog.preset(endpoint.preset), key.strip())
 
     async def close(self) -> None:
         await self._runtime.close()
+
+    def _masker(self, local: bool) -> Masker | None:
+        return self._mask if self._preferences.current.mask_cloud and not local else None
 
     def _chosen(self) -> str | None:
         if os.environ.get("LLM_BASE_URL"):

@@ -6,6 +6,7 @@ import math
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, TypeVar
 
+from deskhand.models.door import Masker
 from deskhand.models.ollama import Ollama
 from deskhand.models.openai_compatible import Server
 from deskhand.protocol.base import DeskhandError
@@ -18,8 +19,11 @@ MAX_WAIT = 60
 
 
 class RemoteEncoder:
-    def __init__(self, server: Ollama | Server, model: str, local: bool) -> None:
-        self._server, self._model, self.local = server, model, local
+    def __init__(self, server: Ollama | Server, model: str, local: bool, mask: Masker | None) -> None:
+        self._server, self._model, self.local, self._mask = server, model, local, mask
+
+    async def _outgoing(self, texts: Sequence[str]) -> Sequence[str]:
+        return (await asyncio.to_thread(self._mask, texts)).texts if self._mask else texts
 
     async def embed(self, texts: Sequence[str]) -> list[bytes]:
         """Unit vectors, as float32."""
@@ -30,13 +34,14 @@ class RemoteEncoder:
                 return (await self._server.post("/api/embed", body))["embeddings"]
             return [row["embedding"] for row in _in_order((await self._server.post("/embeddings", body))["data"])]
 
-        vectors: list[list[float]] = await self._persist(request, texts)
+        vectors: list[list[float]] = await self._persist(request, await self._outgoing(texts))
         lengths = [math.hypot(*vector) or 1 for vector in vectors]
         return [array.array("f", [x / size for x in row]).tobytes() for row, size in zip(vectors, lengths, strict=True)]
 
     async def score(self, query: str, texts: Sequence[str]) -> list[float]:
         if isinstance(self._server, Ollama):
             raise DeskhandError("input", "Ollama has no reranking API.", "Use an endpoint or the local reranker.")
+        query, *texts = await self._outgoing([query, *texts])
 
         async def request(batch: Sequence[str]) -> Any:
             reply = await self._server.post("/rerank", {"model": self._model, "query": query, "documents": list(batch)})

@@ -47,6 +47,7 @@ class Answered(Value, tag="answered"):
     citations: tuple[Passage, ...] = ()
     usage: Usage = Usage()
     seconds: float = 0
+    masked: int = 0
 
 
 class Noted(Value, tag="noted"):

@@ -126,6 +126,8 @@ class TurnView(QWidget):
         if turn.ended and (turn.answer or not turn.ended.problem):
             last = turn.last(Answered)
             about = [f"{last.model.name} · {last.seconds:.1f} s"] if last else []
+            if last and last.masked:
+                about.append(tr("{} masked").format(count(last.masked, "personal detail")))
             about += [tr("Stopped")] * (turn.ended.outcome == "stopped")
             copy = Button(symbol="copy", look="flat", tip=tr("Copy answer"), on=partial(_copy, turn.answer))
             copy.setEnabled(bool(turn.answer))

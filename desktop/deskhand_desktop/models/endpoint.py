@@ -8,6 +8,7 @@ from deskhand_desktop.link import Link
 from deskhand_desktop.ui.dialogs import Form
 from deskhand_desktop.ui.layouts import form, row
 from deskhand_desktop.ui.widgets import Button, Label, choice, field, refill, tr
+from deskhand_desktop.wording import MASKING
 
 
 async def connect_endpoint(parent: QWidget, link: Link, saved: Endpoint | None = None, model: str = "") -> None:
@@ -75,7 +76,7 @@ class EndpointDialog(Form):
     def _explain(self) -> None:
         cloud = tr("Your messages, and the passages found for them, are sent to this provider.")
         keyring = tr("The key is stored in your system's keyring.")
-        self._notice.setText(keyring if self.own.isChecked() else f"{cloud} {keyring}")
+        self._notice.setText(keyring if self.own.isChecked() else f"{cloud} {tr(MASKING)} {keyring}")
 
     def _list(self) -> None:
         async def load() -> None:

@@ -7,8 +7,10 @@ import warnings
 from collections.abc import Iterable
 from datetime import timedelta
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
+import filelock
 import lancedb
 import msgspec
 import numpy as np
@@ -129,7 +131,7 @@ def replace_files(location: Location, files: list[int], packed: list[bytes]) -> 
     elif contexts:
         table.delete(one_of("file", files))
     if table.index_stats("terms_idx").num_unindexed_rows > UNINDEXED_ROWS:
-        _optimize(table)
+        _optimize_passages(location)
     return bool(contexts)
 
 
@@ -187,18 +189,30 @@ def keep_only(location: Location, embedder: str) -> None:
         tables(location).drop(name)
 
 
-def tidy(location: Location, erase: bool) -> None:
-    """Merge small files and bring the indexes up to date. With `erase`, deleted text also leaves the disk."""
-    table = _passages(location)
-    if erase:
-        # Rewritten fragments lose the passages, but only a new index loses their words.
-        _optimize(table, materialize_deletions_threshold=0.0)
-        table.create_index("terms", config=_TEXT_INDEX, replace=True)
+def tidy(location: Location, erase: bool = False) -> None:
+    """Merge small files and bring the indexes up to date. With `erase`, deleted rows also leave the disk."""
+    table, options = _passages(location), {"materialize_deletions_threshold": 0.0} if erase else {}
     if table.count_rows() > VECTOR_INDEX_ROWS and len(table.list_indices()) == 1:
         table.create_index("id", config=BTree())
-    _optimize(table)
+    _optimize_passages(location, wait=erase, **options)
     for vectors in tables(location).all_vectors():
-        _tidy_vectors(vectors, **({"materialize_deletions_threshold": 0.0} if erase else {}))
+        _tidy_vectors(vectors, **options)
+
+
+def rebuild_text_index(location: Location) -> None:
+    """Only a new index is sure to have lost a deleted passage's words. This is slow, and needs no write lock."""
+    with _maintenance(location):
+        _passages(location).create_index("terms", config=_TEXT_INDEX, replace=True)
+
+
+def _maintenance(location: Location) -> filelock.BaseFileLock:
+    return filelock.FileLock(Path(location.catalog).with_name("maintenance.lock"))
+
+
+def _optimize_passages(location: Location, wait: bool = False, **options: float) -> None:
+    # Its clean-up would delete the files of an index that is still being built.
+    with contextlib.suppress(filelock.Timeout), _maintenance(location).acquire(blocking=wait):
+        _optimize(_passages(location), **options)
 
 
 def destroy(location: Location) -> None:

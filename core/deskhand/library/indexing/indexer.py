@@ -19,7 +19,11 @@ from deskhand.system.tasks import cancel
 from deskhand.system.worker import Worker
 
 MAX_SCOPES = 500  # with more changed paths, one scan of everything is quicker
-ERASE_DELAY = {"removed": 1, "edited": 60}  # seconds of quiet before old text is erased from the index files
+ERASE_DELAY = {
+    "removed": 1,
+    "begun": 1,
+    "edited": 60,
+}  # seconds of quiet before old text is erased from the index files
 
 log = logging.getLogger(__name__)
 
@@ -74,13 +78,12 @@ class Indexer:
     async def erase(self) -> None:
         shelf = self.shelf
 
-        async def work() -> None:
-            await shelf.index.call(remote.tables.tidy, shelf.location, True)
-            await shelf.catalog.set_note("erase", "")
-
         await self._text.drop_gone()
         if await shelf.catalog.note("erase"):
-            await shelf.write(work)
+            await shelf.catalog.set_note("erase", "begun")
+            await shelf.index.call(remote.tables.rebuild_text_index, shelf.location)
+            await shelf.write(lambda: shelf.index.call(remote.tables.tidy, shelf.location, True))
+            await shelf.catalog.clear_note("erase", "begun")  # unless more was removed meanwhile
 
     async def start(self) -> None:
         """Follow the collection's folders in the background, as it is now defined."""

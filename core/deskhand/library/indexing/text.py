@@ -100,7 +100,8 @@ class TextStage:
                 kept = [(file, parts) for file, parts in results if file.id in current]
                 packed = [part.rows for _, parts in kept for part in parts if part.count]
                 if await shelf.index.call(remote.tables.replace_files, shelf.location, list(current), packed):
-                    await shelf.catalog.set_note("erase", "edited")
+                    sooner = await shelf.catalog.note("erase") == "removed"
+                    await shelf.catalog.set_note("erase", "removed" if sooner else "edited")
                 await shelf.catalog.record_text(kept)
 
             if results:
@@ -112,8 +113,8 @@ class TextStage:
 
         async def erase() -> None:
             files = await shelf.catalog.gone()
-            await shelf.catalog.set_note("erase", "removed")
             await shelf.index.call(remote.tables.replace_files, shelf.location, files, [])
+            await shelf.catalog.set_note("erase", "removed")
             await shelf.catalog.forget(files)
 
         if await shelf.catalog.gone():
