@@ -38,7 +38,9 @@ _ASSIGNED_SECRET = re.compile(
 _IBAN = re.compile(r"\b[A-Za-z]{2}\d\d(?: ?[A-Za-z0-9]){11,30}", re.ASCII)
 _IPV6 = re.compile(r"(?<![\w:])[0-9A-Fa-f]{1,4}(?::[0-9A-Fa-f]{0,4}){2,7}(?![\w:])", re.ASCII)
 _NUMBER = re.compile(
-    r"[+(\d](?<![\d+].)(?<!\d[.,].)(?:\d|[ .-]?\(\d{1,4}\)|[ .)-] ?(?=\d)){5,40}(?:[xX]\d{0,5})?", re.ASCII
+    r"[+(\d](?<![\d+].)(?<!\d[.,].)"  # not from the middle of a figure
+    r"(?:\d|[ .-]?\(\d{1,4}\)|[ .)-] ?(?=\d)){5,40}(?:[xX]\d{0,5})?",
+    re.ASCII,
 )
 
 _PHONE = re.compile(
