@@ -126,6 +126,9 @@ class Sidebar(QFrame):
 
     def _show_progress(self) -> None:
         state = self._state
+        problem = next(filter(None, (state.progress(status).problem for status in state.statuses.values())), None)
+        look = ("warning-circle", str(problem), "warning") if problem else ("books",)
+        self._buttons["library"].present(tr("Library"), *look)
         working = (status for status in state.statuses.values() if state.progress(status).stage != "idle")
         paused = (status for status in state.statuses.values() if status.collection.paused)
         if status := next(working, None) or next(paused, None):

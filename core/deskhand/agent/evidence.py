@@ -35,8 +35,9 @@ class Evidence:
         question = session.turn.question
         earlier = intent.followed_up([turn.question.text for turn in session.turns])
         top = LOCAL_PASSAGES if model and model.info.local else CLOUD_PASSAGES
-        write = model.complete if model else None
-        found = await self._library.search(collections, question.text, top, Method(), earlier, write)
+        # Without this chat's model there is no hypothetical answer: the default model may be in the cloud.
+        method, write = (Method(), model.complete) if model else (Method(hyde=False), None)
+        found = await self._library.search(collections, question.text, top, method, earlier, write)
         whole = intent.wants_whole_file(question.text)
         paths = self._whole_files(found) if whole else question.attachments
         if model and paths:

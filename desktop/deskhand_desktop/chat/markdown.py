@@ -29,6 +29,10 @@ def _parser() -> Any:
     # Without references, "[1]: …" stays visible and "[1][2]" is two citations.
     parser.disable(["image", "reference"]).use(cjk_friendly)
     parser.add_render_rule("text", _text)
+    for nested in ("fence", "code_block"):  # Qt would draw the last newline as an empty line
+        parser.add_render_rule(
+            nested, lambda _, tokens, at, *__: f"<pre>{html.escape(tokens[at].content.rstrip())}</pre>"
+        )
     parser.add_render_rule("softbreak", lambda *_: "<br>")
     return parser
 

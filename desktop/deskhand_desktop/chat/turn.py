@@ -21,7 +21,7 @@ from deskhand_desktop.wording import count
 
 FRAME_MILLISECONDS = 40
 SHOWN_QUESTION = 3000  # characters; Copy and Edit get all of it
-SHOWN_PASSAGES = 40
+SHOWN_CHIPS, SHOWN_PASSAGES = 8, 40
 _ACTIVITIES = {
     "attaching": "Reading the attached files…",
     "loading": "Loading the model…",
@@ -62,6 +62,8 @@ class TurnView(QWidget):
         if draft:
             self._live = _LiveAnswer(self._answer_view(), draft, self._labels(turn.passages))
             self._ending.addWidget(self._live)
+            if turn.passages:  # they can be read while the model is still at work
+                self._ending.addWidget(panel(Flow(*map(self._chip, turn.passages[:SHOWN_CHIPS]))))
         else:
             self._add_ending()
 
@@ -117,7 +119,7 @@ class TurnView(QWidget):
         if turn.passages and not turn.answer and turn.ended and turn.ended.problem:
             ending.addWidget(Label(tr("The best passages from your files:"), "muted"))
             ending.addWidget(self._passage_list())
-        elif chips := turn.citations or turn.passages[:8] * bool(turn.answer):
+        elif chips := turn.citations or turn.passages[:SHOWN_CHIPS] * bool(turn.answer):
             ending.addWidget(Label(tr("Sources") if turn.citations else tr("Passages given to the model"), "muted"))
             ending.addWidget(panel(Flow(*map(self._chip, chips))))
             if len(chips) < len(turn.passages):

@@ -28,7 +28,7 @@ class ProgressCard(QFrame):
         working = progress.stage != "idle" and not self._paused
         self._failed = bool(self._retry and progress.problem and not (working or self._paused))
         if self._failed:
-            self.text.say(str(progress.problem), "warning")
+            self.text.say(f"{progress.problem} " + tr("What has been read can be searched meanwhile."), "warning")
             self.button.present(tr("Retry"), "arrow-clockwise")
         elif working:
             self.text.say(progress_text(progress))

@@ -62,6 +62,8 @@ def centred(widget: QWidget, margins: Margins = 0, width: int = COLUMN) -> QBoxL
 def clear(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():
+            if (focused := widget.focusWidget()) and focused.hasFocus():
+                focused.clearFocus()  # or Qt passes it on, and scrolls to wherever it lands
             widget.hide()
             widget.deleteLater()
         elif inner := item.layout():

@@ -225,3 +225,10 @@ def test_every_passage_of_a_real_manual_is_highlighted(name):
     hits = passages(path or real.lacking("Debian's r-doc-pdf and debian-reference-zh-cn"))
     assert len(hits) > 50
     assert [hit.label for hit in hits if len(hit.body) > 60 and not viewing.view(hit, None, 100).highlights] == []
+
+
+def test_a_table_of_contents_is_left_out_but_other_dotted_lines_stay(tmp_path):
+    path = files.pdf(
+        tmp_path / "a.pdf", ["1 Pets . . . . . . 2\nDeposit . . . . . . 900", "Pets"], outline=[(1, "Pets", 2)]
+    )
+    assert passages(path)[0].body == "Deposit . . . . . . 900"

@@ -28,7 +28,8 @@ def prepare(name: str, files: dict[str, str]) -> None:
     prompts = settings("config_sentence_transformers.json").get("prompts") or {}
     if not any(prompts.values()) and "e5" in Path(name).name.lower().split("-"):
         prompts = {"query": "query: ", "passage": "passage: "}  # E5 was trained with these and does not declare them
-    limit = settings("sentence_bert_config.json").get("max_seq_length") or config.get("max_position_embeddings", 512)
+    # Without its settings, assume the length that small embedders are commonly trained on.
+    limit = settings("sentence_bert_config.json").get("max_seq_length") or (512 if _is_classifier(config) else 256)
     first_token = settings("1_Pooling/config.json").get("pooling_mode_cls_token", "bge-" in name.lower())
     target = runtime.spec_path(name)
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -62,3 +63,7 @@ def _convert(name: str, spec: runtime.Spec, weights: Path, config: dict[str, Any
         close = runtime.unit(found.mean(0)) @ runtime.unit(expected.mean(0)) > MIN_AGREEMENT
     if not close:
         raise DeskhandError("input", f"{name} loses too much accuracy as int8.", "Choose one with an ONNX file.")
+
+
+def _is_classifier(config: dict[str, Any]) -> bool:
+    return any(name.endswith("Classification") for name in config.get("architectures", ()))

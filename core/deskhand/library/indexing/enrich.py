@@ -42,6 +42,7 @@ class Enrichment:
                         if not await shelf.write(partial(self._store_scan, file, file.scans[done:], reading)):
                             break
                     shelf.changed()
+            self._ocr.rest()
             await self._tidy()
 
     async def _store_scan(self, file: File, remaining: tuple[int, ...], reading: Reading) -> bool:

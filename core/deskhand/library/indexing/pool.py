@@ -17,7 +17,7 @@ class ReaderPool:
         self.size = 1 if ocr else min(MAX_READERS, usable_cores())  # OCR uses every core by itself
         self._foreground, self._time_limit = foreground, time_limit
         self._workers = [Worker("reader", background=ocr, idle=10, limit=time_limit) for _ in range(self.size)]
-        self._free: asyncio.LifoQueue[Worker] = asyncio.LifoQueue()
+        self._free: asyncio.LifoQueue[Worker] = asyncio.LifoQueue(self.size)
         for worker in self._workers:
             self._free.put_nowait(worker)
 
@@ -38,6 +38,12 @@ class ReaderPool:
             raise
         finally:
             self._free.put_nowait(worker)
+
+    def rest(self) -> None:
+        """Give back the memory of readers that have nothing to do."""
+        if self._free.full():
+            for worker in self._workers:
+                worker.kill()
 
     async def close(self) -> None:
         await asyncio.gather(*(worker.close() for worker in self._workers))

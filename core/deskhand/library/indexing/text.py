@@ -34,6 +34,8 @@ class TextStage:
                 with Meter(shelf, "text", 0) as self._meter:
                     while await self._refill():
                         await self._drain()
+                if self._meter.done > BUFFER_FILES or self._meter.work > BUFFER_BYTES:
+                    self._readers.rest()  # but after a small edit they stay, since more may follow
                 await shelf.write(lambda: shelf.index.call(remote.tables.tidy, shelf.location, False))
             finally:
                 self._meter, self._buffer, self._buffered = None, [], 0

@@ -49,10 +49,11 @@ def read(path: Path, part: int = 0) -> Document:
     outline = _outline(path, path.stat().st_mtime_ns)
     with open_pdf(path) as document:
         numbers = range(part * PAGES_PER_PART + 1, min((part + 1) * PAGES_PER_PART, document.page_count) + 1)
-        blocks, scans = [], []
+        blocks, scans, titles = [], [], {_letters(title) for _, title, _ in outline}
         for number in numbers:
             page = document[number - 1]
-            found = list(_blocks(_lines(page), number, guess_headings=not outline))
+            lines = [line for line in _lines(page) if not _is_contents_entry(line, titles)]
+            found = list(_blocks(lines, number, guess_headings=not outline))
             text = "".join(block.text for block in found)
             if len(_GARBAGE.findall(text)) > 0.2 * len(text):
                 scans.append(number)
@@ -108,6 +109,12 @@ def _lines(page: Any) -> list[_Line]:
     return lines
 
 
+def _is_contents_entry(line: _Line, titles: set[str]) -> bool:
+    """A table of contents matches every question and answers none. A price list's dotted lines are kept."""
+    text = " ".join(line.cells)
+    return (". . ." in text or "...." in text) and _letters(text) in titles
+
+
 def _blocks(lines: list[_Line], page: int, guess_headings: bool) -> Iterator[Block]:
     sizes = sorted(line.size for line in lines)
     usual, level, table_seen = sizes[len(sizes) // 2] if sizes else 0, 1, -9
@@ -143,8 +150,9 @@ def _with_headings(blocks: list[Block], entries: list[tuple[int, str, int]]) -> 
     keys, at = [_letters(block.text) for block in blocks], 0
     for level, title, page in entries:
         key = _letters(title)
-        matches = (n for n in range(at, len(keys)) if key and key in keys[n] and len(keys[n]) < len(key) + 12)
-        if (found := next(matches, None)) is not None:
+        matches = [n for n in range(at, len(keys)) if key and key in keys[n] and len(keys[n]) < len(key) + 12]
+        if matches:
+            found = matches[1] if matches[0] == 0 and len(matches) > 1 else matches[0]  # not the running header
             blocks[found] = Block(" ".join(blocks[found].cells or blocks[found].text.split()), "heading", level, page)
             at = found + 1
         else:
