@@ -41,6 +41,12 @@ def closed_url():
         yield f"http://127.0.0.1:{held.getsockname()[1]}"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def unprepared_encoders(tmp_path_factory):
+    """Each run fetches and converts its encoders as a new user's would, whatever earlier runs left."""
+    os.environ["HF_ASSETS_CACHE"] = str(tmp_path_factory.mktemp("assets"))
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch, closed_url):
     """No test sees the developer's data, keys, endpoint or Ollama."""

@@ -64,7 +64,7 @@ class Sidebar(QFrame):
     def mark(self, page: str, conversation: str | None) -> None:
         self._open = conversation if page == "chat" else None
         for name, button in self._buttons.items():
-            button.setCheckable(name == page)
+            button.setCheckable(True)
             button.setChecked(name == page)
         self._select()
 

@@ -15,7 +15,7 @@ from deskhand_desktop.link import Link
 from deskhand_desktop.window import MainWindow
 from tests.support.driver import until
 
-WAIT = int(os.environ.get("DESKHAND_TEST_WAIT", 120))
+WAIT = 90
 
 
 class Loop(qasync.QEventLoop):

@@ -14,7 +14,9 @@ def states(page):
 
 def test_states_instant_search_and_removal(gui, docs):
     (files.write(docs, stock_csv="Item;Price\nRope;12\nAnchor <b>;90") / "bad.pdf").write_bytes(b"nonsense")
+    gui.page("models")
     page = gui.page("library")
+    assert [button.isChecked() for button in gui.window.sidebar._buttons.values()] == [True, False, False]
     gui.drop(gui.window, docs)
     gui.wait(lambda: states(page).get("stock.csv") == "Searchable")
     assert states(page)["bad.pdf"].startswith("Not read: damaged")

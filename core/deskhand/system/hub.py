@@ -7,7 +7,7 @@ from pathlib import Path
 
 import filelock
 import huggingface_hub as hf
-from huggingface_hub.errors import RemoteEntryNotFoundError
+from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.file_download import repo_folder_name
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
@@ -25,9 +25,10 @@ def download(repository: str, wanted: list[list[str]], hub_url: str) -> Iterator
                 if not isinstance(path := hf.try_to_load_from_cache(repository, name), str):
                     yield from _fetch_blob(repository, name, hub_url or None)
                     path = hf.hf_hub_download(repository, name, endpoint=hub_url or None)  # links the blob
-            except RemoteEntryNotFoundError:
-                continue
             except Exception as error:
+                # By status alone: mirrors do not send the header that the hub marks a missing file with.
+                if isinstance(error, HfHubHTTPError) and error.response.status_code == 404:
+                    continue
                 if explain(error).kind == "disk":
                     raise
                 reason = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")

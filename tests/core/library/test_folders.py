@@ -183,3 +183,8 @@ async def test_scanned_pages_follow_the_text(app, docs, server):
     (hit,) = await app.search("notice")
     assert ((await app.files())["mixed.pdf"].state, hit.page) == ("ready", 2)
     assert 0.2 < (await app.call(library.ViewSource(hit))).highlights[0][1] < 0.3
+
+
+async def test_a_folder_that_holds_deskhands_own_data(app, home):
+    await app.index(files.write(home, a_txt="aardvark").parent)
+    assert list(await app.files()) == ["a.txt"]

@@ -199,3 +199,15 @@ def test_converted_weights_agree_with_the_published_onnx_graph(embedder, tmp_pat
             [np.frombuffer(data, np.float32) for data in runtime.embed_passages(name, list(TOPICS.values()))]
         )
     assert min(ours @ theirs for ours, theirs in zip(*vectors, strict=True)) > 0.97
+
+
+async def test_the_english_embedder_stands_in_while_the_multilingual_one_is_out_of_reach(
+    app, docs, embedder, closed_url, monkeypatch
+):
+    await app.index(files.write(docs, **TOPICS), full=True)
+    await app.call(ChangeSettings({"hub_url": closed_url}))
+    usual = access.default
+    monkeypatch.setattr(access, "default", lambda role: "nobody/nothing" if role.startswith("multi") else usual(role))
+    status = await app.index(files.write(docs, zh_txt="中文文件", cars_txt="Vehicles go in the garage."), full=True)
+    assert (status.embedder, status.progress.problem.kind) == (embedder, "download")
+    assert (await app.names("Where do I park my car?"))[0] == "cars.txt"

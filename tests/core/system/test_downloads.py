@@ -19,7 +19,7 @@ class Hub(Handler):
         hub, start = self.server.owner, int(self.headers.get("Range", "bytes=0-")[6:-1])
         hub.tokens.append(self.headers.get("Authorization"))
         if not self.path.endswith("/model.gguf"):
-            return self.reply(404, headers={"X-Error-Code": "EntryNotFound"})
+            return self.reply(404)
         headers = {
             "ETag": hashlib.sha256(DATA).hexdigest(),
             "X-Repo-Commit": "a" * 40,

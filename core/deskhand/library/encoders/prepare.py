@@ -24,7 +24,9 @@ def prepare(name: str, files: dict[str, str]) -> None:
         next((path for file, path in files.items() if file.endswith(".onnx")), None),
     )
     if "tokenizer.json" not in files or not (graph or "model.safetensors" in files):
-        raise DeskhandError("input", f"{name} has no tokenizer.json with ONNX or safetensors weights.")
+        raise DeskhandError(
+            "input", f"{name} has no tokenizer.json with ONNX or safetensors weights.", "Check the name."
+        )
     prompts = settings("config_sentence_transformers.json").get("prompts") or {}
     if not any(prompts.values()) and "e5" in Path(name).name.lower().split("-"):
         prompts = {"query": "query: ", "passage": "passage: "}  # E5 was trained with these and does not declare them

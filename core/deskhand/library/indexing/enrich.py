@@ -79,10 +79,22 @@ class Enrichment:
 
     async def embed(self) -> None:
         shelf = self._shelf
-        if not (await shelf.catalog.totals()).passages:
+        if not (totals := await shelf.catalog.totals()).passages:
             return
+        wanted, english = await shelf.wanted_embedder(), access.default("english_embedder")
+        try:
+            await self._embed_all(wanted)
+        except DeskhandError as error:
+            # Until the multilingual embedder can be had, the English one serves a mostly English folder.
+            chosen = shelf.collection.options.embedder or wanted == english
+            if error.problem.kind == "download" and not chosen and totals.foreign < totals.passages / 2:
+                await self._embed_all(english)
+            raise
+
+    async def _embed_all(self, embedder: str) -> None:
+        shelf = self._shelf
         async with shelf.lock("vectors"):
-            embedder, generation = await shelf.wanted_embedder(), await shelf.catalog.note("generation")
+            generation = await shelf.catalog.note("generation")
             if await shelf.catalog.note("embedded") == (finished := f"{generation} {embedder}"):
                 return
             with Meter(shelf, "download", 0) as meter:

@@ -33,6 +33,7 @@ class Indexer:
         self, shelf: Shelf, readers: ReaderPool, ocr: ReaderPool, encoders: Encoders, foreground: Foreground
     ) -> None:
         self.shelf, self._foreground = shelf, foreground
+        self._home = str(shelf.folder.parents[1])
         self._text = TextStage(shelf, readers)
         self._enrichment = Enrichment(shelf, ocr, encoders, self._give_way)
         self._reading = Foreground()
@@ -50,8 +51,9 @@ class Indexer:
         scopes = None if scopes is None or len(scopes) > MAX_SCOPES else scopes
         async with self._scanning:
             await shelf.catalog.read_again()
-            known, collection, home = await shelf.catalog.known(scopes), shelf.collection, str(shelf.folder.parents[1])
-            if changes := await asyncio.to_thread(scan.compare, collection, known, scopes or collection.roots, home):
+            known, collection = await shelf.catalog.known(scopes), shelf.collection
+            scopes = scopes or collection.roots
+            if changes := await asyncio.to_thread(scan.compare, collection, known, scopes, self._home):
                 await shelf.catalog.apply(changes)
                 shelf.changed()
                 await self._text.catch_up()
@@ -110,7 +112,8 @@ class Indexer:
                 watcher.stream(remote.watch.changes, self.shelf.collection.roots)
             ) as changes:
                 async for paths in changes:
-                    await self._notice(paths)
+                    if theirs := [path for path in paths if not path.startswith(scan.own_files(self._home))]:
+                        await self._notice(theirs)
         finally:
             await watcher.close()
 

@@ -27,9 +27,14 @@ def is_key_file(name: str) -> bool:
     return bool(_KEY_FILE.search(name))
 
 
-def compare(collection: Collection, known: dict[str, Known], scopes: Sequence[str], own_folder: str) -> Changes:
+def own_files(home: str) -> tuple[str, ...]:
+    """What the paths of Deskhand's own data begin with. A watched folder may contain them."""
+    return tuple(os.path.join(home, name) for name in ("deskhand.db", f"library{os.sep}", f"locks{os.sep}"))
+
+
+def compare(collection: Collection, known: dict[str, Known], scopes: Sequence[str], home: str) -> Changes:
     """What has changed at or below `scopes`. `known` holds the catalog's files in the same places."""
-    walker = _Walker(collection, own_folder)
+    walker = _Walker(collection, home)
     found = {path: stamp for scope in scopes for path, stamp in walker.under(scope)}
     changes = Changes({}, {}, [], [])
     missing = {path: file for path, file in known.items() if path not in found}
@@ -53,9 +58,9 @@ def compare(collection: Collection, known: dict[str, Known], scopes: Sequence[st
 
 
 class _Walker:
-    def __init__(self, collection: Collection, own_folder: str) -> None:
+    def __init__(self, collection: Collection, home: str) -> None:
         self._roots = collection.roots
-        self._excluded = {*collection.excluded, own_folder}
+        self._excluded, self._own = set(collection.excluded), own_files(home)
         self._unreadable: list[str] = []
         self._unmounted = cache(_unmounted)
 
@@ -88,7 +93,13 @@ class _Walker:
         )
 
     def _skipped(self, path: str, name: str) -> bool:
-        return path in self._excluded or name in _DEPENDENCIES or bool(_LITTER.search(name)) or is_key_file(name)
+        return (
+            path in self._excluded
+            or path.startswith(self._own)
+            or name in _DEPENDENCIES
+            or bool(_LITTER.search(name))
+            or is_key_file(name)
+        )
 
     def _visit(self, start: str) -> Iterator[tuple[str, Stamp]]:
         pending = [start]
