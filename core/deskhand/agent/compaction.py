@@ -12,6 +12,7 @@ from deskhand.system import resources
 
 KEPT_SHARE = 0.25  # of the room, for the latest turns to stay word for word
 PASSAGE_SHARE = 0.7
+LEFT_OUT = Noted("Some passages were left out to fit the model's context.")
 
 
 async def shrink(session: TurnSession, prompt: Prompt, model: ChatModel, budget: Budget) -> bool:
@@ -29,8 +30,9 @@ async def shrink(session: TurnSession, prompt: Prompt, model: ChatModel, budget:
         if retrieved.coverage != "search":
             kept = tuple(passages[at * len(passages) // len(kept)] for at in range(len(kept)))
         coverage = retrieved.coverage if retrieved.coverage == "search" else "excerpts"
-        note = Noted("Some passages were left out to fit the model's context.")
-        await session.record(replace(retrieved, passages=kept, coverage=coverage), *{note} - {*session.turn.all(Noted)})
+        await session.record(replace(retrieved, passages=kept, coverage=coverage))
+        if LEFT_OUT not in session.turn.records:
+            await session.record(LEFT_OUT)
     else:
         return False
     return True

@@ -73,11 +73,9 @@ class _Run:
             self._agent.open(self._setup.model), library.warm_up(collections), return_exceptions=True
         )
         self._model, budget = (None, Budget(NO_MODEL_CONTEXT)) if isinstance(opened, BaseException) else opened
-        try:
-            await Evidence(library, session, self._model, budget).gather(collections)
-        finally:
-            if isinstance(opened, BaseException):
-                raise opened
+        await Evidence(library, session, self._model, budget).gather(collections)
+        if isinstance(opened, BaseException):
+            raise opened
         return budget
 
     async def _respond(self, budget: Budget) -> None:

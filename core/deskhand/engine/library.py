@@ -81,6 +81,8 @@ class LibraryCommands:
             embedder=_model_name(command.options.embedder),
             reranker=_model_name(command.options.reranker),
         )
+        if (options.reranker or "").startswith("ollama:"):
+            raise DeskhandError("input", "Ollama has no reranking API.", "Use an endpoint or the local reranker.")
         chosen = {options.embedder, options.reranker} - {old.options.embedder, old.options.reranker}
         clouds = [name for name in chosen if name and is_remote(name) and not (await self._models.encoder(name)).local]
         writer = (await self._models.open()).info if options.chunk_context and not old.cloud_allowed else None

@@ -11,7 +11,7 @@ from stdnum.us import ssn
 from deskhand.protocol.base import Value
 
 
-class Detail(Value, order=True):
+class Detail(Value):
     start: int
     end: int
     kind: str

@@ -46,12 +46,14 @@ class Library:
         self._readers, self._ocr = ReaderPool(foreground), ReaderPool(foreground, ocr=True)
         self._encoders = access.Encoders(services)
         self._retrieval = Retrieval(self._encoders)
+        self._opening = asyncio.Lock()  # the default collection must not reopen in a folder that is being removed
         self._open: dict[str, Indexer] = {}
         self._watching, self._tasks = False, Tasks()
 
     async def open(self, key: str) -> Indexer:
-        collection = await self.collections.get(key)
-        options = await storage.options(collection, self._secrets)
+        async with self._opening:
+            collection = await self.collections.get(key)
+            options = await storage.options(collection, self._secrets)
         if collection.id not in self._open:
             shelf = Shelf(collection, self._folder / collection.id, self._index, self._services)
             self._open[collection.id] = Indexer(shelf, self._readers, self._ocr, self._encoders, self._foreground)
@@ -121,16 +123,17 @@ class Library:
         """Remove all that is kept on this machine."""
         if collection.storage:
             await self._secrets.delete(storage.account(collection))
-        await self.collections.delete(collection)
-        await self._close(collection.id)
-        if self._index.running:
-            await self._index.call(remote.search.forget)
-        await asyncio.to_thread(shutil.rmtree, self._folder / collection.id, ignore_errors=True)
+        async with self._opening:
+            await self.collections.delete(collection)
+            await self._close(collection.id)
+            if self._index.running:
+                await self._index.call(remote.search.forget)
+            await asyncio.to_thread(shutil.rmtree, self._folder / collection.id, ignore_errors=True)
         self._services.emit(LibraryChanged(collection.id))
 
     async def status(self, collection: Collection) -> CollectionStatus:
         shelf = (await self.open(collection.id)).shelf
-        totals, embedder = await shelf.catalog.totals(), await shelf.catalog.note("embedder")
+        totals, embedder = await asyncio.gather(shelf.catalog.totals(), shelf.catalog.note("embedder"))
         return CollectionStatus(
             collection, totals.files, totals.failed, totals.passages, embedder or None, shelf.progress
         )

@@ -22,7 +22,9 @@ FUNCTION_WORDS = frozenset(
     """a about am an and any are as at be been being but by can could did do does explain for from give had has have
     how i if in into is it its many me much my of on or our please s should so tell than that the their them then there
     these they this those to was we were what when where which who whom whose why will with would you your""".split()
-)
+) | frozenset(
+    "的了是在我你他她它们有和与及或也都就还要会能可以该这那个吧啊把被对为么不"
+)  # alone; pairs with them still count
 _MAX_COMPOUND = 40
 
 

@@ -39,8 +39,6 @@ class RemoteEncoder:
         return [array.array("f", [x / size for x in row]).tobytes() for row, size in zip(vectors, lengths, strict=True)]
 
     async def score(self, query: str, texts: Sequence[str]) -> list[float]:
-        if isinstance(self._server, Ollama):
-            raise DeskhandError("input", "Ollama has no reranking API.", "Use an endpoint or the local reranker.")
         query, *texts = await self._outgoing([query, *texts])
 
         async def request(batch: Sequence[str]) -> Any:

@@ -53,9 +53,12 @@ def _migrate(connection: sqlite3.Connection, path: Path | None, migrations: Sequ
 class Database:
     def __init__(self, path: Path | None, migrations: Sequence[str]) -> None:
         self._thread = ThreadPoolExecutor(1, "database")
+        self._closed = False
         self._connection = self._thread.submit(connect, path, migrations)
 
     async def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        if self._closed:
+            raise DeskhandError("input", "That has just been closed or deleted.")
         # Shielded: once asked for, a write happens even if its caller is cancelled meanwhile.
         future = asyncio.wrap_future(self._thread.submit(lambda: work(self._connection.result())))
         return await asyncio.shield(future)
@@ -71,6 +74,7 @@ class Database:
         return await self.read(lambda connection: connection.execute(query, values).fetchall())
 
     async def close(self) -> None:
+        closing, self._closed = self._thread.submit(lambda: self._connection.result().close()), True
         with contextlib.suppress(DeskhandError, sqlite3.Error):  # it may never have opened
-            await self.read(sqlite3.Connection.close)
+            await asyncio.wrap_future(closing)
         self._thread.shutdown()

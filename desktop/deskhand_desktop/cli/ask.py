@@ -59,6 +59,7 @@ def report(turn: Turn, as_json: bool, streamed: bool) -> int:
         say(note.text)
     if turn.all(Compacted):
         say("Earlier parts of the conversation were shortened to fit the model's context.")
-    if problem:
-        say(f"deskhand: {problem}")
-    return int(bool(problem) and not (problem and problem.kind == "no_model" and hits))
+    if not problem:
+        return 0
+    say(f"deskhand: {problem}")
+    return 0 if problem.kind == "no_model" and hits else 1

@@ -188,3 +188,13 @@ async def test_scanned_pages_follow_the_text(app, docs, server):
 async def test_a_folder_that_holds_deskhands_own_data(app, home):
     await app.index(files.write(home, a_txt="aardvark").parent)
     assert list(await app.files()) == ["a.txt"]
+
+
+async def test_the_default_collection_starts_afresh_after_it_is_deleted(app, docs):
+    await app.index(files.write(docs / "a", a_txt="aardvark"))
+    await app.search("aardvark")
+    deleting = asyncio.ensure_future(app.call(library.DeleteCollection("default")))
+    while not deleting.done():
+        await app.call(library.ListCollections())
+    await app.index(files.write(docs / "b", b_txt="aardvark"))
+    assert await app.names("aardvark") == ["b.txt"]

@@ -24,7 +24,7 @@ _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _WORD = re.compile(f"[{CJK}]+|[^\\W_{CJK}]+")
 _LATIN_WORD = re.compile(f"[^\\W_{CJK}]+(?:['’]s)?")
 _CJK_START = re.compile(f"[{CJK}]")
-_DATED = re.compile(r"^([a-z]*|q[1-4])((?:19|20)\d\d)([a-z]\w*|\d{2}|\d{4})?$")
+_DATED = re.compile(r"^([a-z]*|q[1-4])((?:19|20)\d\d)([a-z]+|[qh][1-4]|\d{2}|\d{4})?$")
 _FISCAL_YEAR = re.compile(r"\bfy ?'?(\d\d)\b")
 
 

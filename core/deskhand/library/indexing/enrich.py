@@ -1,7 +1,6 @@
 """The stages that follow the text: OCR, model-written context and vectors. Each can stop and resume anywhere."""
 
 import asyncio
-import contextlib
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import PurePath
@@ -132,13 +131,14 @@ class Enrichment:
 
     async def fetch_reranker(self) -> None:
         options = self._shelf.collection.options
-        if options.rerank and (await self._shelf.catalog.totals()).passages:
-            # Search works without it, so only a reranker that the user chose is worth a complaint.
-            with (
-                Meter(self._shelf, "download", 0) as meter,
-                contextlib.suppress(*[DeskhandError] * (not options.reranker)),
-            ):
+        if not (options.rerank and await self._shelf.catalog.has_passages()):
+            return
+        try:
+            with Meter(self._shelf, "download", 0) as meter:
                 await self._encoders.prepare(options.reranker or access.default("reranker"), meter.set)
+        except DeskhandError:
+            if options.reranker:  # search works without one, so only the user's own choice is worth a complaint
+                raise
 
     async def _tidy(self) -> None:
         await self._shelf.write(partial(self._shelf.index.call, remote.tables.tidy, self._shelf.location, False))
