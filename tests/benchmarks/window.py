@@ -81,6 +81,7 @@ async def use(folder, model):
             Raw([part for at in range(0, len(text), 4) for part in (delta(content=text[at : at + 4]), 0.005)] + DONE)
         )
         page.composer.fill("Go on", ())
+        await asyncio.sleep(1)  # typing
         page.composer.submitted.emit()
         stall = await longest_stall(lambda: views and not views[-1].running)
         print(f"longest stall at 200 tokens/s while indexing: {1000 * stall:.0f} ms")

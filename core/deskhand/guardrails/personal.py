@@ -30,7 +30,8 @@ _PATTERNS = {
 }
 _SIMPLE = {kind: re.compile(pattern, re.ASCII) for kind, pattern in _PATTERNS.items()}
 _ASSIGNED_SECRET = re.compile(
-    r"(?:api[_ -]?key|secret(?:_access)?(?:[_ -]?key)?|token|passw(?:or)?d|密码|密钥)[\"']?\s{0,3}(?:[:=]|是)\s{0,3}[\"']?"
+    r"(?:api[_ -]?key|secret(?:_access)?(?:[_ -]?key)?|token|passw(?:or)?d|密码|密钥)"
+    r"[\"']?\s{0,3}(?:[:=]|是)\s{0,3}[\"']?"
     r"((?=[!-~]{0,200}\d)[\w+/=!@#$%^&*.-]{8,200})"
     r"|bearer ([\w+/=.-]{20,500})|://[^\s:/@]{1,64}:([^\s/@]{3,200})@",
     re.ASCII | re.IGNORECASE,

@@ -90,3 +90,9 @@ def _formatter(style: str) -> Any:
     from pygments.formatters.html import HtmlFormatter
 
     return HtmlFormatter(style=style, noclasses=True, nowrap=True)
+
+
+def warm_up() -> None:
+    """Load the parser and the highlighter. Run in a thread, so that the first answer does not stall on them."""
+    pieces("Ready.", ())
+    highlighted("ready = True", "python", "default")

@@ -1,5 +1,6 @@
 """The chat page: one conversation at a time."""
 
+import asyncio
 import re
 import time
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from deskhand.protocol import chat
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.chat import ChatSetup, Conversation, Draft, Turn
 from deskhand.protocol.models import WarmUp
+from deskhand_desktop.chat import markdown
 from deskhand_desktop.chat.composer import Composer
 from deskhand_desktop.chat.pickers import Pickers
 from deskhand_desktop.chat.transcript import Transcript
@@ -218,4 +220,5 @@ class ChatPage(QWidget):
         """The model and the index load while the question is being typed."""
         if self.composer.text and time.monotonic() - self._warmed > WARM_SECONDS:
             self._warmed = time.monotonic()
+            self._link.spawn(asyncio.to_thread(markdown.warm_up))
             self._link.do(WarmUp(self.pickers.setup.model, self.pickers.setup.collections))
