@@ -3,6 +3,7 @@
 import heapq
 import operator
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 from typing import Any, TypeVar
 
@@ -29,6 +30,7 @@ STEERING = 1.0  # what being in the named file adds to a score between 0 and 1
 IDENTIFIER_WEIGHT = 2
 EARLIER_WEIGHT = 0.5  # of the previous question's words in a follow-up
 _HIT_COLUMNS = ["id", "file", "position", "page", "place", "heading", "body", "boxes"]
+_beside = ThreadPoolExecutor(2)  # LanceDB releases the GIL, so both sides of a search run at once
 
 
 def search(location: Location, query: Query) -> Found:
@@ -114,9 +116,10 @@ class _Search:
         return Found(hits, steer.named, tuple(paths.values()) if len(paths) == 1 else ())
 
     def _fused(self, text: str, vector: QueryVector | None, where: Any = None) -> dict[int, float]:
-        keywords, coverage = self._keywords(text, where)
         if not vector or self._vectors is None:
-            return keywords
+            return self._keywords(text, where)[0]
+        nearest = _beside.submit(self._nearest, vector, where)
+        keywords, coverage = self._keywords(text, where)
         embedded = min(1, self._vectors.count_rows() / max(1, self._passages.count_rows()))
         share = fusion.vector_share(coverage, vector.known, embedded) if self._query.method.keywords else 1
         if share < MIN_VECTOR_SHARE:
@@ -126,7 +129,7 @@ class _Search:
             unembedded = frozenset(keywords) - set(
                 select(self._vectors, ["id"], one_of("id", keywords))["id"].to_pylist()
             )
-        return fusion.fuse(keywords, fusion.scaled(self._nearest(vector, where)), share, unembedded)
+        return fusion.fuse(keywords, fusion.scaled(nearest.result()), share, unembedded)
 
     def _keywords(self, text: str, where: Any) -> tuple[dict[int, float], float]:
         groups = (
