@@ -39,13 +39,14 @@ def locate(passage: str, pieces: list[str], near: int = 0) -> dict[int, tuple[in
     start = text.find(wanted, starts[near])
     start = text.find(wanted) if start < 0 else start
     end = start + len(wanted)
-    if start < 0:  # edited since, or it holds a heading that only the outline has
+    if start < 0:  # edited since, or the reader added a heading or left out lines
         anchors = [wanted[at : at + _ANCHOR] for at in range(0, len(wanted) - _ANCHOR + 1, _ANCHOR // 2)]
-        places = sorted(at for anchor in anchors if (at := text.find(anchor)) >= 0)
+        anchors += [line for piece in passage.split("\n") if len(line := _IGNORED.sub("", piece)) > _ANCHOR // 3]
+        places = sorted((at, at + len(anchor)) for anchor in anchors if (at := text.find(anchor)) >= 0)
         if not places:
             return {}
-        close = [at for at in places if abs(at - places[len(places) // 2]) <= len(wanted)]
-        start, end = close[0], close[-1] + _ANCHOR
+        close = [place for place in places if abs(place[0] - places[len(places) // 2][0]) <= len(wanted)]
+        start, end = close[0][0], max(place[1] for place in close)
     spans = {}
     for index in range(bisect.bisect_right(starts, start) - 1, bisect.bisect_left(starts, end)):
         kept = [at for at, character in enumerate(pieces[index]) if not (character.isspace() or character in "|-")]
