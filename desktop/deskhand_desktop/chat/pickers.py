@@ -1,6 +1,7 @@
 """The composer's choice of model and collections."""
 
 from functools import partial
+from pathlib import PurePath
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Qt, Signal
@@ -45,7 +46,7 @@ class Pickers(QObject):
     def present(self, setup: ChatSetup) -> None:
         self.setup = setup
         model = self.current
-        name = model.name if model else (setup.model or "").rpartition(":")[2] or tr("No model")
+        name = model.name if model else PurePath((setup.model or "").partition(":")[2]).name or tr("No model")
         self.model.present(self._short(name) if self.overview else "", "cube", tr("Choose the model"))
         self.badge.setVisible(bool(model))
         if model:
