@@ -7,8 +7,11 @@ import pytest
 from hypothesis import settings
 
 from deskhand.engine import Engine
+from deskhand.protocol.models import ConnectEndpoint, Endpoint
+from deskhand.protocol.tools import GrantFolder
 from tests.support import files, real
 from tests.support.driver import Driver
+from tests.support.internet import Internet
 from tests.support.scripted import ScriptedModel
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -65,6 +68,11 @@ def system_keyring():
     return backend
 
 
+@pytest.fixture(autouse=True)
+def internet(monkeypatch):
+    return Internet(monkeypatch)
+
+
 @pytest.fixture
 def server():
     model = ScriptedModel()
@@ -83,7 +91,7 @@ def model(server, monkeypatch):
 
 @pytest.fixture
 async def app(home):
-    async with Engine() as engine:
+    async with Engine(attended=True) as engine:
         yield Driver(engine)
 
 
@@ -91,6 +99,22 @@ async def app(home):
 def docs(tmp_path):
     (folder := tmp_path.resolve() / "我的 documents").mkdir()
     return folder
+
+
+@pytest.fixture
+async def granted(app, tmp_path):
+    """A folder that the file tools may use."""
+    (folder := tmp_path.resolve() / "工作 folder").mkdir()
+    await app.call(GrantFolder(str(folder)))
+    return folder
+
+
+@pytest.fixture
+async def cloud(app, server):
+    """The scripted server, as the default model and in the cloud."""
+    await app.call(ConnectEndpoint(Endpoint("Cloud", server.url)))
+    server.requests.clear()
+    return server
 
 
 @pytest.fixture

@@ -20,6 +20,9 @@ class Link(QObject):
     told = Signal(str)
     source_wanted = Signal(object)  # a Hit
     page_wanted = Signal(str)
+    chat_wanted = Signal(str)  # a conversation
+    agent_wanted = Signal(str)  # for a new chat
+    review_wanted = Signal(str)  # a call
 
     def __init__(self, engine: Engine) -> None:
         super().__init__()

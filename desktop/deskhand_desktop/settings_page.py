@@ -1,12 +1,12 @@
 """The Settings page. Each change is saved as it is made."""
 
-from PySide6.QtWidgets import QCheckBox, QSpinBox
+from PySide6.QtWidgets import QSpinBox
 
+from deskhand.protocol.guardrails import MASKING
 from deskhand.protocol.settings import HUB_MIRROR, ChangeSettings, Settings, SettingsChanged
 from deskhand_desktop.link import Link
 from deskhand_desktop.ui.layouts import Page, card, form, row
 from deskhand_desktop.ui.widgets import Button, Label, choice, field, text_area, tr
-from deskhand_desktop.wording import MASKING
 
 
 class SettingsPage(Page):
@@ -24,8 +24,7 @@ class SettingsPage(Page):
             field(settings.hub_url, "Hugging Face"),
         )
         mirror = Button(tr("Use the mirror"), tip=HUB_MIRROR, on=lambda: self._save(hub_url=HUB_MIRROR))
-        self.masking = QCheckBox(tr("Mask personal details for cloud models"))
-        self.masking.setChecked(settings.mask_cloud)
+        guardrails = Button(tr("Guardrails…"), on=lambda: link.page_wanted.emit("guardrails"))
         super().__init__(
             Label(tr("Settings"), "title"),
             card(
@@ -33,7 +32,7 @@ class SettingsPage(Page):
                 Label(tr("Sent to the model with every conversation."), "muted"),
                 self.instructions,
             ),
-            card(Label(tr("Privacy"), "heading"), self.masking, Label(tr(MASKING), "muted")),
+            card(row(Label(tr("Privacy"), "heading"), None, guardrails), Label(tr(MASKING), "muted")),
             card(Label(tr("Appearance"), "heading"), form((tr("Theme"), self.theme))),
             card(
                 Label(tr("Local models"), "heading"),
@@ -46,7 +45,6 @@ class SettingsPage(Page):
             ),
         )
         self.instructions.textChanged.connect(lambda: self._save(instructions=self.instructions.toPlainText()))
-        self.masking.toggled.connect(lambda on: self._save(mask_cloud=on))
         self.theme.currentIndexChanged.connect(lambda: self._save(theme=self.theme.currentData()))
         self.context.valueChanged.connect(lambda size: self._save(local_context=size))
         self.ollama.editingFinished.connect(lambda: self._save(ollama_url=self.ollama.text().strip()))

@@ -1,12 +1,13 @@
 """The sidebar: conversations, indexing progress and the way to each page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QMenu
 
+from deskhand.protocol.calls import Approval
 from deskhand.protocol.chat import Conversation, ConversationsChanged, ListConversations, RenameConversation
 from deskhand_desktop.library.progress import ProgressCard
 from deskhand_desktop.library.state import LibraryState
@@ -44,7 +45,18 @@ class Sidebar(QFrame):
             for name, (title, symbol) in pages.items()
         }
         navigation = column(*self._buttons.values(), gap=0)
-        parts = (row(new, temporary, grow=new), self.search, self._empty, self.list, self.progress, navigation)
+        self._waiting: Sequence[Approval] = ()
+        self.approvals = Button(look="nav", on=self._review)
+        self.approvals.hide()
+        parts = (
+            row(new, temporary, grow=new),
+            self.search,
+            self._empty,
+            self.list,
+            self.approvals,
+            self.progress,
+            navigation,
+        )
         styled(self, "side").setLayout(column(*parts, margins=3 * GAP // 2, grow=self.list))
         self.setFixedWidth(240)
 
@@ -67,6 +79,15 @@ class Sidebar(QFrame):
             button.setCheckable(True)
             button.setChecked(name == page)
         self._select()
+
+    def show_waiting(self, waiting: Sequence[Approval]) -> None:
+        self._waiting = waiting
+        self.approvals.present(tr("Waiting for you: {}").format(len(waiting)), "hand", colour="warning")
+        self.approvals.setVisible(bool(waiting))
+
+    def _review(self) -> None:
+        self._link.chat_wanted.emit(self._waiting[0].conversation)
+        self._link.review_wanted.emit(self._waiting[0].id)
 
     def _select(self) -> None:
         index = next((at for at, found in enumerate(self._conversations) if found.id == self._open), -1)

@@ -1,6 +1,8 @@
 """The main window: the sidebar, one page, and the source pane."""
 
 import asyncio
+import html
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import PurePath
@@ -16,12 +18,14 @@ from PySide6.QtGui import (
     QResizeEvent,
     QShortcut,
 )
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QSystemTrayIcon, QWidget
 
+from deskhand.protocol.agents import Notice
 from deskhand.protocol.base import Problem
 from deskhand.protocol.chat import Conversation, DeleteConversation, RestoreConversation
 from deskhand.protocol.library import DEFAULT_COLLECTION, AddPaths, Hit
 from deskhand.protocol.settings import GetSettings, Settings, SettingsChanged
+from deskhand_desktop.approvals.desk import Desk
 from deskhand_desktop.chat.composer import local_paths
 from deskhand_desktop.chat.page import ChatPage
 from deskhand_desktop.library.source_pane import SourcePane
@@ -35,7 +39,15 @@ from deskhand_desktop.ui.toast import Toast
 from deskhand_desktop.ui.widgets import tr
 from deskhand_desktop.wording import count
 
-PAGES = {"library": ("Library", "books"), "models": ("Models", "cube"), "settings": ("Settings", "gear")}
+PAGES = {
+    "library": ("Library", "books"),
+    "agents": ("Agents", "users-three"),
+    "tools": ("Tools", "wrench"),
+    "models": ("Models", "cube"),
+    "guardrails": ("Guardrails", "shield-check"),
+    "activity": ("Activity", "activity"),
+    "settings": ("Settings", "gear"),
+}
 
 
 class MainWindow(QMainWindow):
@@ -66,12 +78,18 @@ class MainWindow(QMainWindow):
         self._splitter.addWidget(self.source)
         self.source.hide()
         self.setCentralWidget(panel(row(self.sidebar, self._splitter, gap=0)))
-        self.toast = Toast(self)
+        self.toast, self.desk = Toast(self), Desk(self, link, self._in_view)
+        self._tray: QSystemTrayIcon | None = None
 
         link.failed.connect(self._show_problem)
         link.told.connect(self.toast.present)
         link.page_wanted.connect(self.show_page)
         link.source_wanted.connect(self._show_source)
+        link.chat_wanted.connect(self.chat.open)
+        link.agent_wanted.connect(lambda agent: self.chat.start_new(agent=agent))
+        link.on(Notice, self._notify)
+        self.desk.changed.connect(lambda: self.sidebar.show_waiting(self.desk.waiting))
+        self.chat.opened.connect(self.desk.refresh)
         link.on(SettingsChanged, self._settings_changed)
         self.sidebar.new_wanted.connect(self._new_chat)
         self.sidebar.chosen.connect(self._open_chat)
@@ -138,9 +156,37 @@ class MainWindow(QMainWindow):
             from deskhand_desktop.models.page import ModelsPage
 
             return ModelsPage(self._link)
+        if name == "agents":
+            from deskhand_desktop.agents.page import agents_page
+
+            return agents_page(self._link)
+        if name == "tools":
+            from deskhand_desktop.tools.page import tools_page
+
+            return tools_page(self._link)
+        if name == "guardrails":
+            from deskhand_desktop.guardrails.page import GuardrailsPage
+
+            return GuardrailsPage(self._link)
+        if name == "activity":
+            from deskhand_desktop.activity.page import activity_page
+
+            return activity_page(self._link)
         from deskhand_desktop.settings_page import SettingsPage
 
         return SettingsPage(self._link, self._settings)
+
+    def _in_view(self) -> str | None:
+        """While the user types, a dialog would take the keys, so the call's card has to do."""
+        chat = self.chat
+        return chat.conversation.id if chat.conversation and chat.isVisible() and not chat.composer.text else None
+
+    def _notify(self, notice: Notice) -> None:
+        action = (tr("Open"), partial(self.chat.open, notice.conversation)) if notice.conversation else ("", None)
+        self.toast.present(f"{notice.title}: {notice.text}", *action)
+        if not self.isActiveWindow() and QSystemTrayIcon.isSystemTrayAvailable():
+            self._tray = self._tray or QSystemTrayIcon(logo(), self, visible=True)
+            self._tray.showMessage(notice.title, html.escape(notice.text) if sys.platform == "linux" else notice.text)
 
     def _new_chat(self, temporary: bool) -> None:
         self.source.hide()

@@ -1,6 +1,13 @@
 """Phrases that the window and the command line share."""
 
+import json
+import re
+import time
+from pathlib import PurePath
+
+from deskhand.protocol.activity import Verdict
 from deskhand.protocol.library import Progress
+from deskhand.protocol.records import Arguments
 
 _STAGES = {
     "text": "Reading files: {done:,} of {total:,}",
@@ -9,6 +16,58 @@ _STAGES = {
     "download": "Downloading a search model: {done:,} of {total:,} MB",
     "vectors": "Adding search by meaning: {done:,} of {total:,} passages",
 }
+EVENT_KINDS = {
+    "asked": "Question",
+    "retrieved": "Retrieval",
+    "sent": "Sent out",
+    "answered": "Model call",
+    "requested": "Tool call",
+    "held": "Held",
+    "decided": "Decision",
+    "started": "Tool started",
+    "finished": "Tool result",
+    "undone": "Undo",
+    "guarded": "Guardrail",
+    "ended": "End",
+}
+UNKNOWN_CALL = (
+    "Deskhand stopped while this was running, so it may or may not have taken effect. Check before you run it again."
+)
+# Characters that show as nothing, or turn the text around, and so could hide part of what is approved.
+_HIDDEN = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"
+)
+
+
+def visible(text: str) -> str:
+    return _HIDDEN.sub(lambda hidden: f"⟨U+{ord(hidden[0]):04X}⟩", text)
+
+
+def arguments_text(arguments: Arguments) -> str:
+    texts = {
+        name: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        for name, value in arguments.items()
+    }
+    # Indented, so that a value's lines cannot pass for other arguments.
+    lines = (
+        f"{name}: {text}" if "\n" not in text else f"{name}:\n  " + text.replace("\n", "\n  ")
+        for name, text in texts.items()
+    )
+    return visible("\n".join(lines))
+
+
+def moment(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
+
+
+def model_name(key: str) -> str:
+    return PurePath(key.partition(":")[2]).name.removesuffix(".gguf")
+
+
+def verdict_text(verdict: Verdict) -> str:
+    if verdict.broken is not None:
+        return f"The log was altered: event {verdict.broken} does not match its hashes."
+    return f"The chain of {count(verdict.events, 'event')} is intact. Its head is {verdict.head[:32] or 'empty'}."
 
 
 def count(number: int, noun: str) -> str:
@@ -29,9 +88,3 @@ def progress_text(progress: Progress) -> str:
         if progress.seconds_left is None
         else f"{text}, " + f"{duration(progress.seconds_left)} left".replace(" ", "\u00a0")
     )
-
-
-MASKING = (
-    "E-mail addresses, phone, card, bank and ID numbers, network addresses and keys go out as placeholders, and come "
-    "back in the answer. Names and street addresses are not detected."
-)

@@ -6,7 +6,10 @@ import subprocess
 import sys
 import time
 
-from deskhand.protocol import chat, library
+from deskhand.protocol import calls, chat, library
+from deskhand.protocol.records import Finished
+from deskhand.protocol.settings import ChangeSettings
+from tests.support.scripted import calling
 
 
 class Driver:
@@ -35,6 +38,25 @@ class Driver:
         conversation = conversation or await self.chat(**setup)
         await self.call(chat.Send(conversation, text, tuple(map(str, attach)), replaces))
         return await self.call(chat.WaitForAnswer(conversation))
+
+    async def pending(self):
+        return await self.call(calls.ListApprovals())
+
+    async def decide(self, decision="approve", **details):
+        """The oldest call that waits. Returns its turn once that has gone as far as it can."""
+        conversation = await self.call(calls.Decide((await self.pending())[0].id, decision, **details))
+        return await self.call(chat.WaitForAnswer(conversation))
+
+    async def use(self, model, tool, arguments, conversation=None, **setup):
+        """Has the model make one call, approves it if need be, and returns its Finished record."""
+        model.say(calling((tool, arguments)), "Done.")
+        turn = await self.ask("Go.", conversation, **setup)
+        turn = await self.decide() if turn.waiting else turn
+        assert turn.ended.outcome == "done", turn.ended
+        return turn.last(Finished)
+
+    async def set(self, **changes):
+        await self.call(ChangeSettings(changes))
 
     def seen(self, kind):
         return [event for event in self.events if isinstance(event, kind)]

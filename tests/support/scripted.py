@@ -34,6 +34,24 @@ def delta(finish=None, **fields):
 DONE = [delta("stop"), event("[DONE]")]
 
 
+def calling(*calls, text=""):
+    """A reply with tool calls, each a name and its arguments."""
+    parts = [delta(content=text)]
+    for index, (name, arguments) in enumerate(calls):
+        written = arguments if isinstance(arguments, str) else json.dumps(arguments)
+        parts.append(delta(tool_calls=[{"index": index, "id": f"call_{index}", "function": {"name": name}}]))
+        parts.append(delta(tool_calls=[{"index": index, "function": {"arguments": written}}]))
+    return Raw([*parts, delta("tool_calls"), event("[DONE]")])
+
+
+def call(tool, /, **arguments):
+    return calling((tool, arguments))
+
+
+def offered(request):
+    return [tool["function"]["name"] for tool in request.get("tools", ())]
+
+
 def bag_of_words(text, size=64):
     vector = [0.01] * size
     for word in text.lower().split():
@@ -93,6 +111,11 @@ class ScriptedModel(Loopback):
     def prompt(self):
         """Everything in the last request's messages."""
         return "\n".join(message["content"] or "" for message in self.requests[-1]["messages"])
+
+    @property
+    def results(self):
+        """What the last request told the model about its calls."""
+        return [message["content"] for message in self.requests[-1]["messages"] if message["role"] == "tool"]
 
 
 class _ModelHandler(Handler):

@@ -1,1 +1,1 @@
-"""One turn of a conversation: retrieval, the prompt, its budget and the answer."""
+"""The one loop: retrieval, the prompt and its budget, the model, and rounds of tool calls."""

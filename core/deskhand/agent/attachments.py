@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 from msgspec.structs import replace
 
-from deskhand.agent.session import TurnSession
+from deskhand.agent.thread import Thread
 from deskhand.library.library import Library
 from deskhand.protocol.files import is_within
 from deskhand.protocol.records import Noted
@@ -12,12 +12,11 @@ from deskhand.protocol.records import Noted
 MAX_NAMED = 10
 
 
-async def attach(library: Library, session: TurnSession) -> list[str]:
-    """Read this turn's attachments. Returns the conversation's private collection, if it has one."""
-    conversation, paths = session.turn.conversation, session.turn.question.attachments
-    collection = await library.collections.find(conversation)
+async def attach(library: Library, place: Thread) -> None:
+    conversation, paths = place.turn.conversation, place.turn.question.attachments
     if paths:
-        session.working("attaching")
+        place.working("attaching")
+        collection = await library.collections.find(conversation)
         if not collection:
             await library.collections.create(conversation, lambda new: replace(new, conversation=conversation))
         collection = await library.add(conversation, paths)
@@ -32,5 +31,4 @@ async def attach(library: Library, session: TurnSession) -> list[str]:
         if len(refused) > MAX_NAMED:
             refused[MAX_NAMED:] = [f"Nor were {len(refused) - MAX_NAMED} more files."]
         if refused:
-            await session.record(Noted("\n".join(refused)))
-    return [collection.id] if collection else []
+            await place.record(Noted("\n".join(refused)))

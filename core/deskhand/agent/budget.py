@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from deskhand.models.interface import Message
+from deskhand.models.interface import Request, ToolSpec
 from deskhand.system.text import estimate_tokens
 
 T = TypeVar("T")
 
-MESSAGE_OVERHEAD = 6
+MESSAGE_OVERHEAD, TOOL_OVERHEAD = 6, 12
 MAX_RESERVE = 4096
 SAFETY = 1.1
 
@@ -24,16 +24,21 @@ class Budget:
     def tokens(self, text: str) -> float:
         return estimate_tokens(text) * self._scale
 
-    def size(self, messages: Iterable[Message]) -> float:
-        return sum(self.tokens(message.content) + MESSAGE_OVERHEAD for message in messages)
+    def size(self, request: Request) -> float:
+        calls = "".join(str(call.arguments) + call.name for message in request.messages for call in message.calls)
+        texts = sum(self.tokens(message.content + message.reasoning) + MESSAGE_OVERHEAD for message in request.messages)
+        return texts + self.tokens(calls) + self.tool_size(request.tools)
 
-    def learn(self, messages: Iterable[Message], counted: int) -> None:
-        if (size := self.size(messages)) > 500 and counted:
+    def tool_size(self, tools: Iterable[ToolSpec]) -> float:
+        return sum(self.tokens(tool.line) + TOOL_OVERHEAD for tool in tools)
+
+    def learn(self, size: float, counted: int) -> None:
+        if size > 500 and counted:
             self._scale = min(4, max(1, self._scale * SAFETY * counted / size))
 
-    def refused(self, messages: Iterable[Message]) -> None:
-        """The server found these messages too long, so from now on they must not seem to fit."""
-        self._scale = min(8, self._scale * max(1.2, min(2, 1.1 * self.room / self.size(messages))))
+    def refused(self, size: float) -> None:
+        """The server found a prompt of this size too long, so from now on it must not seem to fit."""
+        self._scale = min(8, self._scale * max(1.2, min(2, 1.1 * self.room / size)))
 
     def groups(self, items: Iterable[T], text: Callable[[T], str], share: float) -> Iterator[list[T]]:
         """Consecutive items, each group within a share of the room but never empty."""

@@ -6,22 +6,32 @@ from collections.abc import Iterable, Mapping, Sequence
 from deskhand.protocol import citations
 from deskhand.protocol.chat import Turn
 from deskhand.protocol.library import Hit
-from deskhand.protocol.records import Passage, Retrieved
+from deskhand.protocol.records import Finished, Passage, Retrieved
 
 _REMOVED = "\0"  # stands in for an invented citation until the space before it has gone too
 
 
-def numbered(hits: Iterable[Hit], turns: Sequence[Turn]) -> tuple[Passage, ...]:
-    """A passage that came up before keeps its number, so it need not be sent again."""
-    earlier = [passage for turn in turns for record in turn.all(Retrieved) for passage in record.passages]
-    numbers = {_identity(passage.hit): passage.number for passage in earlier}
-    last = max(numbers.values(), default=0)
-    passages: dict[int, Passage] = {}
-    for hit in hits:
-        if _identity(hit) not in numbers:
-            numbers[_identity(hit)] = last = last + 1
-        passages.setdefault(numbers[_identity(hit)], Passage(numbers[_identity(hit)], hit))
-    return tuple(passages.values())
+class Numbering:
+    """One for a whole turn, so that team members who work side by side never share a number."""
+
+    def __init__(self, turns: Sequence[Turn]) -> None:
+        records = (record for turn in turns for record in turn.records if isinstance(record, Retrieved | Finished))
+        self.known = {passage.number: passage for record in records for passage in record.passages}
+        self._numbers = {_identity(passage.hit): number for number, passage in self.known.items()}
+        self._last = max(self.known, default=0)
+
+    def number(self, hits: Iterable[Hit]) -> tuple[Passage, ...]:
+        """A passage that came up before keeps its number, so it need not be sent again."""
+        passages: dict[int, Passage] = {}
+        for hit in hits:
+            if _identity(hit) not in self._numbers:
+                self._numbers[_identity(hit)] = self._last = self._last + 1
+            passages.setdefault(number := self._numbers[_identity(hit)], Passage(number, hit))
+        self.known |= passages
+        return tuple(passages.values())
+
+    def cited(self, text: str) -> tuple[Passage, ...]:
+        return checked(text, self.known)[1]
 
 
 def _identity(hit: Hit) -> tuple[object, ...]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from deskhand.protocol.chat import Turn
 from deskhand.system.text import estimate_tokens
 
 _FOLLOW_UP = re.compile(
@@ -30,6 +31,14 @@ _LONGEST_FOLLOW_UP = 30  # tokens; a longer question brings its own subject
 
 def is_follow_up(question: str) -> bool:
     return estimate_tokens(question) <= _LONGEST_FOLLOW_UP and bool(_FOLLOW_UP.search(question))
+
+
+def questions(turns: Sequence[Turn]) -> list[str]:
+    """Without those that a guardrail stopped."""
+    passed = (
+        turn for turn in turns if not (turn.ended and turn.ended.problem and turn.ended.problem.kind == "blocked")
+    )
+    return [turn.asked_text for turn in passed]
 
 
 def followed_up(questions: Sequence[str]) -> str:

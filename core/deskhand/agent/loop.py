@@ -1,126 +1,190 @@
-"""Answers one turn. However it ends, the log says how."""
+"""Reason, call tools, observe, repeat. The loop keeps no state: each step follows from the thread's records."""
 
 import asyncio
 import contextlib
-import logging
 import time
+from collections.abc import Callable
 
-from deskhand.agent import attachments, citations, compaction, prompt
+from msgspec.structs import replace
+
+from deskhand.agent import citations, compaction, offer, prompt, runaway
 from deskhand.agent.budget import Budget
 from deskhand.agent.evidence import Evidence
-from deskhand.agent.session import TurnSession
-from deskhand.library.library import Library
-from deskhand.models.chat import ChatModel
-from deskhand.models.interface import Delta, Finish, Request, too_long
-from deskhand.models.registry import Models
-from deskhand.protocol.base import DeskhandError, explain
-from deskhand.protocol.chat import ChatSetup
-from deskhand.protocol.records import Answered, Ended, Noted, Record
-
-log = logging.getLogger(__name__)
+from deskhand.agent.services import Services
+from deskhand.agent.thread import Thread
+from deskhand.middleware.chain import Model
+from deskhand.models.interface import Delta, Finish, Message, Request, ToolCall, too_long
+from deskhand.protocol.base import DeskhandError
+from deskhand.protocol.records import Answered, Noted, Record, Requested, Retrieved
+from deskhand.system import resources, values
+from deskhand.system.text import unquoted
+from deskhand.tools import router
+from deskhand.tools.tool import Tool, is_given
 
 NO_MODEL_CONTEXT = 32_768  # without a model, this only bounds the passages shown
+RESULT_SHARE, MAX_PAGE_TOKENS = 0.25, 6000
 
 
-class Agent:
-    def __init__(self, models: Models, library: Library) -> None:
-        self.models, self.library = models, library
-        self._budgets: dict[tuple[str, int], Budget] = {}
-
-    async def answer(self, session: TurnSession, setup: ChatSetup) -> None:
-        await _Run(self, session, setup).run()
-
-    async def open(self, name: str | None) -> tuple[ChatModel, Budget]:
-        model = await self.models.open(name)
-        context = await model.context_size()
-        return model, self._budgets.setdefault((model.info.id, context), Budget(context))
-
-
-class _Run:
-    def __init__(self, agent: Agent, session: TurnSession, setup: ChatSetup) -> None:
-        self._agent, self._session, self._setup = agent, session, setup
-        self._model: ChatModel | None = None
+class Loop:
+    def __init__(self, services: Services, place: Thread) -> None:
+        self._services, self._place, self._gate = services, place, services.toolbox.gate
+        self._model: Model | None = None
+        self._budget, self._offer, self._tools = Budget(NO_MODEL_CONTEXT), offer.Offer(), dict[str, Tool]()
+        self._instructions, self._began = place.actor.instructions, time.monotonic()
         self._prompt: prompt.Prompt | None = None
-        self._started = time.monotonic()
+        self._text: list[str] = []
+        self._reasoning: list[str] = []
 
-    async def run(self) -> None:
-        session = self._session
-        try:
-            await self._respond(await self._prepare())
-            return
-        except asyncio.CancelledError:
-            ended = Ended("stopped")
-        except Exception as error:
-            log.log(
-                logging.DEBUG if isinstance(error, DeskhandError) else logging.WARNING, "Turn failed", exc_info=True
-            )
-            ended = Ended("failed", explain(error))
-        if not session.turn.ended:
-            records = (*self._answered(Finish()), ended)
-            try:
-                await session.record(*records)
-            except Exception as error:  # with a full disk, the user still gets to see the answer and the cause
-                session.show(*records[:-1], Ended("failed", explain(error)))
+    async def run(self, handed_off: Callable[[], bool] = bool) -> Answered | None:
+        """The final answer, or None once another agent has taken over."""
+        place = self._place
+        if place.own.final:
+            return place.own.final
+        failure = await self._prepare()
+        while True:
+            place.working("calling")
+            await self._gate.settle(place, self._tools, place.own.calls.values())
+            if handed_off():
+                return None
+            if failure:
+                raise failure
+            await self._step()
+            if place.own.final:
+                return place.own.final
 
-    async def _prepare(self) -> Budget:
-        """Passages are found even if there is no model to read them."""
-        session, library = self._session, self._agent.library
-        await session.load_history()
-        collections = [key for key in self._setup.collections if await library.collections.find(key)]
-        collections += await attachments.attach(library, session)
-        session.working("loading")
+    async def _prepare(self) -> BaseException | None:
+        """Passages are found, and approved calls run, even if the model cannot be opened."""
+        place, library, toolbox = self._place, self._services.library, self._services.toolbox
+        place.collections = await self._services.collections(place)
+        if place.actor.tools:
+            await toolbox.servers.load()  # they start while the model loads
+        place.working("loading")
         opened, _ = await asyncio.gather(
-            self._agent.open(self._setup.model), library.warm_up(collections), return_exceptions=True
+            self._services.open(place.model, place), library.warm_up(place.collections), return_exceptions=True
         )
-        self._model, budget = (None, Budget(NO_MODEL_CONTEXT)) if isinstance(opened, BaseException) else opened
-        await Evidence(library, session, self._model, budget).gather(collections)
-        if isinstance(opened, BaseException):
-            raise opened
-        return budget
+        if not isinstance(opened, BaseException):
+            self._model, self._budget = opened
+            place.exposed = place.exposed or not self._model.info.local
+            place.page_tokens = min(MAX_PAGE_TOKENS, int(RESULT_SHARE * self._budget.room))
+        if not (place.own.last(Retrieved) or place.own.last(Answered)):
+            await Evidence(self._services, place, self._model, self._budget).gather()
+        if self._model or place.own.calls:
+            await self._equip()
+        return opened if isinstance(opened, BaseException) else None
 
-    async def _respond(self, budget: Budget) -> None:
-        session, model = self._session, self._model
+    async def _equip(self) -> None:
+        place, toolbox = self._place, self._services.toolbox
+        if place.actor.tools and toolbox.servers.connections:
+            place.working("connecting")
+            for down in [
+                one for one in await toolbox.servers.started() if one.state != "ready" and not one.offer.tools
+            ]:
+                await self._note(
+                    f"The tools of {down.name} are not available. {down.problem or 'It is still starting.'}"
+                )
+        if place.actor.tools and toolbox.servers.problem:
+            await self._note(toolbox.servers.problem)
+        place.skills = await toolbox.given_skills(place.actor.skills)
+        self._tools = {tool.name: tool for tool in place.actor.team_tools} | await toolbox.given(
+            place.actor.tools, place
+        )
+        self._offer = await offer.make(toolbox, place, self._tools, self._budget)
+        knows = is_given(toolbox.memory.tool.name, place.actor.tools) and place.setup.origin != "caller"
+        if knows and (facts := (await toolbox.memory.facts.all()).values()):
+            self._instructions += "\n\n" + resources.prompt("facts", facts="\n".join(f"- {fact}" for fact in facts))
+
+    async def _note(self, text: str) -> None:
+        if not any(noted.text == text for turn in self._place.history[-2:] for noted in turn.all(Noted)):
+            await self._place.record(Noted(text))
+
+    async def _step(self) -> None:
+        place, guards = self._place, self._services.guards
+        runaway.check_budget(place.turn, place.actor.limits)
+        if stop := runaway.reason_to_stop(place.own, place.actor.limits):
+            await self._note(stop)
+        screened = guards.screens(place)
+        if not (place.thread or screened):
+            place.session.partial = lambda: (
+                [self._answered(Finish(), "".join(self._text))] * any(self._text + self._reasoning)
+            )
+        finish, size = await self._complete(not stop, screened)
+        text, wishes = "".join(self._text).strip(), () if stop else finish.calls
+        if not (text or wishes):
+            if stop:
+                raise DeskhandError("limit", stop, "Ask again in other words, or for less at a time.")
+            cause = "The model ran out of room while reasoning." if finish.cut_off else "The model gave no answer."
+            raise DeskhandError("server", cause, "Retry, or choose another model.")
+        if text:
+            place.working("reviewing" if screened else "thinking")
+            text = await guards.after_agent(place, text)
+        requests = [
+            record
+            for at, wish in enumerate(wishes[: runaway.MAX_CALLS + 1])
+            for record in await self._request(wish, at)
+        ]
+        calls = tuple(record.call for record in requests if isinstance(record, Requested))
+        # Together, so that no crash leaves a call without its decision or its place in the user's list.
+        await place.record(
+            replace(self._answered(finish, text), calls=calls, screened=screened), *requests, *_warnings(finish, size)
+        )
+
+    async def _request(self, written: ToolCall, position: int) -> list[Record]:
+        wish = router.direct(written)
+        wish = replace(wish, arguments=values.rewritten(wish.arguments, unquoted))
+        if position == runaway.MAX_CALLS:
+            wish = replace(wish, fault=f"Not run, nor any after it: {runaway.MAX_CALLS} calls at a time is the limit.")
+        elif runaway.was_rejected(self._place.own, wish):
+            wish = replace(wish, fault="The user has already declined this very call.")
+        asked, *rest = await self._gate.request(self._place, self._tools, wish)
+        return [replace(asked, indirect=wish.name != written.name), *rest]
+
+    async def _complete(self, may_call: bool, screened: bool) -> tuple[Finish, float]:
+        """Asks the model, making the prompt fit first. Also returns the size that the prompt was taken to have."""
+        place, budget, model = self._place, self._budget, self._model
         assert model
         while True:
-            self._prompt = built = prompt.build(session.turns, self._setup.instructions)
-            size = budget.size(built.messages)
-            if size > budget.room and await compaction.shrink(session, built, model, budget):
+            self._prompt = built = prompt.build(place.turns, self._instructions, self._offer)
+            messages = (
+                built.messages if may_call else (*built.messages, Message("user", resources.prompt("no_more_calls")))
+            )
+            request = Request(messages, tools=self._offer.declared, may_call=may_call)
+            size = budget.size(request)
+            if size > budget.room and await compaction.shrink(place, built, model, budget):
                 continue
             if size > budget.context:
                 raise too_long(f"it has about {size:,.0f} tokens, and the context holds {budget.context:,}")
             try:
-                finish = await self._stream(model, Request(built.messages))
-                break
+                finish = await self._stream(model, request, screened)
             except DeskhandError as error:
-                if error.problem.kind != "too_long" or session.draft.text:
+                if error.problem.kind != "too_long" or any(self._text):
                     raise
-                budget.refused(built.messages)
-                if not await compaction.shrink(session, built, model, budget):
+                budget.refused(size)
+                if not await compaction.shrink(place, built, model, budget):
                     raise
-        budget.learn(built.messages, finish.usage.prompt)
-        if not session.draft.text.strip():
-            cause = "The model ran out of room while reasoning." if finish.cut_off else "The model gave no answer."
-            raise DeskhandError("server", cause, "Retry, or choose another model.")
-        await session.record(*self._answered(finish), *_warnings(finish, size), Ended("done"))
+            else:
+                budget.learn(size, finish.usage.prompt)
+                return finish, size
 
-    async def _stream(self, model: ChatModel, request: Request) -> Finish:
-        self._session.working("thinking")
-        finish = Finish()
+    async def _stream(self, model: Model, request: Request, screened: bool) -> Finish:
+        self._place.working("thinking")
+        self._text, self._reasoning, finish = [], [], Finish()
         async with contextlib.aclosing(model.stream(request)) as parts:
             async for part in parts:
-                if isinstance(part, Delta):
-                    self._session.stream(part.text, part.reasoning)
-                else:
+                if not isinstance(part, Delta):
                     finish = part
+                elif part.text or part.reasoning:
+                    self._text.append(part.text)
+                    self._reasoning.append(part.reasoning)
+                    if not screened:
+                        self._place.stream(part.text, part.reasoning)
         return finish
 
-    def _answered(self, finish: Finish) -> list[Record]:
-        draft = self._session.draft
-        if not (self._model and self._prompt and (draft.text or draft.reasoning)):
-            return []
-        text, cited = citations.checked(draft.text.strip(), self._prompt.given)
-        seconds = round(time.monotonic() - self._started, 2)
-        return [Answered(text, self._model.info, draft.reasoning.strip(), cited, finish.usage, seconds, finish.masked)]
+    def _answered(self, finish: Finish, written: str) -> Answered:
+        assert self._model and self._prompt
+        text, cited = citations.checked(written.strip(), self._prompt.given)
+        reasoning, seconds = "".join(self._reasoning).strip(), round(time.monotonic() - self._began, 2)
+        model = finish.model or self._model.info
+        return Answered(text, model, reasoning, cited, finish.usage, seconds, finish.masked, agent=self._place.agent)
 
 
 def _warnings(finish: Finish, prompt_size: float) -> list[Noted]:

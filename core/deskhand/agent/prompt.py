@@ -1,17 +1,18 @@
-"""Builds the messages for a model from the log. Each turn only adds to the end, so cached prefixes stay valid."""
+"""Builds the messages for a model from the log. Each step only adds to the end, so cached prefixes stay valid."""
 
 import datetime
-import re
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from deskhand.models.interface import Message
+from deskhand.agent.offer import Offer
+from deskhand.models.interface import Message, ToolCall
 from deskhand.protocol.base import Value
+from deskhand.protocol.calls import Call
 from deskhand.protocol.chat import Turn
-from deskhand.protocol.records import Compacted, Passage, Retrieved
+from deskhand.protocol.records import Answered, Compacted, Offered, Passage, Retrieved, Shelved
 from deskhand.system import resources
-
-# Text that would close our wrapper, or that a server would read as a chat template's control token.
-_MARKUP = re.compile(r"<(?=/?passages?>|[|｜])", re.IGNORECASE)
+from deskhand.system.text import quoted
+from deskhand.tools import results, router
 
 
 class Prompt(Value):
@@ -19,48 +20,111 @@ class Prompt(Value):
     given: dict[int, Passage]  # what may be cited
     summary: str
     earlier: tuple[Turn, ...]  # the turns that are in it word for word, without the current one
-    earlier_passages: bool  # whether those turns still have their passages
-
-
-def quoted(text: str) -> str:
-    return _MARKUP.sub("<\u200b", text)
+    earlier_detail: bool  # whether those turns still have their passages and tool results
 
 
 def listing(passages: Iterable[Passage]) -> str:
     return "\n\n".join(quoted(f"[{passage.number}] {passage.hit.label}\n{passage.hit.text}") for passage in passages)
 
 
-def build(turns: Sequence[Turn], instructions: str) -> Prompt:
+def build(turns: Sequence[Turn], instructions: str, offer: Offer | None = None) -> Prompt:
     """`turns` ends with the one being answered."""
     compactions = ((turn.id, found) for turn in reversed(turns) if (found := turn.last(Compacted)))
     compacted_at, compacted = next(compactions, (0, Compacted()))
-    system = [resources.prompt("system", today=datetime.date.today().isoformat()), instructions]
+    writer = _Writer(offer or Offer())
+    # The date comes late, so that the cache of what is before it outlasts the day.
+    system = [resources.prompt("system"), writer.offer.guide, instructions, f"Today is {datetime.date.today()}."]
     if compacted.summary:
         system.append(resources.prompt("earlier", summary=quoted(compacted.summary)))
     messages = [Message("system", "\n\n".join(filter(None, system)))]
-    given: dict[int, Passage] = {}
-    earlier = tuple(turn for turn in turns[:-1] if turn.id > (compacted.through or 0) and turn.answer)
+    earlier = tuple(turn for turn in turns[:-1] if turn.id > (compacted.through or 0) and turn.last(Answered))
     for turn in earlier:
-        messages += [_question(turn, given, turn.id >= compacted_at), Message("assistant", turn.answer)]
-    earlier_passages = bool(given)
-    messages.append(_question(turns[-1], given, True))
-    return Prompt(tuple(messages), given, compacted.summary, earlier, earlier_passages)
+        if turn.id >= compacted_at:
+            messages += writer.whole(turn)
+        else:
+            messages += [Message("user", turn.asked_text), Message("assistant", turn.answer or "…")]
+    earlier_detail = writer.detailed
+    messages += writer.whole(turns[-1])
+    return Prompt(tuple(messages), writer.given, compacted.summary, earlier, earlier_detail)
 
 
-def _question(turn: Turn, given: dict[int, Passage], with_passages: bool) -> Message:
-    retrieved = turn.last(Retrieved)
-    if not (retrieved and with_passages):
-        return Message("user", turn.question.text)
-    new = [passage for passage in retrieved.passages if passage.number not in given]
-    repeated = " ".join(f"[{passage.number}]" for passage in retrieved.passages if passage.number in given)
-    given.update((passage.number, passage) for passage in new)
-    parts = []
-    if text := quoted(retrieved.notes) or listing(new):
-        parts.append(f"<passages>\n{text}\n</passages>")
-    if repeated and not retrieved.notes:
-        parts.append(resources.prompt("repeated_passages", numbers=repeated))
-    if not parts:
-        parts.append(resources.prompt("no_passages"))
-    elif retrieved.coverage != "search":
-        parts.append(resources.prompt(f"coverage_{retrieved.coverage}"))
-    return Message("user", "\n\n".join([*parts, turn.question.text]))
+class _Writer:
+    """Remembers what the prompt holds so far, so that nothing is sent twice."""
+
+    def __init__(self, offer: Offer) -> None:
+        self.offer, self.given, self.detailed = offer, dict[int, Passage](), False
+        self._written, self._described = set[int](), set[str]()
+
+    def whole(self, turn: Turn) -> Iterator[Message]:
+        parts = list(self._context(turn))
+        self.detailed = self.detailed or bool(turn.passages or turn.resources or turn.last(Offered))
+        yield Message("user", "\n\n".join([*parts, turn.asked_text]))
+        answers = turn.all(Answered)
+        calls = turn.calls if any(answered.calls for answered in answers) else {}
+        shelved = {call for record in turn.all(Shelved) for call in record.calls} if calls else ()
+        for answered in answers:
+            made = [calls[call] for call in answered.calls]
+            yield Message(
+                "assistant",
+                answered.text or "…" * (not made),
+                tuple(map(_wish, made)),
+                answered.reasoning * bool(calls),
+            )
+            for call in made:
+                self.detailed = True
+                text = resources.prompt("shelved", call=call.id) if call.id in shelved else self._result(call)
+                yield Message("tool", text, (ToolCall(_wish(call).name, {}, _wish(call).id),))
+
+    def _context(self, turn: Turn) -> Iterator[str]:
+        self.given.update((passage.number, passage) for passage in turn.question.citations)
+        for offered in (record for record in turn.all(Offered) if record.agent == self.offer.agent):
+            if lines := self._new(offered.tools, self.offer.more_tools):
+                yield resources.prompt("more_tools", tools=lines)
+            if lines := self._new(offered.skills, self.offer.more_skills):
+                yield resources.prompt("more_skills", skills=lines)
+        for resource in turn.resources:
+            yield resources.prompt("resource", name=quoted(resource.name), text=quoted(resource.text))
+        if not (retrieved := turn.last(Retrieved)):
+            return
+        if retrieved.notes:
+            self.given.update((passage.number, passage) for passage in retrieved.passages)
+        text = (
+            f"<passages>\n{quoted(retrieved.notes)}\n</passages>"
+            if retrieved.notes
+            else self._passages(retrieved.passages)
+        )
+        yield text or resources.prompt("no_passages")
+        if text and retrieved.coverage != "search":
+            yield resources.prompt(f"coverage_{retrieved.coverage}")
+
+    def _new(self, names: Iterable[str], lines: Mapping[str, str]) -> str:
+        new = [lines[name] for name in names if name in lines and lines[name] not in self._described]
+        self._described.update(new)
+        return quoted("\n".join(new))
+
+    def _passages(self, passages: Sequence[Passage]) -> str:
+        new = [passage for passage in passages if passage.number not in self._written]
+        repeated = " ".join(f"[{passage.number}]" for passage in passages if passage.number in self._written)
+        self._written.update(passage.number for passage in new)
+        self.given.update((passage.number, passage) for passage in new)
+        parts = [f"<passages>\n{listing(new)}\n</passages>"] * bool(new)
+        return "\n\n".join(parts + [resources.prompt("repeated_passages", numbers=repeated)] * bool(repeated))
+
+    def _result(self, call: Call) -> str:
+        assert call.finished
+        self.given.update((passage.number, passage) for passage in call.finished.citations)
+        lead = {"error": "Error: ", "answered": "The user answered instead of the tool: "}.get(
+            call.finished.outcome, ""
+        )
+        parts = [self._passages(call.finished.passages), lead + quoted(results.page_of(call.finished))]
+        if call.edited is not None:
+            parts.insert(0, resources.prompt("edited", arguments=json.dumps(call.edited, ensure_ascii=False)))
+        return "\n\n".join(filter(None, parts)) or "Done."
+
+
+def _wish(call: Call) -> ToolCall:
+    asked = call.requested
+    name, arguments = asked.tool or "unknown", asked.arguments
+    if asked.indirect:
+        name, arguments = router.USE.name, {"name": name, "arguments": arguments}
+    return ToolCall(name, arguments, asked.model_id or asked.call[:9], asked.model_extra)

@@ -2,57 +2,91 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any, Self
 
-from deskhand.agent.loop import Agent
+from deskhand.agent.services import Services
+from deskhand.engine.activity import ActivityCommands
+from deskhand.engine.agents import AgentCommands
+from deskhand.engine.approvals import ApprovalCommands
 from deskhand.engine.chat import ChatCommands
+from deskhand.engine.guardrails import GuardrailCommands
 from deskhand.engine.library import LibraryCommands, LibraryServices
 from deskhand.engine.models import ModelCommands
+from deskhand.engine.skills import SkillCommands
+from deskhand.engine.tools import ToolCommands
+from deskhand.engine.turns import Turns
 from deskhand.evaluation.run import EvaluationCommands
 from deskhand.library.library import Library
-from deskhand.models.door import Masked
+from deskhand.mcp.servers import Servers
+from deskhand.middleware.guards import Guards
 from deskhand.models.registry import Models
+from deskhand.peers.remote import Peers
+from deskhand.protocol.agents import WatchTriggers
 from deskhand.protocol.base import Command, DeskhandError, Event, Result, explain
+from deskhand.serving.commands import ServingCommands
+from deskhand.serving.triggers import Triggers
 from deskhand.settings import paths
 from deskhand.settings.secrets import Secrets
+from deskhand.store.audit import AuditLog
 from deskhand.store.collections import Collections
 from deskhand.store.database import Database
+from deskhand.store.items import Items
 from deskhand.store.migrations import MIGRATIONS
 from deskhand.store.preferences import Preferences
 from deskhand.system.http import Http
 from deskhand.system.priority import Foreground
 from deskhand.system.tasks import Tasks
+from deskhand.teams.director import Director
+from deskhand.teams.roster import Roster
+from deskhand.tools.toolbox import Toolbox
 
 log = logging.getLogger(__name__)
 
 
-def _mask(texts: Sequence[str]) -> Masked:
-    from deskhand.guardrails.masking import Mask  # its patterns take a while to compile, and most runs need none
-
-    return Mask(texts)
-
-
 class Engine:
-    """Use as `async with Engine() as engine`. With `background`, folders are watched and indexed unasked."""
+    """Use as `async with Engine() as engine`.
 
-    def __init__(self, home: Path | None = None, *, background: bool = False, language: str = "en") -> None:
-        self.home, self._background = home or paths.home(), background
+    With `background`, folders are watched and triggers run unasked. `attended` says that someone is there to fill in
+    a server's form or to sign in.
+    """
+
+    def __init__(
+        self, home: Path | None = None, *, background: bool = False, attended: bool = False, language: str = "en"
+    ) -> None:
+        self.home = home = home or paths.home()
+        self._background, emit = background, self._emit
         self._subscribers: list[Callable[[Event], None]] = []
-        self._database = Database(self.home / "deskhand.db", MIGRATIONS)
+        self._database = database = Database(home / "deskhand.db", MIGRATIONS)
         self._http, self._tasks = Http(), Tasks()
-        self._preferences = preferences = Preferences(self._database)
+        self._preferences = preferences = Preferences(database)
         secrets, foreground = Secrets(), Foreground()
-        self._models = models = Models(preferences, secrets, self._http, foreground, _mask)
-        services = LibraryServices(models, preferences, self._emit, language)
-        self._library = library = Library(self.home, Collections(self._database), secrets, foreground, services)
-        self._chat = ChatCommands(self.home, self._database, Agent(models, library), preferences, self._emit)
+        self._models = models = Models(preferences, secrets, self._http, foreground)
+        for_library = LibraryServices(models, lambda: guards, preferences, emit, language)
+        self._library = library = Library(home, Collections(database), secrets, foreground, for_library)
+        guards: Guards = Guards(models, library, preferences, database)
+        servers = Servers(home, secrets, Items(database, "trust", str), emit, attended or background)
+        self._toolbox = toolbox = Toolbox(
+            home, database, preferences, secrets, self._http, library, models, guards, servers
+        )
+        services, roster = Services(guards, library, toolbox), Roster(home, database)
+        director = Director(services, roster, Peers(secrets))
+        turns = Turns(home, database, director, preferences, emit)
+        self._chat = ChatCommands(turns, library, toolbox.files.backups, emit)
+        self._approvals = ApprovalCommands(turns, toolbox, emit)
+        self._serving = ServingCommands(self, services, roster, database, secrets, emit)
         groups = (
-            self._chat,
-            EvaluationCommands(library, models, self._emit),
+            *(self._chat, self._approvals, self._serving),
+            ActivityCommands(database, turns, preferences),
+            AgentCommands(roster, director, turns, AuditLog(database), preferences, emit),
+            EvaluationCommands(library, models, guards, emit),
+            GuardrailCommands(guards, preferences, emit),
             LibraryCommands(library, models, secrets),
-            ModelCommands(models, library, preferences, secrets, self._emit),
+            ModelCommands(models, library, servers, preferences, secrets, emit),
+            SkillCommands(toolbox.skills, preferences, emit),
+            ToolCommands(toolbox, preferences, secrets, emit),
+            Triggers(home, self, database, emit),
         )
         # A handler is a public method whose `command` parameter is annotated with the command's class.
         self._handlers: dict[type, Callable[[Any], Awaitable[Any]]] = {
@@ -71,12 +105,15 @@ class Engine:
         if self._background:
             self._tasks.start(self._library.watch())
             self._tasks.start(self._chat.erase_leftovers())
+            self._tasks.start(self._approvals.watch())
+            self._tasks.start(self.call(WatchTriggers()))
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._tasks.close()
+        await self._serving.close()
         await self._chat.close()
-        await asyncio.gather(self._library.close(), self._models.close(), self._http.close())
+        await asyncio.gather(self._toolbox.close(), self._library.close(), self._models.close(), self._http.close())
         await self._database.close()
 
     async def call(self, command: Command[Result]) -> Result:

@@ -11,6 +11,9 @@ from deskhand.library import storage
 from deskhand.library.encoders.access import is_remote
 from deskhand.library.library import Library, checked_paths
 from deskhand.library.services import RemoteEncoder
+from deskhand.middleware.base import Scope
+from deskhand.middleware.guards import Guards
+from deskhand.middleware.local_only import Areas
 from deskhand.models.registry import Models
 from deskhand.protocol import library as commands
 from deskhand.protocol.base import DeskhandError, Event
@@ -22,8 +25,16 @@ CATCH_UP_SECONDS = 10
 
 
 class LibraryServices:
-    def __init__(self, models: Models, preferences: Preferences, emit: Callable[[Event], None], language: str) -> None:
-        self._models, self._preferences, self._emit = models, preferences, emit
+    def __init__(
+        self,
+        models: Models,
+        guards: Callable[[], Guards],
+        preferences: Preferences,
+        emit: Callable[[Event], None],
+        language: str,
+    ) -> None:
+        """The guards are made later, as they need the library."""
+        self._models, self._guards, self._preferences, self._emit = models, guards, preferences, emit
         self.english_user = language.lower().startswith(("en", "posix")) or language.split(".")[0] in ("", "C")
 
     def emit(self, event: Event) -> None:
@@ -33,10 +44,12 @@ class LibraryServices:
         return self._preferences.current.hub_url
 
     async def remote_encoder(self, name: str) -> RemoteEncoder:
-        return await self._models.encoder(name)
+        return await self._models.encoder(name, self._guards().door.masked)
 
     async def write(self, prompt: str, max_tokens: int, cloud_allowed: bool) -> str:
-        model = await self._models.open()
+        scope = Scope()
+        scope.private = not cloud_allowed  # which also rules out a fallback to the cloud
+        model, _ = await self._guards().open(None, scope)
         if not (model.info.local or cloud_allowed):
             cause = f"Writing context would send this collection's text to {model.info.provider}."
             raise DeskhandError("consent", cause, "Confirm that in its settings, or choose a local model.")
@@ -84,13 +97,14 @@ class LibraryCommands:
         if (options.reranker or "").startswith("ollama:"):
             raise DeskhandError("input", "Ollama has no reranking API.", "Use an endpoint or the local reranker.")
         chosen = {options.embedder, options.reranker} - {old.options.embedder, old.options.reranker}
-        clouds = [name for name in chosen if name and is_remote(name) and not (await self._models.encoder(name)).local]
+        clouds = [name for name in chosen if name and is_remote(name) and not await self._models.is_local(name)]
         writer = (await self._models.open()).info if options.chunk_context and not old.cloud_allowed else None
         if writer and not writer.local:
             clouds.append(writer.id)
+        allowed = options.chunk_context and (old.cloud_allowed or bool(writer and not writer.local))
+        await self._keep_apart(replace(old, options=options, cloud_allowed=allowed))
         if clouds and not command.confirmed:
             raise DeskhandError("consent", f"The text of this collection will be sent to {' and '.join(clouds)}.")
-        allowed = options.chunk_context and (old.cloud_allowed or bool(writer and not writer.local))
         name = (command.name or old.name).strip()
         return await self._library.change(
             old.id, lambda now: replace(now, options=options, name=name, cloud_allowed=allowed)
@@ -109,12 +123,14 @@ class LibraryCommands:
         return tuple(checked_paths(command.paths))
 
     async def add(self, command: commands.AddPaths) -> Collection:
-        checked_paths(command.paths)  # before a collection is created for them
+        paths = checked_paths(command.paths)  # before a collection is created for them
         collections = self._library.collections
         collection = await collections.find(command.collection) or await collections.create(command.collection)
         if command.embedder:
             options = replace(collection.options, embedder=command.embedder)
             await self.configure(commands.ConfigureCollection(collection.id, options, confirmed=command.confirmed))
+        collection = await collections.get(collection.id)
+        await self._keep_apart(replace(collection, roots=(*collection.roots, *paths)))
         return await self._library.add(collection.id, command.paths)
 
     async def remove(self, command: commands.RemovePaths) -> None:
@@ -159,6 +175,29 @@ class LibraryCommands:
 
     async def view(self, command: commands.ViewSource) -> PageView | TextView:
         return await self._library.view(command.hit, command.page, command.width)
+
+    async def _keep_apart(self, changed: Collection) -> None:
+        """No file may be both in a local-only collection and in one whose text leaves this machine."""
+        others = [other for other in await self._library.collections.all() if other.id != changed.id]
+        for closed, other in (
+            (changed, changed),
+            *((changed, one) for one in others),
+            *((one, changed) for one in others),
+        ):
+            if not closed.options.local_only:
+                continue
+            shared = closed is other or Areas(roots=tuple(map(str.casefold, closed.roots))).overlap(other.roots)
+            if shared and (receiver := await self._receiver(other)):
+                cause = (
+                    f"“{closed.name}” would be local-only, but “{other.name}” sends the same files' text to {receiver}."
+                )
+                raise DeskhandError("input", cause, "Use local models and storage for it, or keep the folders apart.")
+
+    async def _receiver(self, collection: Collection) -> str:
+        names = (collection.options.embedder, collection.options.reranker)
+        clouds = [name for name in names if name and is_remote(name) and not await self._models.is_local(name)]
+        storage = [collection.storage.url] if collection.storage else []
+        return " and ".join(clouds + storage + ["a cloud model"] * collection.cloud_allowed)
 
 
 def _model_name(name: str | None) -> str | None:

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from deskhand.library.library import Library
+from deskhand.mcp.servers import Servers
 from deskhand.models import builtin, catalog, ollama, registry
 from deskhand.models.interface import Message, Request
 from deskhand.models.openai_compatible import OpenAICompatible, Server
@@ -28,12 +29,13 @@ class ModelCommands:
         self,
         models: Models,
         library: Library,
+        servers: Servers,
         preferences: Preferences,
         secrets: Secrets,
         emit: Callable[[Event], None],
     ) -> None:
         self._models, self._library, self._preferences, self._secrets = models, library, preferences, secrets
-        self._emit = emit
+        self._servers, self._emit = servers, emit
 
     async def get_settings(self, command: GetSettings) -> Settings:
         return await self._preferences.load()
@@ -117,7 +119,7 @@ class ModelCommands:
 
     async def warm_up(self, command: commands.WarmUp) -> None:
         # Whatever is wrong is reported when the question is asked.
-        work = (self._models.warm_up(command.model), self._library.warm_up(command.collections))
+        work = (self._models.warm_up(command.model), self._library.warm_up(command.collections), self._servers.load())
         await asyncio.gather(*work, return_exceptions=True)
 
     async def _server(self, endpoint: Endpoint, key: str) -> Server:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from deskhand.agent import citations, prompt
-from deskhand.models.chat import ChatModel
+from deskhand.middleware.chain import Model
 from deskhand.models.interface import Delta, Request
 from deskhand.protocol.chat import Turn
 from deskhand.protocol.citations import MARKER
@@ -18,9 +18,9 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 _VERDICT = re.compile(r"\W*(?:(yes\b|是|支持)|no\b|否|不)", re.IGNORECASE)
 
 
-async def faithfulness(model: ChatModel, question: str, hits: Sequence[Hit]) -> float | None:
+async def faithfulness(model: Model, question: str, hits: Sequence[Hit]) -> float | None:
     """None if the answer made no statement that the model gave a verdict on."""
-    passages = citations.numbered(hits, ())
+    passages = citations.Numbering(()).number(hits)
     request = Request(prompt.build([Turn(1, "", (Asked(question), Retrieved(passages)))], "").messages, 1024, False)
     answer = "".join([part.text async for part in model.stream(request) if isinstance(part, Delta)])
     statements = [text.strip() for text in _SENTENCE_END.split(MARKER.sub("", answer)) if estimate_tokens(text) >= 3]

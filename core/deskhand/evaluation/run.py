@@ -13,19 +13,21 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from deskhand.agent.evidence import LOCAL_PASSAGES
-from deskhand.agent.prompt import quoted
 from deskhand.evaluation import metrics, questions
 from deskhand.evaluation.faithfulness import faithfulness
 from deskhand.evaluation.questions import Question
 from deskhand.library.encoders.access import is_remote
 from deskhand.library.library import MAX_TOP, Library
+from deskhand.middleware.base import Scope
+from deskhand.middleware.chain import Model
+from deskhand.middleware.guards import Guards
 from deskhand.models.registry import Models
 from deskhand.protocol.base import DeskhandError, Event
 from deskhand.protocol.evaluation import Evaluate, EvaluationProgress, Report, Scores, Setting, WriteQuestions
 from deskhand.protocol.library import Collection
 from deskhand.store.conversations import temporary_id
 from deskhand.system import resources
-from deskhand.system.text import estimate_tokens
+from deskhand.system.text import estimate_tokens, quoted
 
 JUDGED_ANSWERS = 20
 HITS_PER_RANK = 3  # several passages may come from one document
@@ -33,8 +35,8 @@ MIN_PASSAGE_TOKENS = 40  # to be worth a question
 
 
 class EvaluationCommands:
-    def __init__(self, library: Library, models: Models, emit: Callable[[Event], None]) -> None:
-        self._library, self._models, self._emit = library, models, emit
+    def __init__(self, library: Library, models: Models, guards: Guards, emit: Callable[[Event], None]) -> None:
+        self._library, self._models, self._guards, self._emit = library, models, guards, emit
 
     async def evaluate(self, command: Evaluate) -> Report:
         if not (0 < command.k <= 100 and command.limit > 0):
@@ -62,10 +64,8 @@ class EvaluationCommands:
             return Report(len(asked), tuple(scores))
 
     async def write_questions(self, command: WriteQuestions) -> str:
-        model, collection = (
-            await self._models.open(command.model),
-            await self._library.collections.get(command.collection),
-        )
+        collection = await self._library.collections.get(command.collection)
+        model = await self._open(command.model, collection.id)
         hits, _ = await self._library.passages([collection.id], collection.roots, 3 * max(1, command.count))
         hits = [hit for hit in hits if estimate_tokens(hit.body) >= MIN_PASSAGE_TOKENS] or hits
         if not hits:
@@ -77,10 +77,15 @@ class EvaluationCommands:
                 lines.append(questions.line(written.split("\n")[0], hit))
         return "\n".join(lines)
 
+    async def _open(self, model: str | None, collection: str) -> Model:
+        scope, roots = Scope(), (await self._library.collections.get(collection)).roots
+        scope.private = (await self._guards.local_only.areas()).overlap(roots)
+        return (await self._guards.open(model, scope))[0]
+
     async def _index_copy(
         self, base: Collection, embedder: str | None, command: Evaluate, cleanup: contextlib.AsyncExitStack
     ) -> str:
-        if embedder and is_remote(embedder) and not (await self._models.encoder(embedder)).local:
+        if embedder and is_remote(embedder) and not await self._models.is_local(embedder):
             advice = "Make a collection with that embedder, and evaluate it."
             raise DeskhandError("input", f"Comparing with {embedder} would send every file to the cloud.", advice)
         name, options = temporary_id(), replace(base.options, embedder=embedder, chunk_context=False)
@@ -98,7 +103,7 @@ class EvaluationCommands:
         return copy.id
 
     async def _score(self, collection: str, setting: Setting, asked: list[Question], command: Evaluate) -> Scores:
-        model = await self._models.open(command.model) if command.faithfulness or setting.method.hyde else None
+        model = await self._open(command.model, collection) if command.faithfulness or setting.method.hyde else None
         values: dict[str, list[float]] = defaultdict(list)
         seconds, top = 0.0, min(MAX_TOP, HITS_PER_RANK * command.k)
         await self._library.warm_up([collection])

@@ -1,1 +1,1 @@
-"""What is done to text before it leaves the machine."""
+"""Finding things in text, and hiding them."""

@@ -2,13 +2,14 @@
 
 import ipaddress
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 
 from stdnum import iban, luhn
 from stdnum.cn import ric
 from stdnum.us import ssn
 
 from deskhand.protocol.base import Value
+from deskhand.protocol.guardrails import KINDS
 
 
 class Detail(Value):
@@ -27,6 +28,7 @@ _PATTERNS = {
     r"|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]{10,})",
     "EMAIL": r"(?<![\w.%+-])[\w.%+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}",
     "MAC": r"(?<![\w:-])[0-9A-Fa-f]{2}([:-])(?:[0-9A-Fa-f]{2}\1){4}[0-9A-Fa-f]{2}(?![\w-])",
+    "URL": r"\b(?:https?://|www\.)[!#-&*-;=?-Z_a-z~]*[\w/=#]",
 }
 _SIMPLE = {kind: re.compile(pattern, re.ASCII) for kind, pattern in _PATTERNS.items()}
 _ASSIGNED_SECRET = re.compile(
@@ -61,10 +63,17 @@ _DATE_OR_AMOUNT = re.compile(r"\d{4}([.-])\d\d?\1\d\d?|\d\d?([.-])\d\d?\2\d{4}|\
 
 
 def find(text: str) -> list[Detail]:
+    return merged(candidates(plain(text), KINDS.keys() - {"URL"}))
+
+
+def plain(text: str) -> str:
+    return text if text.isascii() else text.translate(_PLAIN)
+
+
+def merged(found: Iterable[Detail]) -> list[Detail]:
     """In order, without overlaps."""
-    text = text if text.isascii() else text.translate(_PLAIN)
     details: list[Detail] = []
-    for detail in sorted(_candidates(text), key=lambda found: (found.start, -found.end)):
+    for detail in sorted(found, key=lambda one: (one.start, -one.end)):
         if not details or detail.start >= details[-1].end:
             details.append(detail)
         elif detail.end > details[-1].end:
@@ -72,9 +81,26 @@ def find(text: str) -> list[Detail]:
     return details
 
 
-def _candidates(text: str) -> Iterator[Detail]:
+def replaced(
+    text: str, details: Iterable[Detail], hide: Callable[[str, str], str], between: Callable[[str], str] = str
+) -> str:
+    """`hide` gets each detail's kind and value, and `between` the rest of the text."""
+    parts, done = [], 0
+    for detail in details:
+        parts += [between(text[done : detail.start]), hide(detail.kind, text[detail.start : detail.end])]
+        done = detail.end
+    return "".join([*parts, between(text[done:])])
+
+
+def candidates(text: str, kinds: Container[str]) -> Iterator[Detail]:
+    """`text` is plain."""
+    return (detail for detail in _candidates(text, kinds) if detail.kind in kinds)
+
+
+def _candidates(text: str, kinds: Container[str]) -> Iterator[Detail]:
     for kind, pattern in _SIMPLE.items():
-        yield from (Detail(*match.span(), kind) for match in pattern.finditer(text))
+        if kind in kinds:
+            yield from (Detail(*match.span(), kind) for match in pattern.finditer(text))
     for match in _ASSIGNED_SECRET.finditer(text):
         yield Detail(*match.span(match.lastindex or 0), "SECRET")
     for match in _IBAN.finditer(text):  # the pattern may run on into the next word

@@ -191,6 +191,11 @@ class Catalog:
     async def has_passages(self) -> bool:
         return bool(await self._database.rows("SELECT 1 FROM files WHERE passages LIMIT 1"))
 
+    async def has_type(self, suffixes: Sequence[str]) -> bool:
+        endings = " OR ".join(["path LIKE ?"] * len(suffixes))
+        query = f"SELECT 1 FROM files WHERE state = 'ready' AND ({endings}) LIMIT 1"
+        return bool(await self._database.rows(query, *(f"%{suffix}" for suffix in suffixes)))
+
     async def files(self) -> tuple[FileInfo, ...]:
         query = "SELECT path, iif(offline, 'offline', state), passages, reason FROM files ORDER BY path"
         return await self._database.read(lambda connection: tuple(FileInfo(*row) for row in connection.execute(query)))

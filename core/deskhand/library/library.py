@@ -195,6 +195,13 @@ class Library:
     async def view(self, hit: Hit, page: int | None, width: int) -> PageView | TextView:
         return await self._viewer.call(remote.viewing.view, hit, page, max(200, min(width, 3000)))
 
+    async def text(self, path: str) -> str:
+        return await self._viewer.call(remote.reading.text, path)
+
+    async def rank(self, query: str, texts: list[str], top: int) -> list[int]:
+        """The positions of the texts that suit a query best. They are few, so no index is needed."""
+        return await self._encoders.rank(query[:MAX_QUERY], texts, top) if texts else []
+
     async def close(self) -> None:
         await self._tasks.close()
         await asyncio.gather(*map(self._close, list(self._open)))

@@ -62,6 +62,9 @@ class BuiltIn:
         async with self._runtime.using(*self._model) as worker:
             return await worker.call(llama.load, *self._model)
 
+    async def calls_tools(self) -> bool:
+        return False  # llama-cpp-python parses none; the prompted form is the one that Qwen's models are trained on
+
     async def stream(self, request: Request) -> Stream:
         async with (
             self._runtime.using(*self._model) as worker,

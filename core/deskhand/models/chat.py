@@ -1,8 +1,10 @@
-"""A chat model as the rest of the engine sees it. Every request to any back end passes through here."""
+"""A chat model, whatever its back end. The middleware chain is the only thing that streams from one."""
 
 import contextlib
 
-from deskhand.models.interface import Backend, Delta, Finish, Message, Request, Stream
+from deskhand.models import prompted
+from deskhand.models.interface import Backend, Delta, Finish, Request, Stream
+from deskhand.models.openai_compatible import NoToolsError
 from deskhand.models.thinking import ThinkSplitter
 from deskhand.protocol.models import ModelInfo
 from deskhand.system.priority import Foreground
@@ -18,6 +20,22 @@ class ChatModel:
         return await self.backend.context_size()
 
     async def stream(self, request: Request) -> Stream:
+        if not request.tools or await self.backend.calls_tools():
+            try:
+                async with contextlib.aclosing(
+                    self.plain(request if request.tools else prompted.as_text(request))
+                ) as parts:
+                    async for part in parts:
+                        yield part
+                return
+            except NoToolsError:
+                pass
+        async with contextlib.aclosing(prompted.stream(self.plain, request)) as parts:
+            async for part in parts:
+                yield part
+
+    async def plain(self, request: Request) -> Stream:
+        """One request as it is, with reasoning split from the answer."""
         splitter, recent = ThinkSplitter(), ""
         with self._foreground.busy() if self.info.local else contextlib.nullcontext():
             async with contextlib.aclosing(self.backend.stream(request)) as parts:
@@ -31,12 +49,6 @@ class ChatModel:
                     elif self.info.local and _loops(recent := (recent + reasoning + split.text)[-LOOP_WINDOW:]):
                         yield Finish(looped=True)
                         return
-
-    async def complete(self, prompt: str, max_tokens: int) -> str:
-        """The whole answer to a side request, such as a summary."""
-        # A cloud model may reason whatever we ask, and its reasoning counts against the limit.
-        request = Request((Message("user", prompt),), max_tokens if self.info.local else max_tokens + 2048, think=False)
-        return "".join([part.text async for part in self.stream(request) if isinstance(part, Delta)]).strip()
 
 
 def _loops(text: str) -> bool:

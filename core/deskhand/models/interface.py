@@ -1,21 +1,58 @@
 """The one interface that every chat back end implements."""
 
-from collections.abc import AsyncGenerator
-from typing import Literal, Protocol
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from typing import Any, Literal, Protocol
+
+import msgspec
 
 from deskhand.protocol.base import DeskhandError, Value
-from deskhand.protocol.records import Usage
+from deskhand.protocol.models import ModelInfo
+from deskhand.protocol.records import Arguments, Usage
+from deskhand.system import schemas
+from deskhand.system.text import shorten
+
+MAX_ANSWER = 4096  # tokens, from a local model
+MAX_NESTING = 50
+
+
+class ToolSpec(Value):
+    name: str
+    description: str
+    schema: dict[str, Any]
+
+    @property
+    def declaration(self) -> dict[str, Any]:
+        function = {"name": self.name, "description": self.description, "parameters": self.schema}
+        return {"type": "function", "function": function}
+
+    @property
+    def line(self) -> str:
+        return f"- {self.name} {schemas.signature(self.schema)}: {shorten(self.description, 600)}"
+
+
+class ToolCall(Value):
+    name: str
+    arguments: Arguments
+    id: str = ""
+    extra: Any = None  # goes back to the provider untouched
+    fault: str = ""  # why the arguments could not be read
 
 
 class Message(Value):
-    role: Literal["system", "user", "assistant"]
+    role: Literal["system", "user", "assistant", "tool"]
     content: str
+    calls: tuple[ToolCall, ...] = ()  # of the assistant; a tool message has the one that it answers, by name and id
+    reasoning: str = ""
 
 
 class Request(Value):
     messages: tuple[Message, ...]
     max_tokens: int | None = None
     think: bool = True  # off for side requests, where reasoning is only waiting
+    tools: tuple[ToolSpec, ...] = ()
+    may_call: bool = True  # if not, the tools stay in the prompt but are not to be used
+    shape: dict[str, Any] | None = None  # a JSON Schema that constrains decoding
+    witness: Callable[[dict[str, Any]], Awaitable[None]] | None = None  # gets each body just before it is sent
 
 
 class Delta(Value):
@@ -28,6 +65,8 @@ class Finish(Value):
     cut_off: bool = False  # the answer ran into a length limit
     looped: bool = False
     masked: int = 0  # personal details that were kept from a cloud model
+    calls: tuple[ToolCall, ...] = ()
+    model: ModelInfo | None = None  # who answered, which after a fallback is not who was asked
 
 
 Stream = AsyncGenerator[Delta | Finish, None]
@@ -36,9 +75,32 @@ Stream = AsyncGenerator[Delta | Finish, None]
 class Backend(Protocol):
     async def context_size(self) -> int: ...
 
+    async def calls_tools(self) -> bool:
+        """Whether requests may have `tools`. If not, they are described in the prompt."""
+        ...
+
     def stream(self, request: Request) -> Stream:
         """Deltas, then exactly one Finish. A prompt that does not fit raises `too_long`; it is never cut."""
         ...
+
+
+def tool_call(name: object, arguments: object, id: str = "", extra: Any = None) -> ToolCall:
+    """`arguments` is an object, its JSON, or nothing. Partial JSON is never guessed at."""
+    try:
+        text = arguments if isinstance(arguments, str) else msgspec.json.encode(arguments).decode()
+        parsed = msgspec.json.decode(text.strip() or "null")
+        if parsed is not None and not isinstance(parsed, dict):
+            raise ValueError("they must be one JSON object")
+        if _depth(parsed) > MAX_NESTING:
+            raise ValueError(f"they are nested over {MAX_NESTING} deep")
+    except (ValueError, RecursionError) as error:
+        return ToolCall(str(name or ""), {}, id, extra, f"The arguments are not valid JSON: {error}.")
+    return ToolCall(str(name or ""), parsed or {}, id, extra)
+
+
+def _depth(value: Any) -> int:
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return 1 + max(map(_depth, items), default=0)
 
 
 def too_long(detail: str) -> DeskhandError:

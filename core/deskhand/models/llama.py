@@ -2,21 +2,22 @@
 
 import codecs
 import ctypes
+import json
 import re
 from collections.abc import Iterator
 from functools import cache
 
 import llama_cpp
 from llama_cpp.llama_chat_format import CHATML_CHAT_TEMPLATE, Jinja2ChatFormatter
+from llama_cpp.llama_grammar import LlamaGrammar
 
-from deskhand.models.interface import Delta, Finish, Request, too_long
+from deskhand.models.interface import MAX_ANSWER, Delta, Finish, Request, too_long
 from deskhand.models.thinking import OPEN
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.records import Usage
 from deskhand.system.child import Call
 from deskhand.system.worker import usable_cores
 
-MAX_ANSWER = 4096
 MIN_ANSWER = 256  # a prompt that leaves less room than this does not fit
 _NO_CALLBACK = ctypes.cast(0, llama_cpp.ggml_abort_callback)
 
@@ -90,15 +91,16 @@ def generate(path: str, context: int, request: Request) -> Iterator[Delta | Fini
     if room < min(MIN_ANSWER, request.max_tokens or MIN_ANSWER):
         raise too_long(f"it has {len(tokens)} tokens, and the context holds {model.context}")
     cached = llama.longest_token_prefix(llama.input_ids[: llama.n_tokens].tolist(), tokens)
-    if prompt.rstrip().endswith(OPEN):  # the template has opened the reasoning for the model
+    if prompt.rstrip().endswith(OPEN) and not request.shape:  # the template has opened the reasoning for the model
         yield Delta(OPEN)
     # Reading a prompt takes seconds, so Stop has to reach into it. Between tokens no callback is needed.
     abort = llama_cpp.ggml_abort_callback(lambda _: cancelled.is_set())
     llama_cpp.llama_set_abort_callback(llama.ctx, abort, ctypes.c_void_p())
     decoder, count = codecs.getincrementaldecoder("utf-8")("replace"), 0
     limit = min(room - 1, request.max_tokens or MAX_ANSWER)
+    grammar = LlamaGrammar.from_json_schema(json.dumps(request.shape)) if request.shape else None
     try:
-        for token in llama.generate(tokens, temp=0.6, top_p=0.9, repeat_penalty=1.1):
+        for token in llama.generate(tokens, temp=0 if grammar else 0.6, top_p=0.9, repeat_penalty=1.1, grammar=grammar):
             if count == 0:
                 llama_cpp.llama_set_abort_callback(llama.ctx, _NO_CALLBACK, ctypes.c_void_p())
             if llama_cpp.llama_vocab_is_eog(model.vocabulary, token):

@@ -4,7 +4,18 @@ import os
 from typing import Any
 from urllib.parse import urlsplit
 
-from deskhand.models.interface import Delta, Finish, Request, Stream, broke_off, too_long
+from deskhand.models.interface import (
+    MAX_ANSWER,
+    Delta,
+    Finish,
+    Message,
+    Request,
+    Stream,
+    ToolCall,
+    broke_off,
+    too_long,
+    tool_call,
+)
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.models import ModelInfo
 from deskhand.protocol.records import Usage
@@ -12,7 +23,6 @@ from deskhand.system.http import Http, StatusError, checked_url, parse
 
 NAME = "Ollama"
 PORT = 11434
-MAX_ANSWER = 4096
 
 
 def address(setting: str) -> str:
@@ -60,19 +70,29 @@ class OllamaChat:
     async def context_size(self) -> int:
         return self._context
 
+    async def calls_tools(self) -> bool:
+        return "tools" in self._capabilities
+
     async def load(self) -> None:
         await self._server.post("/api/chat", {"model": self._model, "options": {"num_ctx": self._context}})
 
     async def stream(self, request: Request) -> Stream:
         body: dict[str, Any] = {
             "model": self._model,
-            "messages": [{"role": message.role, "content": message.content} for message in request.messages],
+            "messages": [_message(message) for message in request.messages],
             "options": {"num_ctx": self._context, "num_predict": request.max_tokens or MAX_ANSWER},
             "truncate": False,
             "shift": False,
         }
         if "thinking" in self._capabilities:
             body["think"] = request.think
+        if request.tools:
+            body["tools"] = [tool.declaration for tool in request.tools]
+        if request.shape:
+            body["format"] = request.shape
+        if request.witness:
+            await request.witness(body)
+        calls: list[ToolCall] = []
         try:
             async with self._server.http.open(NAME, f"{self._server.url}/api/chat", body) as response:
                 pending = b""
@@ -83,10 +103,13 @@ class OllamaChat:
                         if chunk.get("error"):
                             raise StatusError(NAME, 500, chunk["error"])
                         message = chunk.get("message") or {}
+                        for call in message.get("tool_calls") or ():
+                            function = call.get("function") or {}
+                            calls.append(tool_call(function.get("name"), function.get("arguments"), call.get("id", "")))
                         yield Delta(message.get("content") or "", message.get("thinking") or "")
                         if chunk.get("done"):
                             usage = Usage(chunk.get("prompt_eval_count", 0), chunk.get("eval_count", 0))
-                            yield Finish(usage, cut_off=chunk.get("done_reason") == "length")
+                            yield Finish(usage, cut_off=chunk.get("done_reason") == "length", calls=tuple(calls))
                             return
         except StatusError as error:
             if "context length" in error.detail:
@@ -96,3 +119,15 @@ class OllamaChat:
                 raise DeskhandError("crash", f"Ollama could not run the model: {error.detail}.", advice) from error
             raise
         raise broke_off(NAME)
+
+
+def _message(message: Message) -> dict[str, Any]:
+    sent: dict[str, Any] = {"role": message.role, "content": message.content}
+    if message.role == "tool":
+        sent |= {"tool_name": message.calls[0].name, "tool_call_id": message.calls[0].id}
+    elif message.calls:
+        calls = [
+            {"id": call.id, "function": {"name": call.name, "arguments": call.arguments}} for call in message.calls
+        ]
+        sent |= {"tool_calls": calls, "thinking": message.reasoning}
+    return sent

@@ -1,11 +1,13 @@
 """Any server that speaks OpenAI's chat completions."""
 
 import contextlib
+import json
 import re
 from collections.abc import AsyncGenerator
 from typing import Any
 
-from deskhand.models.interface import Delta, Finish, Request, Stream, broke_off, too_long
+from deskhand.models.fragments import CallFragments
+from deskhand.models.interface import Delta, Finish, Message, Request, Stream, broke_off, too_long
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.models import Endpoint, Preset
 from deskhand.protocol.records import Usage
@@ -17,6 +19,15 @@ _TOO_LONG = re.compile(
     r"|maximum.{0,30}tokens|token limit|range of input length|exceeds max length",
     re.IGNORECASE,
 )
+_NO_TOOLS = re.compile(
+    r"(not|n't) support.{0,30}(tool|function)|(tools?|function.?call\w*).{0,40}(not |un)support|support tool use"
+    r"|enable-auto-tool-choice|--jinja|(unknown|unrecogni[sz]ed|unsupported|extra).{0,40}\btools\b",
+    re.IGNORECASE,
+)
+
+
+class NoToolsError(Exception):
+    """The server refused the request because it has tools."""
 
 
 class Server:
@@ -33,13 +44,21 @@ class Server:
     async def post(self, path: str, body: object) -> Any:
         return await self._http.json(self.endpoint.name, self.endpoint.base_url + path, body, self._headers)
 
-    async def models(self) -> dict[str, int | None]:
-        """Each model's name, with its context size where the server reports one."""
+    async def models(self) -> dict[str, dict[str, Any]]:
+        """What the server says about each model, by name."""
         listing = await self._http.json(self.endpoint.name, f"{self.endpoint.base_url}/models", None, self._headers, 15)
         entries = listing.get("data") if isinstance(listing, dict) else listing
         if not isinstance(entries, list):
             raise DeskhandError("server", f"{self.endpoint.name} sent no list of models.", "Check the address.")
-        return {str(entry["id"]): _context(entry) for entry in entries if isinstance(entry, dict) and "id" in entry}
+        return {str(entry["id"]): entry for entry in entries if isinstance(entry, dict) and "id" in entry}
+
+    async def template_has_tools(self) -> bool:
+        """llama.cpp's server drops tools without a word if the model's chat template has no place for them."""
+        url = f"{self.endpoint.base_url.removesuffix('/v1')}/props"
+        with contextlib.suppress(DeskhandError, KeyError, TypeError):
+            about = await self._http.json(self.endpoint.name, url, None, self._headers, 5)
+            return bool(about["chat_template_caps"]["supports_tools"])
+        return True
 
     async def chunks(self, body: dict[str, Any]) -> AsyncGenerator[dict[str, Any] | None, None]:
         """The parsed events of a streamed completion; None stands for [DONE]."""
@@ -63,41 +82,95 @@ class Server:
 
 class OpenAICompatible:
     def __init__(self, server: Server, model: str) -> None:
-        self._server, self._model, self._context = server, model, server.endpoint.context
+        self._server, self._model = server, model
+        self._entry: dict[str, Any] | None = None
+        self._calls_tools: bool | None = None
 
     async def context_size(self) -> int:
-        if self._context is None:
-            with contextlib.suppress(DeskhandError):  # many servers have no list; the chat request tells what is wrong
-                listed = await self._server.models()
-                self._context = listed.get(self._model) or (next(iter(listed.values())) if len(listed) == 1 else None)
-            self._context = self._context or DEFAULT_CONTEXT
-        return self._context
+        return self._server.endpoint.context or _context(await self._listed()) or DEFAULT_CONTEXT
+
+    async def calls_tools(self) -> bool:
+        if self._calls_tools is None:
+            llama = (await self._listed()).get("owned_by") == "llamacpp"
+            self._calls_tools = not llama or await self._server.template_has_tools()
+        return self._calls_tools
 
     async def stream(self, request: Request) -> Stream:
+        body = self._body(request)
+        if request.witness:
+            await request.witness(body)
+        usage, reason, done, fragments = Usage(), None, False, CallFragments()
+        try:
+            async with contextlib.aclosing(self._server.chunks(body)) as chunks:
+                async for chunk in chunks:
+                    if chunk is None:
+                        done = True
+                        continue
+                    usage = _usage(chunk["usage"]) if chunk.get("usage") else usage
+                    choice = (chunk.get("choices") or [None])[0] or {}
+                    delta, reason = choice.get("delta") or {}, choice.get("finish_reason") or reason
+                    for fragment in delta.get("tool_calls") or ():
+                        fragments.add(fragment)
+                    text = delta.get("content") or delta.get("refusal") or ""
+                    yield Delta(text, delta.get("reasoning_content") or delta.get("reasoning") or "")
+        except StatusError as error:
+            if request.tools and _NO_TOOLS.search(error.detail):
+                self._calls_tools = False
+                raise NoToolsError from error
+            raise
+        if not (done or reason):
+            raise broke_off(self._server.endpoint.name)
+        if reason == "content_filter":
+            raise DeskhandError("server", "The provider's content filter stopped the answer.", "Reword the question.")
+        yield Finish(usage, cut_off=reason == "length", calls=fragments.calls())
+
+    async def _listed(self) -> dict[str, Any]:
+        if self._entry is None:
+            listed = {}
+            with contextlib.suppress(DeskhandError):  # many servers have no list; the chat request tells what is wrong
+                listed = await self._server.models()
+            self._entry = listed.get(self._model) or (next(iter(listed.values())) if len(listed) == 1 else {})
+        return self._entry
+
+    def _body(self, request: Request) -> dict[str, Any]:
+        # Some providers refuse a request without their reasoning, even where it is empty; others refuse the field.
+        reasons = bool(request.tools) and (
+            self._server.preset.wants_reasoning or any(message.reasoning for message in request.messages)
+        )
         body: dict[str, Any] = {
             "model": self._model,
-            "messages": [{"role": message.role, "content": message.content} for message in request.messages],
+            "messages": [_message(message, reasons) for message in request.messages],
             "stream": True,
             "stream_options": {"include_usage": True},
         }
         if request.max_tokens:
             body[self._server.preset.max_tokens_field] = request.max_tokens
-        usage, reason, done = Usage(), None, False
-        async with contextlib.aclosing(self._server.chunks(body)) as chunks:
-            async for chunk in chunks:
-                if chunk is None:
-                    done = True
-                    continue
-                usage = _usage(chunk["usage"]) if chunk.get("usage") else usage
-                choice = (chunk.get("choices") or [None])[0] or {}
-                delta, reason = choice.get("delta") or {}, choice.get("finish_reason") or reason
-                text = delta.get("content") or delta.get("refusal") or ""
-                yield Delta(text, delta.get("reasoning_content") or delta.get("reasoning") or "")
-        if not (done or reason):
-            raise broke_off(self._server.endpoint.name)
-        if reason == "content_filter":
-            raise DeskhandError("server", "The provider's content filter stopped the answer.", "Reword the question.")
-        yield Finish(usage, cut_off=reason == "length")
+        if request.tools:
+            body["tools"] = [tool.declaration for tool in request.tools]
+            if not request.may_call:
+                body["tool_choice"] = "none"
+        if request.shape:
+            body["response_format"] = {"type": "json_schema", "json_schema": {"name": "call", "schema": request.shape}}
+        return body
+
+
+def _message(message: Message, with_reasoning: bool) -> dict[str, Any]:
+    sent: dict[str, Any] = {"role": message.role, "content": message.content}
+    if message.role == "tool":
+        sent["tool_call_id"] = message.calls[0].id
+    elif message.calls:
+        sent["tool_calls"] = [
+            {
+                "id": call.id,
+                "type": "function",
+                "function": {"name": call.name, "arguments": json.dumps(call.arguments, ensure_ascii=False)},
+            }
+            | ({"extra_content": call.extra} if call.extra else {})
+            for call in message.calls
+        ]
+    if with_reasoning and message.role == "assistant":
+        sent["reasoning_content"] = message.reasoning
+    return sent
 
 
 def _context(entry: dict[str, Any]) -> int | None:

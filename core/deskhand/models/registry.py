@@ -6,10 +6,9 @@ from pathlib import Path
 
 from deskhand.models import builtin, catalog, ollama
 from deskhand.models.chat import ChatModel
-from deskhand.models.door import MaskedBackend, Masker
 from deskhand.models.interface import Backend
 from deskhand.models.openai_compatible import OpenAICompatible, Server
-from deskhand.models.remote_encoders import RemoteEncoder
+from deskhand.models.remote_encoders import Masker, RemoteEncoder
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.models import Endpoint, ModelInfo, ModelOverview
 from deskhand.settings.secrets import Secrets
@@ -31,11 +30,9 @@ def describe(endpoint: Endpoint, model: str) -> ModelInfo:
 
 
 class Models:
-    def __init__(
-        self, preferences: Preferences, secrets: Secrets, http: Http, foreground: Foreground, mask: Masker
-    ) -> None:
+    def __init__(self, preferences: Preferences, secrets: Secrets, http: Http, foreground: Foreground) -> None:
         self._preferences, self._secrets, self._http, self._foreground = preferences, secrets, http, foreground
-        self._runtime, self._mask = builtin.Runtime(), mask
+        self._runtime = builtin.Runtime()
         self._remote: dict[tuple[Endpoint, str, str], OpenAICompatible] = {}  # each remembers its context size
 
     async def overview(self) -> ModelOverview:
@@ -69,8 +66,6 @@ class Models:
             key = await self._key(endpoint)
             fresh = OpenAICompatible(self.server(endpoint, key), model)
             info, backend = describe(endpoint, model), self._remote.setdefault((endpoint, key, model), fresh)
-        if mask := self._masker(info.local):
-            backend = MaskedBackend(backend, mask)
         return ChatModel(info, backend, self._foreground)
 
     async def warm_up(self, name: str | None) -> None:
@@ -80,25 +75,25 @@ class Models:
             if isinstance(model.backend, ollama.OllamaChat):
                 await model.backend.load()
 
-    async def encoder(self, name: str) -> RemoteEncoder:
+    async def encoder(self, name: str, mask: Masker) -> RemoteEncoder:
         provider, _, model = name.partition(":")
-        server: ollama.Ollama | Server
+        server: ollama.Ollama | Server = self._ollama()
+        if provider != "ollama":
+            server = self.server(endpoint := self._endpoint(provider), await self._key(endpoint))
+        return RemoteEncoder(server, model, await self.is_local(name), mask)
+
+    async def is_local(self, name: str) -> bool:
+        """Of an embedder or reranker on a server."""
+        provider, _, model = name.partition(":")
         if provider == "ollama":
-            server = self._ollama()
-            local = server.describe(model, await server.show(model)).local
-        else:
-            endpoint = self._endpoint(provider)
-            server, local = self.server(endpoint, await self._key(endpoint)), endpoint.local
-        return RemoteEncoder(server, model, local, self._masker(local))
+            return self._ollama().describe(model, await self._ollama().show(model)).local
+        return self._endpoint(provider).local
 
     def server(self, endpoint: Endpoint, key: str) -> Server:
         return Server(self._http, endpoint, catalog.preset(endpoint.preset), key.strip())
 
     async def close(self) -> None:
         await self._runtime.close()
-
-    def _masker(self, local: bool) -> Masker | None:
-        return self._mask if self._preferences.current.mask_cloud and not local else None
 
     def _chosen(self) -> str | None:
         if os.environ.get("LLM_BASE_URL"):

@@ -6,24 +6,24 @@ import math
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, TypeVar
 
-from deskhand.models.door import Masker
 from deskhand.models.ollama import Ollama
 from deskhand.models.openai_compatible import Server
 from deskhand.protocol.base import DeskhandError
 from deskhand.system.http import StatusError
 
 T = TypeVar("T")
+Masker = Callable[[Sequence[str]], Awaitable[Sequence[str]]]
 
 ATTEMPTS = 6
 MAX_WAIT = 60
 
 
 class RemoteEncoder:
-    def __init__(self, server: Ollama | Server, model: str, local: bool, mask: Masker | None) -> None:
+    def __init__(self, server: Ollama | Server, model: str, local: bool, mask: Masker) -> None:
         self._server, self._model, self.local, self._mask = server, model, local, mask
 
     async def _outgoing(self, texts: Sequence[str]) -> Sequence[str]:
-        return (await asyncio.to_thread(self._mask, texts)).texts if self._mask else texts
+        return texts if self.local else await self._mask(texts)
 
     async def embed(self, texts: Sequence[str]) -> list[bytes]:
         """Unit vectors, as float32."""

@@ -11,6 +11,8 @@ Result = TypeVar("Result")
 ProblemKind = Literal[
     "input",
     "consent",  # the command goes through once it says that the user confirmed
+    "blocked",  # by a guardrail
+    "limit",  # of rounds, hand-offs, tokens or spending
     "no_model",
     "unreachable",
     "key",

@@ -3,18 +3,24 @@
 from typing import Literal, TypeVar
 
 from deskhand.protocol.base import Command, Event, Value
+from deskhand.protocol.calls import Call, calls
 from deskhand.protocol.library import DEFAULT_COLLECTION
-from deskhand.protocol.records import Answered, Asked, Ended, Passage, Record, Retrieved
+from deskhand.protocol.records import Answered, Asked, Ended, Guarded, Passage, Record, Resource, Retrieved
 
 R = TypeVar("R", bound=Record)
 
-Activity = Literal["attaching", "loading", "reading", "searching", "compacting", "thinking"]
+Activity = Literal[
+    "attaching", "loading", "reading", "searching", "compacting", "thinking", "connecting", "calling", "reviewing"
+]
 
 
 class ChatSetup(Value):
     model: str | None = None  # None: the default model
     collections: tuple[str, ...] = (DEFAULT_COLLECTION,)
     instructions: str = ""
+    agent: str | None = None  # None: the plain assistant
+    version: int | None = None  # of the agent; None leaves it to the roll-out
+    origin: Literal["user", "trigger", "caller", "test"] = "user"  # a caller comes over A2A; a test has no effects
 
 
 class Conversation(Value):
@@ -39,26 +45,61 @@ class Turn(Value):
     def last(self, kind: type[R]) -> R | None:
         return next((record for record in reversed(self.records) if isinstance(record, kind)), None)
 
+    def thread(self, name: str) -> "Turn":
+        """The turn as one thread sees it."""
+        return Turn(self.id, self.conversation, tuple(item for item in self.records if item.thread == name))
+
     @property
     def question(self) -> Asked:
-        return self.all(Asked)[0]
+        return next(record for record in self.records if isinstance(record, Asked))
+
+    @property
+    def asked_text(self) -> str:
+        """The question as the model gets it, after the guardrails."""
+        return (self._changed or self.question).text or ""
+
+    @property
+    def resources(self) -> tuple[Resource, ...]:
+        return (self._changed or self.question).resources
+
+    @property
+    def _changed(self) -> Guarded | None:
+        return next((record for record in reversed(self._own(Guarded)) if record.text is not None), None)
 
     @property
     def answer(self) -> str:
-        return "\n\n".join(record.text for record in self.all(Answered) if record.text)
+        return "\n\n".join(record.text for record in self._own(Answered) if record.text)
+
+    @property
+    def final(self) -> Answered | None:
+        return next((record for record in self._own(Answered)[-1:] if not record.calls), None)
 
     @property
     def passages(self) -> tuple[Passage, ...]:
-        retrieved = self.last(Retrieved)
-        return retrieved.passages if retrieved else ()
+        return next((record.passages for record in self._own(Retrieved)[-1:]), ())
 
     @property
     def citations(self) -> tuple[Passage, ...]:
-        return tuple(dict.fromkeys(passage for record in self.all(Answered) for passage in record.citations))
+        return tuple(dict.fromkeys(passage for record in self._own(Answered) for passage in record.citations))
+
+    @property
+    def calls(self) -> dict[str, Call]:
+        return calls(self.records)
+
+    @property
+    def waiting(self) -> bool:
+        """For the user, if no process is answering it."""
+        return not self.ended and any(
+            not call.finished and (call.held or call.in_flight) for call in self.calls.values()
+        )
 
     @property
     def ended(self) -> Ended | None:
         return self.last(Ended)
+
+    def _own(self, kind: type[R]) -> list[R]:
+        """Without what team members did in their threads."""
+        return [item for item in self.records if isinstance(item, kind) and item.thread == self.records[0].thread]
 
 
 class Draft(Value):
@@ -129,9 +170,33 @@ class Send(Command[Turn]):
     text: str
     attachments: tuple[str, ...] = ()
     replaces: int | None = None  # a turn to branch from, for edit and retry
+    resources: tuple[Resource, ...] = ()
+
+
+class ShowTurn(Command[Turn]):
+    conversation: str
+    turn: int
+
+
+class Resume(Command[None]):
+    """Carry on with a turn that was interrupted."""
+
+    conversation: str
+
+
+class ListInterrupted(Command[tuple[str, ...]]):
+    """The conversations whose last turn was cut short by a crash, and waits for no decision."""
+
+
+class Rate(Command[None]):
+    conversation: str
+    turn: int
+    rating: Literal[-1, 0, 1]
 
 
 class WaitForAnswer(Command[Turn]):
+    """Returns when the turn has ended, or waits for the user."""
+
     conversation: str
 
 
@@ -149,9 +214,10 @@ class ConversationsChanged(Event):
 
 
 class TurnChanged(Event):
-    """A record was stored. Whatever streamed before it is now part of the turn."""
+    """A record was stored, or the turn began or ceased to run."""
 
     turn: Turn
+    draft: Draft | None = None  # None unless it is running
 
 
 class Working(Event):
@@ -165,3 +231,11 @@ class Streamed(Event):
     conversation: str
     text: str = ""
     reasoning: str = ""
+
+
+class MemberStreamed(Event):
+    """What a team member is writing in its own thread."""
+
+    conversation: str
+    thread: str
+    text: str

@@ -55,6 +55,7 @@ class Options(Value):
     hyde: bool = False
     chunk_context: bool = False
     keywords_only: bool = False  # no OCR and no vectors
+    local_only: bool = False  # nothing from it may leave the user's machines
 
 
 class Collection(Value):

@@ -28,6 +28,7 @@ class Preset(Value):
     base_url: str
     needs_key: bool = True
     max_tokens_field: str = "max_tokens"
+    wants_reasoning: bool = False  # back with every assistant message, once there are tools
 
 
 class CatalogModel(Value):

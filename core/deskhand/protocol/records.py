@@ -1,10 +1,15 @@
 """What the conversation log stores. Field names and tags are a storage format: see docs/storage.md."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from deskhand.protocol.base import Problem, Value
 from deskhand.protocol.library import Hit
 from deskhand.protocol.models import ModelInfo
+
+Arguments = dict[str, Any]
+Decision = Literal["approve", "edit", "reject", "respond"]
+DECISIONS: tuple[Decision, ...] = ("approve", "edit", "reject", "respond")
+Stage = Literal["input", "results", "output"]
 
 
 class Passage(Value):
@@ -20,12 +25,43 @@ class Usage(Value):
     cached: int = 0
 
 
-class Asked(Value, tag="asked"):
+class Resource(Value):
+    """Text from an MCP server that the user attached to a message."""
+
+    name: str
+    text: str
+
+
+class Change(Value):
+    """What a file tool did, with enough to undo it."""
+
+    path: str
+    digest: str  # of the file as the tool left it
+    backup: str = ""  # empty if the file is new
+    moved_from: str = ""
+
+
+class Step(Value, kw_only=True):
+    thread: str = ""  # empty in the conversation itself; a team member works in a thread of its own
+
+
+class Asked(Step, tag="asked"):
     text: str
     attachments: tuple[str, ...] = ()
+    resources: tuple[Resource, ...] = ()
+    agent: str = ""  # in a thread: who was given this task
+    node: str = ""  # in a graph
+    citations: tuple[Passage, ...] = ()  # those that a task mentions
 
 
-class Retrieved(Value, tag="retrieved"):
+class Assigned(Step, tag="assigned"):
+    """The version of the agent that answers this turn, also after a restart."""
+
+    agent: str
+    version: int
+
+
+class Retrieved(Step, tag="retrieved"):
     """The passages for this question. A later record replaces it when they have to be cut down."""
 
     passages: tuple[Passage, ...]
@@ -33,14 +69,28 @@ class Retrieved(Value, tag="retrieved"):
     notes: str = ""  # what the model noted while reading a text that is longer than its context
 
 
-class Compacted(Value, tag="compacted"):
-    """Earlier turns lose their passages; those up to `through` are replaced by `summary`."""
+class Offered(Step, tag="offered"):
+    """The router's choice among many tools or skills."""
+
+    agent: str
+    tools: tuple[str, ...]
+    skills: tuple[str, ...]
+
+
+class Compacted(Step, tag="compacted"):
+    """Earlier turns lose their passages and tool results; those up to `through` are replaced by `summary`."""
 
     summary: str = ""
     through: int | None = None
 
 
-class Answered(Value, tag="answered"):
+class Shelved(Step, tag="shelved"):
+    """These results leave the prompt. The model can page them in again."""
+
+    calls: tuple[str, ...]
+
+
+class Answered(Step, tag="answered"):
     text: str
     model: ModelInfo
     reasoning: str = ""
@@ -48,17 +98,104 @@ class Answered(Value, tag="answered"):
     usage: Usage = Usage()
     seconds: float = 0
     masked: int = 0
+    calls: tuple[str, ...] = ()  # without any, this is the thread's final answer
+    agent: str = ""
+    screened: bool = False  # guardrails checked the text but not the reasoning, which is therefore not shown
 
 
-class Noted(Value, tag="noted"):
+class Requested(Step, tag="requested"):
+    call: str
+    tool: str
+    arguments: Arguments
+    summary: str = ""  # what it will do, in plain words
+    agent: str = ""
+    definition: str = ""  # a digest of the tool as it was then
+    model_id: str = ""  # the model's own id for the call
+    model_extra: Any = None  # what the provider wants back untouched
+    indirect: bool = False  # called through use_tool
+
+
+class Held(Step, tag="held"):
+    """The call waits for the user."""
+
+    call: str
+    decisions: tuple[Decision, ...] = DECISIONS
+    target: str = ""  # what a grant would name
+    diff: str = ""
+    basis: str = ""  # the state of things that the diff was made against
+    warnings: tuple[str, ...] = ()
+    borrowed: dict[str, str] = {}  # arguments that came from untrusted content, each with its source
+    grantable: bool = False
+    schema: dict[str, Any] = {}
+
+
+class Decided(Step, tag="decided"):
+    call: str
+    decision: Decision
+    by: Literal["user", "policy", "grant"] = "user"
+    arguments: Arguments | None = None  # as edited
+
+
+class Started(Step, tag="started"):
+    call: str
+    repeatable: bool = False  # it has no effect, so after a crash it simply runs again
+    opaque: bool = False  # Deskhand cannot see what it changes
+
+
+class Finished(Step, tag="finished"):
+    call: str
+    outcome: Literal["ok", "error", "rejected", "answered", "stopped", "unknown"]
+    text: str = ""
+    seconds: float = 0
+    page: int = 0  # the characters that the model gets at a time; 0 if it got everything
+    passages: tuple[Passage, ...] = ()
+    citations: tuple[Passage, ...] = ()  # cited in `text`, by a team member who read them
+    untrusted: bool = False
+    sources: tuple[str, ...] = ()  # the files that it read
+    change: Change | None = None
+    data: dict[str, str] = {}  # for a team, not for the model
+
+
+class Undone(Step, tag="undone"):
+    call: str
+
+
+class Guarded(Step, tag="guarded"):
+    """What a middleware unit did."""
+
+    unit: str
+    action: str
+    stage: Stage | Literal["model", "tool"]
+    detail: str = ""
+    text: str | None = None  # the question as the model gets it, if that was changed
+    resources: tuple[Resource, ...] = ()  # likewise, along with `text`
+    original: str = ""  # a reviewed answer that was held back
+
+
+class Sent(Step, tag="sent"):
+    """A request to a cloud model. Its parts are stored once for each conversation, under these keys."""
+
+    provider: str
+    frame: str
+    messages: str
+
+
+class Noted(Step, tag="noted"):
     """Something that the user should know about this turn. The model does not see it."""
 
     text: str
 
 
-class Ended(Value, tag="ended"):
+class Ended(Step, tag="ended"):
     outcome: Literal["done", "stopped", "failed"]
     problem: Problem | None = None
 
 
-Record = Asked | Retrieved | Compacted | Answered | Noted | Ended
+class Rated(Step, tag="rated"):
+    rating: Literal[-1, 0, 1]
+
+
+CallRecord = Requested | Held | Decided | Started | Finished | Undone
+Record = (
+    Asked | Assigned | Retrieved | Offered | Compacted | Shelved | Answered | CallRecord | Guarded | Sent | Noted
+) | (Ended | Rated)

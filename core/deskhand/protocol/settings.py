@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from deskhand.protocol.base import Command, Event, Value
+from deskhand.protocol.guardrails import Amount, Personal, Price, Review, Rule
 from deskhand.protocol.models import Endpoint
 
 HUB_MIRROR = "https://hf-mirror.com"
@@ -20,6 +21,19 @@ class Settings(Value):
     hub_url: str = ""  # empty: HF_ENDPOINT, else Hugging Face
     model_files: tuple[str, ...] = ()
     endpoints: tuple[Endpoint, ...] = ()
+    folders: tuple[str, ...] = ()  # that the file tools may use
+    web_search: Literal["", "searxng", "brave"] = ""
+    web_search_url: str = ""
+    skills_off: tuple[str, ...] = ()
+    personal: Personal = Personal()
+    rules: tuple[Rule, ...] = ()
+    reviews: tuple[Review, ...] = ()
+    hash_salt: str = ""  # made at first use, so that a hashed phone number cannot be found by trying them all
+    told_of_masking: bool = False
+    retries: Annotated[int, Meta(ge=0, le=10)] = 2
+    fallback_model: str | None = None
+    prices: dict[str, Price] = {}  # by model
+    monthly_cap: Amount = 0  # 0: none
 
 
 class GetSettings(Command[Settings]):

@@ -10,8 +10,8 @@ import msgspec
 
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.chat import ChatSetup, Conversation, Turn
-from deskhand.protocol.records import Asked, Record
-from deskhand.store import events
+from deskhand.protocol.records import Asked, Record, Sent
+from deskhand.store import events, requests
 from deskhand.store.database import Database
 from deskhand.system.text import shorten
 
@@ -29,7 +29,19 @@ _MATCHES = """
         JOIN turns ON turns.id = events.turn WHERE event_words MATCH ?
     ))
 """
-
+_OPEN_CALLS = """
+    SELECT open_calls.id, conversation, turn FROM open_calls JOIN turns ON turns.id = turn
+    JOIN conversations ON conversations.id = conversation WHERE deleted IS NULL ORDER BY open_calls.rowid
+"""
+_UNENDED = """
+    SELECT id FROM conversations WHERE deleted IS NULL AND head IS NOT NULL
+    AND NOT EXISTS (SELECT 1 FROM events INDEXED BY events_by_turn WHERE turn = head AND kind = 'ended')
+"""
+_EVENTS = "SELECT turn, payload FROM events WHERE turn IN (SELECT value FROM json_each(?)) ORDER BY id"
+_VERSIONS = """
+    SELECT own.id, other.id FROM turns own JOIN turns other ON other.conversation = own.conversation
+    AND other.parent IS own.parent WHERE own.id IN (SELECT value FROM json_each(?)) ORDER BY other.id
+"""
 
 TEMPORARY = "temporary-"
 
@@ -51,10 +63,7 @@ class ConversationLog:
     def __init__(self, database: Database, temporary: bool = False) -> None:
         self._database, self._temporary = database, temporary
 
-    async def create(
-        self,
-        setup: ChatSetup,
-    ) -> Conversation:
+    async def create(self, setup: ChatSetup) -> Conversation:
         row = (
             temporary_id() if self._temporary else uuid.uuid4().hex,
             "",
@@ -108,7 +117,7 @@ class ConversationLog:
                 "UPDATE conversations SET head = ?, updated = ?, title = iif(title = '', ?, title) WHERE id = ?",
                 (turn, time.time(), shorten(question.text, TITLE_LENGTH), conversation),
             )
-            return _load(connection, conversation, turn)
+            return _load(connection, conversation, [turn])[0]
 
         return await self._database.write(work)
 
@@ -121,12 +130,38 @@ class ConversationLog:
 
         await self._database.write(work)
 
+    async def turn(self, conversation: str, turn: int) -> Turn:
+        def work(connection: sqlite3.Connection) -> Turn:
+            _parent(connection, conversation, turn)
+            return _load(connection, conversation, [turn])[0]
+
+        await self.get(conversation)
+        return await self._database.read(work)
+
+    async def open_calls(self) -> list[tuple[str, str, int]]:
+        """Each with its conversation and turn, oldest first."""
+        return await self._database.rows(_OPEN_CALLS)
+
+    async def unended(self) -> list[str]:
+        return [row[0] for row in await self._database.rows(_UNENDED)]
+
+    async def keep_request(self, turn: Turn, thread: str, provider: str, body: dict[str, Any]) -> Sent:
+        def work(connection: sqlite3.Connection) -> Sent:
+            sent = Sent(provider, *requests.store(connection, turn.conversation, body), thread=thread)
+            events.append(connection, turn.id, sent)
+            return sent
+
+        return await self._database.write(work)
+
+    async def request(self, conversation: str, sent: Sent) -> dict[str, Any] | None:
+        return await self._database.read(lambda db: requests.load(db, conversation, sent.frame, sent.messages))
+
     async def branch(self, conversation: str, before: int | None = None, limit: int = -1) -> list[Turn]:
         """The last `limit` turns of the branch in view, oldest first."""
 
         def work(connection: sqlite3.Connection) -> list[Turn]:
             last = _parent(connection, conversation, before) if before else _head(connection, conversation)
-            return [_load(connection, conversation, turn) for (turn,) in connection.execute(_ANCESTORS, (last, limit))]
+            return _load(connection, conversation, [turn for (turn,) in connection.execute(_ANCESTORS, (last, limit))])
 
         return await self._database.read(work)
 
@@ -134,10 +169,9 @@ class ConversationLog:
         """The turns of all branches, each with its parent."""
 
         def work(connection: sqlite3.Connection) -> list[tuple[Turn, int | None]]:
-            rows = connection.execute(
-                "SELECT id, parent FROM turns WHERE conversation = ? ORDER BY id", (conversation,)
-            )
-            return [(_load(connection, conversation, turn), parent) for turn, parent in rows]
+            query = "SELECT id, parent FROM turns WHERE conversation = ? ORDER BY id"
+            parents = dict(connection.execute(query, (conversation,)))
+            return [(turn, parents[turn.id]) for turn in _load(connection, conversation, list(parents))]
 
         return await self._database.read(work)
 
@@ -175,11 +209,11 @@ def _parent(connection: sqlite3.Connection, conversation: str, turn: int) -> int
     raise DeskhandError("input", "That message is not part of this conversation.")
 
 
-def _load(connection: sqlite3.Connection, conversation: str, turn: int) -> Turn:
-    payloads = connection.execute("SELECT payload FROM events WHERE turn = ? ORDER BY id", (turn,))
-    versions = connection.execute(
-        "SELECT id FROM turns WHERE conversation = ? AND parent IS (SELECT parent FROM turns WHERE id = ?) ORDER BY id",
-        (conversation, turn),
-    )
-    records = tuple(events.decode(payload) for (payload,) in payloads)
-    return Turn(turn, conversation, records, tuple(version for (version,) in versions))
+def _load(connection: sqlite3.Connection, conversation: str, turns: list[int]) -> list[Turn]:
+    records: dict[int, list[Record]] = {turn: [] for turn in turns}
+    versions: dict[int, list[int]] = {turn: [] for turn in turns}
+    for turn, payload in connection.execute(_EVENTS, (str(turns),)):
+        records[turn].append(events.decode(payload))
+    for turn, version in connection.execute(_VERSIONS, (str(turns),)):
+        versions[turn].append(version)
+    return [Turn(turn, conversation, tuple(records[turn]), tuple(versions[turn])) for turn in turns]

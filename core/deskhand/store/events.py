@@ -8,7 +8,7 @@ import time
 
 import msgspec
 
-from deskhand.protocol.records import Answered, Asked, Record
+from deskhand.protocol.records import Answered, Asked, Finished, Held, Record, Started
 from deskhand.system.text import CJK
 
 _decoder: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
@@ -30,6 +30,10 @@ def append(connection: sqlite3.Connection, turn: int, record: Record) -> None:
     ).lastrowid
     if words := _words(record):
         connection.execute("INSERT INTO event_words (rowid, words) VALUES (?, ?)", (event, words))
+    if isinstance(record, Held) or (isinstance(record, Started) and not record.repeatable):
+        connection.execute("INSERT OR IGNORE INTO open_calls VALUES (?, ?)", (record.call, turn))
+    elif isinstance(record, Finished):
+        connection.execute("DELETE FROM open_calls WHERE id = ?", (record.call,))
 
 
 def erase(connection: sqlite3.Connection, conversation: str) -> None:
@@ -41,6 +45,11 @@ def erase(connection: sqlite3.Connection, conversation: str) -> None:
                 "INSERT INTO event_words (event_words, rowid, words) VALUES ('delete', ?, ?)", (event, words)
             )
     connection.execute(f"UPDATE events SET payload = NULL, salt = NULL WHERE {mine}", (conversation,))
+    connection.execute(
+        "DELETE FROM open_calls WHERE turn IN (SELECT id FROM turns WHERE conversation = ?)", (conversation,)
+    )
+    connection.execute("DELETE FROM requests WHERE conversation = ?", (conversation,))
+    connection.execute("DELETE FROM items WHERE json_extract(value, '$.conversation') = ?", (conversation,))
     # Deleted words stay in the index's segments until these are merged.
     connection.execute("INSERT INTO event_words (event_words) VALUES ('optimize')")
 
@@ -49,7 +58,7 @@ def first_broken(connection: sqlite3.Connection) -> int | None:
     """The id of the first event that does not match its hashes."""
     previous = b""
     for event, turn, kind, at, payload, salt, digest, chain in connection.execute("SELECT * FROM events ORDER BY id"):
-        altered = payload is not None and hashlib.sha256(salt + payload.encode()).digest() != digest
+        altered = payload is not None and hashlib.sha256((salt or b"") + payload.encode()).digest() != digest
         if altered or chain != _link(previous, turn, kind, at, digest):
             return int(event)
         previous = chain
@@ -66,7 +75,7 @@ def _link(previous: bytes, turn: int, kind: str, at: float, digest: bytes) -> by
 
 
 def _words(record: Record) -> str:
-    return _spaced(record.text) if isinstance(record, Asked | Answered) else ""
+    return _spaced(record.text) if isinstance(record, Asked | Answered) and not record.thread else ""
 
 
 def _spaced(text: str) -> str:

@@ -32,4 +32,26 @@ MIGRATIONS = (
 
     CREATE VIRTUAL TABLE event_words USING fts5 (words, content = '')
     """,
+    """
+    CREATE INDEX events_by_kind ON events (kind);
+    -- The calls that wait for the user or may be having their effect. Derived from the events.
+    CREATE TABLE open_calls (id TEXT PRIMARY KEY, turn INTEGER NOT NULL REFERENCES turns);
+    CREATE TABLE items (kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (kind, key));
+    CREATE TABLE requests (
+        conversation TEXT NOT NULL,
+        key TEXT NOT NULL,     -- a digest of parent and value
+        parent TEXT NOT NULL,  -- the key of the message before
+        value TEXT NOT NULL,
+        PRIMARY KEY (conversation, key)
+    );
+    CREATE TABLE usage (
+        day TEXT NOT NULL,
+        model TEXT NOT NULL,
+        requests INTEGER NOT NULL,
+        prompt INTEGER NOT NULL,
+        completion INTEGER NOT NULL,
+        cached INTEGER NOT NULL,
+        PRIMARY KEY (day, model)
+    )
+    """,
 )

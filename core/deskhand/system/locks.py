@@ -22,9 +22,9 @@ def try_lock(path: Path) -> "BaseFileLock | None":
 
 
 @contextlib.asynccontextmanager
-async def locked(path: Path) -> AsyncIterator[None]:
+async def locked(path: Path, poll: float = 0.05) -> AsyncIterator[None]:
     while (lock := try_lock(path)) is None:
-        await asyncio.sleep(0.05)
+        await asyncio.sleep(poll)
     try:
         yield
     finally:

@@ -8,6 +8,24 @@ CJK = "\u3007\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U
 
 _COSTLY = (string.digits + string.punctuation).encode()
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# Text that would close one of our wrappers, pass for a tool call, or be read as a chat template's control token.
+_MARKUP = re.compile(r"<(?=/?(?:passages?|quote|tool_call|tool_response)>|[|｜])", re.IGNORECASE)
+_SECRET_WORDS = {"key", "apikey", "token", "secret", "password", "passwd", "pwd", "pass", "passphrase", "credential"}
+_SECRET_WORDS |= {"credentials", "auth", "authorization", "pat", "cookie"}
+
+
+def is_secret_name(name: str) -> bool:
+    """Of a variable, header, option or argument, in any naming style."""
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)
+    return name != "PWD" and any(word.lower() in _SECRET_WORDS for word in words)
+
+
+def quoted(text: str) -> str:
+    return _MARKUP.sub("<\u200b", text)
+
+
+def unquoted(text: str) -> str:
+    return text.replace("<\u200b", "<")
 
 
 def estimate_tokens(text: str) -> float:

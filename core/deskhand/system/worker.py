@@ -6,7 +6,6 @@ import itertools
 import logging
 import os
 import pickle
-import re
 import subprocess
 import sys
 import time
@@ -15,12 +14,12 @@ from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 from deskhand.protocol.base import DeskhandError
 from deskhand.system.child import HEADER, frame
+from deskhand.system.text import is_secret_name
 
 Arguments = TypeVarTuple("Arguments")
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
-_SECRET_NAME = re.compile(r"(^|_)(KEY|APIKEY|TOKEN|SECRET|PASSWORD|CREDENTIALS)(_|$)", re.IGNORECASE)
 
 
 class WorkerDiedError(DeskhandError):
@@ -133,7 +132,7 @@ class Worker:
     async def _start(self) -> _Process:
         async with self._starting:
             if self._running is None or self._running.process.returncode is not None:
-                environment = {name: value for name, value in os.environ.items() if not _SECRET_NAME.search(name)}
+                environment = {name: value for name, value in os.environ.items() if not is_secret_name(name)}
                 process = await asyncio.create_subprocess_exec(
                     *(sys.executable, "-P", "-c", self._start_line),  # -P: never import from the current folder
                     stdin=subprocess.PIPE,

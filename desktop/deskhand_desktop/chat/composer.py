@@ -8,6 +8,7 @@ from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent, QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
+from deskhand.protocol.records import Resource
 from deskhand_desktop.ui.layouts import Flow, clear, column, panel, row
 from deskhand_desktop.ui.widgets import Button, Label, styled, tr
 
@@ -65,10 +66,12 @@ class Composer(QFrame):
     stopped = Signal()
     edit_cancelled = Signal()
     attach_wanted = Signal()
+    resource_wanted = Signal()
 
-    def __init__(self, left: Sequence[QWidget], right: Sequence[QWidget]) -> None:
+    def __init__(self, left: Sequence[QWidget], right: Sequence[QWidget], above: QWidget) -> None:
         super().__init__()
         self.attachments: tuple[str, ...] = ()
+        self.resources: tuple[Resource, ...] = ()
         self._running = False
         self.editor, self._chips = Editor(), Flow()
         self.button = Button(look="primary", on=lambda: (self.stopped if self._running else self.submitted).emit())
@@ -79,8 +82,11 @@ class Composer(QFrame):
         attach = Button(
             symbol="paperclip", look="flat", tip=tr("Attach files to this chat"), on=self.attach_wanted.emit
         )
-        tools = row(attach, *left, None, *right, self.button, gap=4)
-        styled(self, "composer").setLayout(column(self.editing, self._files, self.editor, tools, gap=4, margins=10))
+        resource = Button(symbol="at", look="flat", tip=tr("Attach from an MCP server"), on=self.resource_wanted.emit)
+        tools = row(attach, resource, *left, None, *right, self.button, gap=4)
+        styled(self, "composer").setLayout(
+            column(self.editing, self._files, above, self.editor, tools, gap=4, margins=10)
+        )
         self.setAcceptDrops(True)
         self.editor.submitted.connect(lambda: None if self._running else self.submitted.emit())
         self.editor.escaped.connect(lambda: (self.stopped if self._running else self.edit_cancelled).emit())
@@ -93,7 +99,12 @@ class Composer(QFrame):
     def text(self) -> str:
         return self.editor.toPlainText()
 
-    def fill(self, text: str, attachments: Sequence[str]) -> None:
+    @property
+    def content(self) -> tuple[str, tuple[str, ...], tuple[Resource, ...]]:
+        return self.text, self.attachments, self.resources
+
+    def fill(self, text: str, attachments: Sequence[str], resources: Sequence[Resource] = ()) -> None:
+        self.resources = tuple(resources)
         self.editor.setPlainText(text)
         self.editor.moveCursor(self.editor.textCursor().MoveOperation.End)
         self._show_files(attachments)
@@ -101,6 +112,10 @@ class Composer(QFrame):
     def attach(self, paths: Sequence[str]) -> None:
         self._show_files((*self.attachments, *paths))
         self.editor.setFocus()
+
+    def set_resources(self, resources: Sequence[Resource]) -> None:
+        self.resources = tuple(dict.fromkeys(resources))
+        self._show_files(self.attachments)
 
     def set_running(self, running: bool) -> None:
         self._running = running
@@ -127,7 +142,12 @@ class Composer(QFrame):
         for path in self.attachments:
             remove = partial(self._show_files, [other for other in self.attachments if other != path])
             self._chips.addWidget(Button(PurePath(path).name, "x", "chip", tr("Remove {}").format(path), remove))
-        self._files.setVisible(bool(paths))
+        for resource in self.resources:
+            remove = partial(self.set_resources, [other for other in self.resources if other != resource])
+            self._chips.addWidget(
+                Button(resource.name[:60], "x", "chip", tr("Remove {}").format(resource.name), remove)
+            )
+        self._files.setVisible(bool(paths or self.resources))
         self._refresh()
 
     def _refresh(self) -> None:

@@ -11,11 +11,14 @@ from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
 from deskhand.protocol import chat
 from deskhand.protocol.base import DeskhandError
+from deskhand.protocol.calls import CallProgress
 from deskhand.protocol.chat import ChatSetup, Conversation, Draft, Turn
 from deskhand.protocol.models import WarmUp
+from deskhand.protocol.records import Resource
 from deskhand_desktop.chat import markdown
 from deskhand_desktop.chat.composer import Composer
 from deskhand_desktop.chat.pickers import Pickers
+from deskhand_desktop.chat.servers import SlashCommands, pick_resource
 from deskhand_desktop.chat.transcript import Transcript
 from deskhand_desktop.chat.turn import TurnView
 from deskhand_desktop.chat.welcome import Welcome
@@ -29,7 +32,7 @@ from deskhand_desktop.ui.widgets import Button, OneLine, tr
 FIRST_TURNS, EARLIER_TURNS = 5, 8
 WARM_SECONDS = 120
 
-Typed = tuple[str, tuple[str, ...]]
+Typed = tuple[str, tuple[str, ...], tuple[Resource, ...]]
 
 
 class ChatPage(QWidget):
@@ -43,7 +46,11 @@ class ChatPage(QWidget):
         self._unsent: dict[str | None, Typed] = {}
         self._editing: tuple[Turn, Typed] | None = None  # with what was in the composer before
         self.pickers = Pickers(link, state)
-        self.composer = Composer([self.pickers.collections], [self.pickers.model, self.pickers.badge])
+        self.slash = SlashCommands(link, lambda text: self.composer.fill(text, *self.composer.content[1:]))
+        pickers = self.pickers
+        self.composer: Composer = Composer(
+            [pickers.agent, pickers.collections], [pickers.model, pickers.badge], self.slash
+        )
         self.transcript, self.welcome = Transcript(self._build), Welcome(link, add_folder)
         self._title, self._stack = OneLine(look="heading"), QStackedWidget()
         self._stack.addWidget(self.welcome)
@@ -61,17 +68,21 @@ class ChatPage(QWidget):
         self.composer.edit_cancelled.connect(self._end_edit)
         self.composer.attach_wanted.connect(lambda: link.spawn(self._attach()))
         self.composer.editor.textChanged.connect(self._warm_up)
+        self.composer.resource_wanted.connect(lambda: link.spawn(self._attach_resource()))
+        self.composer.editor.textChanged.connect(lambda: self.slash.follow(self.composer.text))
         self.transcript.earlier_wanted.connect(lambda: link.spawn(self._load_earlier(), replacing=self.transcript))
         self.pickers.changed.connect(self._save_setup)
         self.pickers.loaded.connect(self._refresh)
         link.on(chat.TurnChanged, self._turn_changed)
         link.on(chat.Streamed, self._stream)
         link.on(chat.Working, self._stream)
+        link.on(chat.MemberStreamed, self._stream)
+        link.on(CallProgress, self._stream)
         self._refresh()
 
-    def start_new(self, temporary: bool = False) -> None:
+    def start_new(self, temporary: bool = False, agent: str | None = None) -> None:
         self._link.cancel(self)
-        self._show(None, ChatSetup(collections=self.pickers.setup.collections))
+        self._show(None, ChatSetup(collections=self.pickers.setup.collections, agent=agent))
         self._temporary = temporary
         self.transcript.present((), False, None)
         self._refresh()
@@ -105,8 +116,8 @@ class ChatPage(QWidget):
             if old and self._temporary:
                 self._link.do(chat.DeleteConversation(old))
             else:
-                self._unsent[old] = (self.composer.text, self.composer.attachments)
-            self.composer.fill(*self._unsent.pop(new, ("", ())))
+                self._unsent[old] = self.composer.content
+            self.composer.fill(*self._unsent.pop(new, ("", (), ())))
         self.conversation, self._temporary = conversation, bool(conversation and conversation.temporary)
         self.pickers.present(setup)
         self.composer.editor.setFocus()
@@ -130,13 +141,15 @@ class ChatPage(QWidget):
         return view
 
     async def _submit(self) -> None:
-        text, attachments = self.composer.text, self.composer.attachments
-        if text.strip() and await self._send(text, attachments, self._editing[0] if self._editing else None):
+        if self.slash.matches:
+            return self.slash.take(self.slash.matches[0])
+        text = self.composer.text
+        if text.strip() and await self._send(self.composer.content, self._editing[0] if self._editing else None):
             # Cleared only now that it is stored, and without losing what was typed since.
             self.composer.fill(self.composer.text.removeprefix(text), ())
             self._end_edit()
 
-    async def _send(self, text: str, attachments: tuple[str, ...], replaces: Turn | None) -> bool:
+    async def _send(self, typed: Typed, replaces: Turn | None) -> bool:
         if self._sending:
             return False
         self._sending = True
@@ -151,7 +164,9 @@ class ChatPage(QWidget):
             await self._link.call(chat.SetUpConversation(conversation, self.pickers.setup))
             if replaces:
                 await self._link.call(chat.Stop(conversation))
-            await self._link.call(chat.Send(conversation, text, attachments, replaces.id if replaces else None))
+            await self._link.call(
+                chat.Send(conversation, typed[0], typed[1], replaces.id if replaces else None, typed[2])
+            )
         except DeskhandError as error:
             self._link.failed.emit(error.problem)
             return False
@@ -160,11 +175,11 @@ class ChatPage(QWidget):
         return bool(self.conversation and self.conversation.id == conversation)
 
     def _retry(self, turn: Turn) -> None:
-        self._link.spawn(self._send(turn.question.text, turn.question.attachments, turn))
+        self._link.spawn(self._send(_typed(turn), turn))
 
     def _edit(self, turn: Turn) -> None:
-        self._editing = (turn, self._editing[1] if self._editing else (self.composer.text, self.composer.attachments))
-        self.composer.fill(turn.question.text, turn.question.attachments)
+        self._editing = (turn, self._editing[1] if self._editing else self.composer.content)
+        self.composer.fill(*_typed(turn))
         self.composer.editing.show()
         self.composer.editor.setFocus()
 
@@ -178,16 +193,16 @@ class ChatPage(QWidget):
         turn, views = event.turn, self.transcript.views
         if not (self.conversation and turn.conversation == self.conversation.id):
             return
-        draft = None if turn.ended else Draft(turn.id)
-        if views and views[-1].turn.id == turn.id:
-            views[-1].present(turn, draft)
-        else:
+        draft = event.draft
+        if shown := next((view for view in views if view.turn.id == turn.id), None):
+            shown.present(turn, draft)
+        elif draft:
             replaced = next((at for at, view in enumerate(views) if view.turn.id in turn.versions), len(views))
             self.transcript.remove(views[replaced:])
             self.transcript.add(turn, draft)
         self._refresh()
 
-    def _stream(self, event: chat.Streamed | chat.Working) -> None:
+    def _stream(self, event: chat.Streamed | chat.Working | chat.MemberStreamed | CallProgress) -> None:
         if self.conversation and event.conversation == self.conversation.id and self.transcript.views:
             self.transcript.views[-1].stream(event)
 
@@ -202,6 +217,10 @@ class ChatPage(QWidget):
 
     async def _attach(self) -> None:
         self.composer.attach(await dialogs.pick_files(self, tr("Attach files to this chat")))
+
+    async def _attach_resource(self) -> None:
+        if resource := await pick_resource(self, self._link):
+            self.composer.set_resources([*self.composer.resources, resource])
 
     async def _instruct(self) -> None:
         title, setup = tr("Instructions for this chat"), self.pickers.setup
@@ -222,3 +241,7 @@ class ChatPage(QWidget):
             self._warmed = time.monotonic()
             self._link.spawn(asyncio.to_thread(markdown.warm_up))
             self._link.do(WarmUp(self.pickers.setup.model, self.pickers.setup.collections))
+
+
+def _typed(turn: Turn) -> Typed:
+    return turn.question.text, turn.question.attachments, turn.question.resources

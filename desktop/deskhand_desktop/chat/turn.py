@@ -1,5 +1,6 @@
 """One turn in the transcript: the question, what happened, the answer and its sources."""
 
+import contextlib
 from functools import partial
 from pathlib import PurePath
 
@@ -7,10 +8,14 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from deskhand.protocol.base import Problem
-from deskhand.protocol.chat import Draft, Streamed, Turn, Working
-from deskhand.protocol.records import Answered, Compacted, Noted, Passage, Record
+from deskhand.protocol.agents import CheckAgent, ReadAgent
+from deskhand.protocol.base import DeskhandError, Problem
+from deskhand.protocol.calls import CallProgress
+from deskhand.protocol.chat import Draft, MemberStreamed, Rate, Resume, Stop, Streamed, Turn, Working
+from deskhand.protocol.records import Answered, Assigned, Passage, Rated, Sent
+from deskhand_desktop.agents.diagram import Diagram
 from deskhand_desktop.chat.answer import AnswerView
+from deskhand_desktop.chat.steps import Steps, show_sent
 from deskhand_desktop.library.hit_card import HitCard
 from deskhand_desktop.link import Link
 from deskhand_desktop.ui.fold import Fold
@@ -29,6 +34,9 @@ _ACTIVITIES = {
     "searching": "Searching your files…",
     "compacting": "Summarising the earlier conversation…",
     "thinking": "Thinking…",
+    "connecting": "Starting MCP servers…",
+    "calling": "Working…",
+    "reviewing": "Checking the answer…",
 }
 
 
@@ -40,10 +48,10 @@ class TurnView(QWidget):
     def __init__(self, link: Link, turn: Turn, draft: Draft | None) -> None:
         super().__init__()
         self._link, self.turn = link, turn
-        self._steps, self._ending = column(), column()
-        self._shown_records = 0
+        self.steps, self._ending = Steps(link, "", self._chip), column()
+        self.diagram: Diagram | None = None
         self._live: _LiveAnswer | None = None
-        self._column = column(self._question(), self._steps, self._ending)
+        self._column = column(self._question(), self.steps, self._ending)
         self.setLayout(self._column)
         self.present(turn, draft)
 
@@ -54,10 +62,13 @@ class TurnView(QWidget):
     def present(self, turn: Turn, draft: Draft | None) -> None:
         """Records only ever get added. `draft` is None unless the turn is being answered."""
         self.turn = turn
-        for record in turn.records[self._shown_records :]:
-            for widget in self._step(record):
-                self._steps.addWidget(widget)
-        self._shown_records, self._live = len(turn.records), None
+        self.steps.present(turn, running=bool(draft))
+        if self.diagram:
+            self.diagram.follow(turn, bool(draft))
+        elif assigned := turn.last(Assigned):
+            self.diagram = Diagram()
+            self._link.spawn(self._draw_team(self.diagram, assigned))
+        self._live = None
         clear(self._ending)
         if draft:
             self._live = _LiveAnswer(self._answer_view(), draft, self._labels(turn.passages))
@@ -67,9 +78,19 @@ class TurnView(QWidget):
         else:
             self._add_ending()
 
-    def stream(self, event: Streamed | Working) -> None:
-        if self._live:
+    def stream(self, event: Streamed | Working | MemberStreamed | CallProgress) -> None:
+        if isinstance(event, MemberStreamed | CallProgress):
+            self.steps.progress(event.thread if isinstance(event, MemberStreamed) else event.call, event.text)
+        elif self._live:
             self._live.take(event)
+
+    async def _draw_team(self, diagram: Diagram, assigned: Assigned) -> None:
+        with contextlib.suppress(DeskhandError, RuntimeError):  # the agent may have been deleted, or this view
+            spec = await self._link.call(CheckAgent(await self._link.call(ReadAgent(assigned.agent, assigned.version))))
+            if spec.team:
+                diagram.present(spec)
+                diagram.follow(self.turn, self.running)
+                self._column.insertWidget(1, diagram)
 
     def _question(self) -> QWidget:
         asked, versions = self.turn.question, self.turn.versions
@@ -79,7 +100,8 @@ class TurnView(QWidget):
         text.setMinimumWidth(1)  # a long address must not widen the page
         bubble = panel(column(text, margins=(14, 9, 14, 9)), "bubble")
         bubble.setMaximumWidth(min(widest + 34, COLUMN * 4 // 5))
-        files = [OneLine(f"📎 {PurePath(path).name}", "muted") for path in asked.attachments]
+        names = [*(PurePath(path).name for path in asked.attachments), *(one.name for one in asked.resources)]
+        files = [OneLine(f"📎 {name}", "muted") for name in names]
         tools = [
             Button(symbol="copy", look="flat", tip=tr("Copy message"), on=partial(_copy, asked.text)),
             Button(symbol="pencil-simple", look="flat", tip=tr("Edit"), on=lambda: self.edit_wanted.emit(self.turn)),
@@ -96,27 +118,25 @@ class TurnView(QWidget):
         lines = [row(None, bubble, grow=bubble), *(row(None, file) for file in files), row(None, pager, *tools, gap=0)]
         return panel(column(*lines, gap=2))
 
-    def _step(self, record: Record) -> list[QWidget]:
-        match record:
-            case Noted():
-                return [Label(record.text, "warning", selectable=True)]
-            case Compacted():
-                if record.summary:
-                    return [_folded_text(tr("Earlier messages were summarised to fit the model"), record.summary)]
-                return [Label(tr("Passages from earlier questions were set aside to fit the model."), "muted")]
-            case Answered():
-                (answer := self._answer_view()).present(record.text, self._labels(record.citations))
-                return [_folded_text(tr("Reasoning"), record.reasoning), answer] if record.reasoning else [answer]
-        return []
-
     def _add_ending(self) -> None:
         turn, ending = self.turn, self._ending
         retry = partial(self.retry_wanted.emit, turn)
+        if turn.waiting:
+            stop = Button(tr("End this turn"), look="flat", on=partial(self._link.do, Stop(turn.conversation)))
+            ending.addLayout(row(Label(tr("Waiting for your decision."), "muted", wrap=False), stop, None))
+            return
         if not turn.ended:
-            ending.addWidget(self._problem(Problem("crash", tr("This answer was interrupted.")), retry))
+            go_on = Button(tr("Continue"), "play", on=partial(self._link.do, Resume(turn.conversation)))
+            ending.addWidget(self._problem(Problem("crash", tr("This answer was interrupted.")), retry, go_on))
         elif turn.ended.problem:
             ending.addWidget(self._problem(turn.ended.problem, retry))
-        if turn.passages and not turn.answer and turn.ended and turn.ended.problem:
+        if (
+            turn.passages
+            and not turn.answer
+            and turn.ended
+            and turn.ended.problem
+            and turn.ended.problem.kind != "blocked"
+        ):
             ending.addWidget(Label(tr("The best passages from your files:"), "muted"))
             ending.addWidget(self._passage_list())
         elif chips := turn.citations or turn.passages[:SHOWN_CHIPS] * bool(turn.answer):
@@ -135,11 +155,26 @@ class TurnView(QWidget):
             copy.setEnabled(bool(turn.answer))
             again = Button(symbol="arrow-clockwise", look="flat", tip=tr("Retry"), on=retry)
             label = OneLine("  " + " · ".join(about), "muted")
-            ending.addLayout(row(copy, again, label, gap=0, grow=label))
+            ending.addLayout(row(copy, again, *self._extras(), label, gap=0, grow=label))
 
-    def _problem(self, problem: Problem, retry: partial[None]) -> QWidget:
+    def _extras(self) -> list[Button]:
+        turn, link, buttons = self.turn, self._link, []
+        rating = rated.rating if (rated := turn.last(Rated)) else 0
+        for value, symbol, tip in ((1, "thumbs-up", "Good answer"), (-1, "thumbs-down", "Bad answer")) * bool(
+            turn.last(Assigned)
+        ):
+            rate = partial(link.do, Rate(turn.conversation, turn.id, 0 if rating == value else value))  # type: ignore[arg-type]
+            buttons.append(Button(symbol=symbol + "-fill" * (rating == value), look="flat", tip=tr(tip), on=rate))
+        if sent := turn.all(Sent):
+            show = partial(show_sent, self, link, turn.conversation, sent)
+            buttons.append(
+                Button(symbol="paper-plane-tilt", look="flat", tip=tr("What was sent"), on=lambda: link.spawn(show()))
+            )
+        return buttons
+
+    def _problem(self, problem: Problem, retry: partial[None], *more: Button) -> QWidget:
         lines = [Label(problem.cause, "heading", selectable=True)] + [Label(problem.advice)] * bool(problem.advice)
-        buttons = [Button(tr("Retry"), "arrow-clockwise", on=retry)]
+        buttons = [*more, Button(tr("Retry"), "arrow-clockwise", on=retry)]
         if problem.kind in ("no_model", "key", "unreachable", "server", "crash", "input") and problem.advice:
             buttons.append(Button(tr("Models"), "cube", on=partial(self._link.page_wanted.emit, "models")))
         look = "card" if problem.kind == "no_model" else "problem"
@@ -199,10 +234,6 @@ class _LiveAnswer(QWidget):
             self._fold.content.setText(self._reasoning.strip())
         if self._text:
             self._view.present(self._text.replace("\r", ""), self._labels, growing=True)
-
-
-def _folded_text(title: str, text: str) -> Fold:
-    return Fold(title, lambda: Label(text, "muted", selectable=True))
 
 
 def _copy(text: str) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from deskhand.engine import Engine
 from deskhand.protocol.base import explain
-from deskhand_desktop.cli import ask, evaluate, library
+from deskhand_desktop.cli import agents, approvals, ask, audit, evaluate, library, prompts, tools
 from deskhand_desktop.cli.output import Handler, say
 
 INTERRUPTED = 130
@@ -23,7 +23,7 @@ def parser() -> argparse.ArgumentParser:
     )
     top.add_argument("--version", action="store_true", help="print the version")
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (library, ask, evaluate):
+    for module in (library, ask, approvals, tools, agents, audit, evaluate):
         module.add_commands(commands)
     return top
 
@@ -58,5 +58,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 async def _run(handler: Handler, arguments: argparse.Namespace) -> int:
     language = os.environ.get("LC_ALL") or os.environ.get("LANG") or locale.getlocale()[0] or "en"
-    async with Engine(language=language) as engine:
+    async with Engine(attended=prompts.attended(), language=language) as engine:
+        prompts.serve_servers(engine)
         return await handler(engine, arguments)

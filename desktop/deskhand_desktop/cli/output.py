@@ -34,6 +34,10 @@ def add_command(commands: Commands, name: str, handler: Handler, summary: str, *
     return command
 
 
+def add_group(commands: Commands, name: str, summary: str) -> Commands:
+    return commands.add_parser(name, help=summary, description=summary).add_subparsers(metavar="ACTION", required=True)
+
+
 def read_text(file: str) -> str:
     """A file named on the command line, where - is standard input."""
     try:

@@ -55,6 +55,7 @@ class CollectionSettings(dialogs.Form):
             "hyde": QCheckBox(tr("Search with a hypothetical answer (one model call a question)")),
             "chunk_context": QCheckBox(tr("Let the model write context for each passage (one call a passage)")),
             "keywords_only": QCheckBox(tr("Keywords only: no OCR and no vectors")),
+            "local_only": QCheckBox(tr("Local-only: nothing from it goes to a cloud model, an agent or the web")),
         }
         for name, switch in self.switches.items():
             switch.setChecked(getattr(options, name))

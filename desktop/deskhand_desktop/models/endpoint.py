@@ -3,12 +3,12 @@
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from deskhand.protocol.base import DeskhandError
+from deskhand.protocol.guardrails import MASKING
 from deskhand.protocol.models import ConnectEndpoint, Endpoint, ListOffers, Preset, ProbeEndpoint
 from deskhand_desktop.link import Link
 from deskhand_desktop.ui.dialogs import Form
 from deskhand_desktop.ui.layouts import form, row
 from deskhand_desktop.ui.widgets import Button, Label, choice, field, refill, tr
-from deskhand_desktop.wording import MASKING
 
 
 async def connect_endpoint(parent: QWidget, link: Link, saved: Endpoint | None = None, model: str = "") -> None:

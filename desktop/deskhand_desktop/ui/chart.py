@@ -1,6 +1,6 @@
 """Grouped bars, with each value written above its bar."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -17,10 +17,11 @@ class BarChart(QWidget):
         super().__init__()
         self._label, self._top = label, top
         self.series: Mapping[str, Mapping[str, float]] = {}
+        self._order: Sequence[str] = ()
         self.setMinimumHeight(190)
 
-    def present(self, series: Mapping[str, Mapping[str, float]]) -> None:
-        self.series = series
+    def present(self, series: Mapping[str, Mapping[str, float]], order: Sequence[str] = ()) -> None:
+        self.series, self._order = series, order
         values = (
             f"{name}, {key}: {self._label(value)}" for name, bars in series.items() for key, value in bars.items()
         )
@@ -29,7 +30,7 @@ class BarChart(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        groups = list(dict.fromkeys(key for bars in self.series.values() for key in bars))
+        groups = list(self._order or dict.fromkeys(key for bars in self.series.values() for key in bars))
         if not groups:
             return
         colours, line, centre = tokens(), self.fontMetrics().height() + 4, Qt.AlignmentFlag.AlignCenter

@@ -73,10 +73,15 @@ class Form(QDialog):
             self.ok.setEnabled(True)
 
 
-async def tell(parent: QWidget | None, title: str, text: str) -> None:
-    dialog = Form(parent, title, Label(text, selectable=True), action=tr("OK"))
+async def show(parent: QWidget | None, title: str, *items: Item, width: int = 720) -> None:
+    dialog = Form(parent, title, *items, action=tr("OK"))
     dialog.cancel.hide()
+    dialog.setMinimumWidth(width)
     await dialog.run()
+
+
+async def tell(parent: QWidget | None, title: str, text: str) -> None:
+    await show(parent, title, Label(text, selectable=True), width=520)
 
 
 async def confirm(parent: QWidget, title: str, text: str, action: str) -> bool:
@@ -109,6 +114,7 @@ async def pick(parent: QWidget, title: str, mode: QFileDialog.FileMode, filters:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(name.rpartition(".")[2])
         dialog.selectFile(name)
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(chosen.rpartition(".")[2].rstrip(")")))
     try:
         return dialog.selectedFiles() if await shown(dialog) else []
     finally:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QBoxLayout, QFormLayout, QFrame, QLayout, QLayoutI
 from deskhand_desktop.ui.theme import COLUMN, GAP
 from deskhand_desktop.ui.widgets import styled
 
+WIDE = 1200
 Item = QWidget | QLayout | None  # None is a stretch
 Margins = int | tuple[int, int, int, int]
 
@@ -59,6 +60,11 @@ def centred(widget: QWidget, margins: Margins = 0, width: int = COLUMN) -> QBoxL
     return row(None, widget, None, gap=0, margins=margins, grow=widget)
 
 
+def fill(widget: QWidget, layout: QLayout) -> None:
+    """For tables, which take more width than text and all of the height."""
+    widget.setLayout(centred(panel(layout), (3 * GAP, 2 * GAP, 3 * GAP, 3 * GAP), WIDE))
+
+
 def clear(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():
@@ -79,6 +85,23 @@ class Page(QScrollArea):
         self.setWidget(panel(column(centred(panel(self.body)), None, margins=3 * GAP, gap=0)))
         self.setWidgetResizable(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+
+class Scroller(QScrollArea):
+    """As tall as its content, up to what a dialog can hold."""
+
+    def __init__(self, layout: QLayout) -> None:
+        super().__init__(widgetResizable=True)
+        self._content = panel(column(layout, None, gap=0))
+        self.setWidget(self._content)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def sizeHint(self) -> QSize:
+        height = max(self._content.heightForWidth(480), self._content.minimumSizeHint().height())
+        return QSize(480, min(420, height))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(200, min(200, self.sizeHint().height()))
 
 
 class Flow(QLayout):

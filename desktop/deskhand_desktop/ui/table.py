@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from deskhand.protocol.base import Value
@@ -48,9 +48,9 @@ class _Model(QAbstractTableModel):
 
 
 class Table(QTableView, Generic[T]):
-    def __init__(self, *columns: Column[T]) -> None:
+    def __init__(self, *columns: Column[T], empty: str = "") -> None:
         super().__init__()
-        self._model = _Model(columns)
+        self._model, self._empty = _Model(columns), empty
         self.setModel(self._model)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -70,6 +70,14 @@ class Table(QTableView, Generic[T]):
     @property
     def rows(self) -> Sequence[T]:
         return self._model.rows
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.rows:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(tokens().muted))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect().adjusted(24, 0, -24, 0), flags, self._empty)
 
     def selected(self) -> list[T]:
         return [self.rows[index.row()] for index in self.selectionModel().selectedRows()]

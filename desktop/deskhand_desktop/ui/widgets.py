@@ -6,12 +6,23 @@ from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QMenu, QProgressBar, QPushButton, QTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QProgressBar,
+    QPushButton,
+    QTextEdit,
+    QWidget,
+)
 
 from deskhand_desktop.ui.icons import icon
 from deskhand_desktop.ui.theme import tokens
 
 W = TypeVar("W", bound=QWidget)
+CODE_COLUMNS, CODE_LINES = 70, 14
 
 
 def tr(text: str) -> str:
@@ -88,6 +99,9 @@ class Button(QPushButton):
         self.setAccessibleName(text or tip)
         self._paint_icon()
 
+    def restyle(self, look: str) -> None:
+        styled(self, look)._paint_icon()
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.StyleChange, QEvent.Type.EnabledChange):
             self._paint_icon()
@@ -135,6 +149,20 @@ def text_area(text: str = "", placeholder: str = "") -> QTextEdit:
     area.setTabChangesFocus(True)
     area.setPlainText(text)
     area.setPlaceholderText(placeholder)
+    return area
+
+
+def code_area(text: str, read_only: bool = False, lines: int = 0) -> QPlainTextEdit:
+    """Without `lines`, as tall as its text needs, within reason."""
+    area = QPlainTextEdit(readOnly=read_only, tabChangesFocus=True)
+    area.setPlainText(text)
+    needed = sum(1 + len(line) // CODE_COLUMNS for line in text[:5000].split("\n"))
+    area.ensurePolished()
+    height = (lines or min(needed, CODE_LINES)) * area.fontMetrics().lineSpacing() + 24
+    area.setMinimumHeight(min(height, 220))
+    area.sizeHint = lambda: QSize(300, height)  # type: ignore[method-assign]
+    if not lines:
+        area.setFixedHeight(height)
     return area
 
 

@@ -88,6 +88,7 @@ async def test_a_broken_stream_never_looks_finished(app, model, ending, cause):
 )
 async def test_a_failure_names_its_cause_and_the_next_step(app, model, monkeypatch, reply, kind, words):
     monkeypatch.setenv("LLM_API_KEY", "sk-secret")
+    await app.set(retries=0)
     model.say(reply)
     turn = await app.ask("Keep this question")
     assert (turn.ended.problem.kind, turn.question.text) == (kind, "Keep this question")

@@ -1,6 +1,7 @@
 """Embedding and reranking by a model's name: a hub repository, a folder, or PROVIDER:MODEL on a server."""
 
 import asyncio
+import contextlib
 import os
 from collections import defaultdict
 from collections.abc import Callable
@@ -9,11 +10,14 @@ from pathlib import Path
 from deskhand.library import remote
 from deskhand.library.rows import QueryVector
 from deskhand.library.services import Services
+from deskhand.library.terms import is_foreign
 from deskhand.protocol.base import DeskhandError
 from deskhand.system import resources
 from deskhand.system.downloads import download
+from deskhand.system.tasks import cancel
 from deskhand.system.worker import Worker
 
+FETCH_SECONDS = 8
 _FILES = [
     ["config.json"],
     ["tokenizer.json"],
@@ -38,6 +42,7 @@ class Encoders:
         self._questions = Worker("embedder", threads=2)
         self._bulk = Worker("embedder", threads=2, background=True, idle=10)
         self._preparing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._fetching: asyncio.Task[None] | None = None
 
     async def ready(self, name: str) -> bool:
         """Loads the model for questions, if it has been downloaded."""
@@ -73,7 +78,22 @@ class Encoders:
             return await (await self._services.remote_encoder(name)).score(query, texts)
         return await self._questions.call(remote.runtime.score, name, query, texts)
 
+    async def rank(self, query: str, texts: list[str], top: int) -> list[int]:
+        """By keywords alone until the embedder has been fetched, which is tried once."""
+        english, multilingual = default("english_embedder"), default("multilingual_embedder")
+        if not self._fetching:
+            self._fetching = asyncio.ensure_future(self._fetch(english))
+            await asyncio.wait([self._fetching], timeout=FETCH_SECONDS)
+        foreign = is_foreign(query) and await self.ready(multilingual)
+        return await self._questions.call(remote.ranking.rank, multilingual if foreign else english, query, texts, top)
+
+    async def _fetch(self, name: str) -> None:
+        with contextlib.suppress(DeskhandError):
+            if not await self.ready(name):
+                await self.prepare(name, lambda *_: None)
+
     async def close(self) -> None:
+        await cancel(self._fetching)
         await asyncio.gather(self._questions.close(), self._bulk.close())
 
 

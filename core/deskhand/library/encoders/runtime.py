@@ -29,7 +29,7 @@ _FILLER = re.compile(r"[,;:()\[\]\"“”|$•›]|\b(?:the|an?)\b|(?<![\w.,-])\
 
 onnxruntime.disable_telemetry_events()
 # One sequence to a core, without padding, beats batches that the cores share.
-_cores = ThreadPoolExecutor(usable_cores())
+cores = ThreadPoolExecutor(usable_cores())
 _loading = threading.Lock()
 
 
@@ -106,7 +106,7 @@ def _cached(name: str) -> Encoder:
     return Encoder(msgspec.json.decode(spec_path(name).read_bytes(), type=Spec))
 
 
-def _load(name: str) -> Encoder:
+def loaded(name: str) -> Encoder:
     with _loading:
         return _cached(name)
 
@@ -120,21 +120,21 @@ def is_prepared(name: str) -> bool:
 
 
 def load(name: str) -> bool:
-    return is_prepared(name) and bool(_load(name))
+    return is_prepared(name) and bool(loaded(name))
 
 
 def embed_passages(name: str, texts: list[str]) -> list[bytes]:
-    encoder = _load(name)
+    encoder = loaded(name)
     prefix = encoder.spec.passage_prefix
     return list(
-        _cores.map(lambda text: encoder.embed(_FILLER.sub(" ", _FIGURE_CELL.sub("", text)), prefix).tobytes(), texts)
+        cores.map(lambda text: encoder.embed(_FILLER.sub(" ", _FIGURE_CELL.sub("", text)), prefix).tobytes(), texts)
     )
 
 
 def embed_query(name: str, text: str) -> QueryVector | None:
     if not is_prepared(name):
         return None
-    encoder = _load(name)
+    encoder = loaded(name)
     vector = encoder.embed(text, encoder.spec.query_prefix, MAX_QUERY_WINDOWS)
     return QueryVector(name, vector.tobytes(), encoder.known_share(text))
 
@@ -143,7 +143,7 @@ def score(name: str, query: str, texts: list[str]) -> list[float] | None:
     """None if the model is not downloaded yet, or cannot read the language."""
     if not is_prepared(name):
         return None
-    encoder = _load(name)
+    encoder = loaded(name)
     if min(encoder.known_share(query), encoder.known_share(" ".join(texts))) < 0.9:
         return None
-    return list(_cores.map(lambda text: encoder.score(query, _FIGURE_CELL.sub("", text)), texts))
+    return list(cores.map(lambda text: encoder.score(query, _FIGURE_CELL.sub("", text)), texts))

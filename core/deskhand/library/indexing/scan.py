@@ -27,9 +27,21 @@ def is_key_file(name: str) -> bool:
     return bool(_KEY_FILE.search(name))
 
 
+def is_litter(name: str) -> bool:
+    return bool(_LITTER.search(name))
+
+
 def own_files(home: str) -> tuple[str, ...]:
     """What the paths of Deskhand's own data begin with. A watched folder may contain them."""
-    return tuple(os.path.join(home, name) for name in ("deskhand.db", f"library{os.sep}", f"locks{os.sep}"))
+    return tuple(
+        os.path.join(home, name)
+        for name in (
+            "deskhand.db",
+            f"library{os.sep}",
+            *(f"{folder}{os.sep}" for folder in ("locks", "undo", "sign-ins")),
+            "mcp.json",
+        )
+    )
 
 
 def compare(collection: Collection, known: dict[str, Known], scopes: Sequence[str], home: str) -> Changes:

@@ -1,0 +1,1 @@
+"""The MCP client: configuration, connections and elicitation."""

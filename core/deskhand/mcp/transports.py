@@ -1,0 +1,85 @@
+"""The SDK's transport for a server's entry. Importing this is slow."""
+
+import asyncio
+import contextlib
+import os
+import secrets as random
+from collections.abc import AsyncIterator, Awaitable, Callable
+from pathlib import Path
+from typing import Any
+
+import httpx2
+from mcp import StdioServerParameters
+from mcp.client import oauth
+from mcp.client.sse import sse_client
+from mcp.client.stdio import stdio_client
+from mcp.client.streamable_http import streamable_http_client
+
+from deskhand.mcp import program
+from deskhand.mcp.config import Server
+from deskhand.settings.secrets import Secrets
+from deskhand.system.http import CONNECT_SECONDS, is_loopback
+
+_STORE_KEY = "mcp sign-ins"
+
+
+@contextlib.asynccontextmanager
+async def stdio(server: Server, log: program.ErrorLog) -> AsyncIterator[Any]:
+    with log.pipe:
+        (command, *arguments), environment = await asyncio.to_thread(program.command_line, server)
+        folder = server.cwd and os.path.expanduser(server.cwd)
+        parameters = StdioServerParameters(command=command, args=arguments, env=environment, cwd=folder)
+        async with stdio_client(parameters, log.pipe) as streams:
+            log.pipe.close()  # so that the log ends when the server does
+            yield streams
+
+
+@contextlib.asynccontextmanager
+async def http(server: Server, auth: httpx2.Auth | None) -> AsyncIterator[Any]:
+    def client(**_: object) -> httpx2.AsyncClient:
+        timeout = httpx2.Timeout(None, connect=CONNECT_SECONDS)  # a call's own time limit applies
+        return httpx2.AsyncClient(
+            headers=server.headers, auth=auth, timeout=timeout, trust_env=not is_loopback(server.url)
+        )
+
+    if server.type == "sse":
+        async with sse_client(server.url, httpx_client_factory=client) as streams:  # type: ignore[arg-type]
+            yield streams
+    else:
+        async with (
+            await asyncio.to_thread(client) as shared,
+            streamable_http_client(server.url, http_client=shared, keep_open_on_network_error=True) as streams,
+        ):
+            yield streams
+
+
+async def token_store(folder: Path, secrets: Secrets) -> oauth.OAuthStore:
+    """Encrypted with a key from the keyring. Without a keyring, sign-ins last until Deskhand quits."""
+    key = await secrets.get(_STORE_KEY) or random.token_hex(32)
+    kept = await secrets.put(_STORE_KEY, key)
+    return oauth.FileOAuthStore(folder, encryption_key=key) if kept else oauth.InMemoryOAuthStore()
+
+
+def authentication(server: Server, store: oauth.OAuthStore, open_url: Callable[[str], Awaitable[None]]) -> Any:
+    if any(name.lower() == "authorization" for name in server.headers):
+        return None
+    own, direct = server.oauth, is_loopback(server.url)
+    client = None
+    if own.client_id:
+        client = oauth.RegisteredClient(
+            issuer=own.issuer, client_id=own.client_id, client_secret=own.client_secret or None
+        )
+    machine = own.grant == "client_credentials"
+    settings = oauth.ServerSettings(
+        client=client,
+        grant=oauth.client_credentials if machine else None,
+        scopes=(own.scopes or ()) if machine else own.scopes,
+    )
+    return oauth.BrowserAuth(
+        "Deskhand",
+        store=store,
+        open_url=open_url,
+        client_metadata_url=own.client_metadata_url or None,
+        server_settings={server.url: settings},
+        http_client_factory=lambda: httpx2.AsyncClient(trust_env=not direct),
+    )

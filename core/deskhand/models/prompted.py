@@ -1,0 +1,154 @@
+"""Tool calls for a model or server that has none of its own: described in the prompt, and read from the text.
+
+A call that is not valid is written again under a grammar, so only then does decoding pay for the constraint.
+"""
+
+import asyncio
+import contextlib
+import json
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from deskhand.models.interface import Delta, Finish, Message, Request, Stream, ToolCall, ToolSpec, tool_call
+from deskhand.models.thinking import held_back
+from deskhand.protocol.base import DeskhandError
+from deskhand.protocol.records import Usage
+from deskhand.system import resources, schemas
+
+OPEN, CLOSE = "<tool_call>", "</tool_call>"
+REPAIR_TOKENS = 300  # more than the faulty call had
+_BARE_STARTS = ('{"name"', '```json{"name"', '```{"name"')  # compared without white space
+_AFTER_CALL = re.compile(rf"{CLOSE}\s*(?=\S)(?!{OPEN}).{{{len(OPEN)}}}", re.DOTALL)
+
+
+def as_text(request: Request) -> Request:
+    """The same request without tools or tool messages."""
+    messages: list[Message] = []
+    for message in request.messages:
+        if message.role == "tool":
+            text = f"<tool_response>\n{message.content}\n</tool_response>"
+            message = Message("user", text)
+        elif message.calls:
+            written = (f"{OPEN}\n{_json(call.name, call.arguments)}\n{CLOSE}" for call in message.calls)
+            message = Message("assistant", "\n".join(filter(None, (message.content, *written))))
+        if messages and messages[-1].role == message.role:  # many templates insist that roles alternate
+            message = replace(message, content=f"{messages.pop().content}\n{message.content}")
+        messages.append(message)
+    if request.tools:
+        guide = resources.prompt("tools", tools="\n".join(tool.line for tool in request.tools))
+        system = messages.pop(0).content if messages[0].role == "system" else ""
+        messages.insert(0, Message("system", f"{guide}\n\n{system}".strip()))
+    return replace(request, messages=tuple(messages), tools=())
+
+
+def _json(name: str, arguments: dict[str, Any]) -> str:
+    return json.dumps({"name": name, "arguments": arguments}, ensure_ascii=False)
+
+
+class CallSplitter:
+    """Lets text through until a call begins: at the tag, or at a reply that opens as a call without one."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._starts = (*_BARE_STARTS, *(name + bracket for name in names for bracket in "({"))
+        self._names, self._pending, self._opening = names, "", True
+        self.written: str | None = None  # from the first call on
+
+    def feed(self, piece: str) -> str:
+        if self.written is not None:
+            self.written += piece
+            return ""
+        text, self._pending = self._pending + piece, ""
+        if self._opening:
+            squeezed = "".join(text.split())
+            if squeezed.startswith(self._starts):
+                self.written = text
+                return ""
+            if any(start.startswith(squeezed) for start in self._starts):
+                self._pending = text
+                return ""
+            self._opening = False
+        before, opened, after = text.partition(OPEN)
+        if opened:
+            self.written = opened + after
+        elif size := held_back(text, OPEN):
+            before, self._pending = text[:-size], text[-size:]
+        return before
+
+    @property
+    def complete(self) -> bool:
+        """The model has gone on past its calls, usually to make up their results."""
+        tail = (self.written or "")[-200:]
+        return bool(_AFTER_CALL.search(tail)) and (self.written or "").rfind(CLOSE) > (self.written or "").rfind(OPEN)
+
+    def finish(self) -> tuple[str, list[str]]:
+        """The text that was held back, and each call as it was written."""
+        if self.written is None:
+            return self._pending, []
+        if not self.written.startswith(OPEN) and not any(name in self.written for name in self._names):
+            return self.written, []  # JSON that merely has a "name"
+        return "", [part for part in self.written.split(OPEN) if part.strip()]
+
+
+def parsed(written: str) -> ToolCall:
+    try:
+        value = json.JSONDecoder(strict=False).raw_decode(written, written.index("{"))[0]
+        return tool_call(value["name"], value.get("arguments", value.get("parameters")))
+    except (ValueError, KeyError, RecursionError):
+        return ToolCall("", {}, fault="The call is not one JSON object with a name and arguments.")
+
+
+def shape(tools: Sequence[ToolSpec]) -> dict[str, Any]:
+    options = [
+        schemas.parameters("name", "arguments", name={"enum": [tool.name]}, arguments=schemas.for_decoding(tool.schema))
+        for tool in tools
+    ]
+    return options[0] if len(options) == 1 else {"anyOf": options}
+
+
+async def stream(source: Callable[[Request], Stream], request: Request) -> Stream:
+    tools, plain = {tool.name: tool for tool in request.tools}, as_text(request)
+    splitter, finish = CallSplitter(list(tools)), Finish()
+    async with contextlib.aclosing(source(plain)) as parts:
+        async for part in parts:
+            if isinstance(part, Finish):
+                finish = part
+            else:
+                yield Delta(splitter.feed(part.text), part.reasoning)
+                if splitter.complete:
+                    break
+    rest, written = splitter.finish()
+    yield Delta(rest)
+    calls = []
+    for text in dict.fromkeys(written) if request.may_call else ():
+        call = parsed(text)
+        if await _is_faulty(call, tools) and not (finish.cut_off and call.fault):
+            call, usage = await _rewritten(source, plain, text, tools) or (call, Usage())
+            total = Usage(finish.usage.prompt, finish.usage.completion + usage.completion, finish.usage.cached)
+            finish = replace(finish, usage=total)
+        calls.append(call)
+    yield replace(finish, calls=tuple(calls))
+
+
+async def _is_faulty(call: ToolCall, tools: dict[str, ToolSpec]) -> bool:
+    tool = tools.get(call.name)
+    return not tool or bool(call.fault or await asyncio.to_thread(schemas.fault, tool.schema, call.arguments))
+
+
+async def _rewritten(
+    source: Callable[[Request], Stream], request: Request, written: str, tools: dict[str, ToolSpec]
+) -> tuple[ToolCall, Usage] | None:
+    meant = [tool for tool in tools.values() if tool.name in written] or list(tools.values())
+    draft = Message("assistant", written.partition(CLOSE)[0].strip())
+    messages = (*request.messages, draft, Message("user", resources.prompt("repair_call")))
+    limit = REPAIR_TOKENS + len(draft.content) // 2
+    again = replace(request, messages=messages, max_tokens=limit, think=False, shape=shape(meant))
+    try:
+        parts = [part async for part in source(again)]
+    except DeskhandError:  # a server without constrained decoding: the fault goes back to the model instead
+        return None
+    call = parsed("".join(part.text for part in parts if isinstance(part, Delta)))
+    usage = next((part.usage for part in parts if isinstance(part, Finish)), Usage())
+    return None if await _is_faulty(call, tools) else (call, usage)

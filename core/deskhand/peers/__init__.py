@@ -1,0 +1,1 @@
+"""Other agents, reached over A2A."""

@@ -1,0 +1,12 @@
+"""The engine as the things that serve see it."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from deskhand.protocol.base import Command, Event, Result
+
+
+class Host(Protocol):
+    async def call(self, command: Command[Result]) -> Result: ...
+
+    def subscribe(self, subscriber: Callable[[Event], None]) -> Callable[[], None]: ...

@@ -1,0 +1,1 @@
+"""Agent Skills: reading, finding and installing them."""

@@ -1,0 +1,1 @@
+"""The Agents page, and the diagram of a team."""

@@ -1,0 +1,1 @@
+"""Where the user decides about tool calls, and answers servers."""
