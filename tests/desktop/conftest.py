@@ -1,12 +1,13 @@
 import asyncio
 import gc
+import os
 
 import pytest
 import qasync
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QTextEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QPlainTextEdit, QTextEdit
 
 from deskhand.engine import Engine
 from deskhand.protocol.library import ConfigureCollection, Options
@@ -14,7 +15,7 @@ from deskhand_desktop.link import Link
 from deskhand_desktop.window import MainWindow
 from tests.support.driver import until
 
-WAIT = 90
+WAIT = float(os.environ.get("DESKHAND_TEST_WAIT", 90))  # seconds
 
 
 class Loop(qasync.QEventLoop):
@@ -83,7 +84,8 @@ class Gui:
         """All that is shown."""
         parent = self._within(parent)
         labels = [label.text() for label in parent.findChildren(QLabel) if label.isVisible()]
-        return "\n".join(labels + [view.toPlainText() for view in parent.findChildren(QTextEdit) if view.isVisible()])
+        views = (*parent.findChildren(QTextEdit), *parent.findChildren(QPlainTextEdit))
+        return "\n".join(labels + [view.toPlainText() for view in views if view.isVisible()])
 
     def sees(self, text, parent=None):
         return self.wait(lambda: text in self.text(parent))

@@ -22,6 +22,7 @@ import yaml  # noqa: F401
 from deskhand.engine import Engine
 from deskhand.protocol import chat
 from deskhand.protocol.activity import VerifyLog
+from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.calls import Decide, ListApprovals
 from deskhand.protocol.tools import GrantFolder
 from deskhand.store.conversations import ConversationLog
@@ -82,7 +83,10 @@ async def live(folder, agent, seed):
                 else:
                     note("wants", name, decision)
                 edited = approval.call.arguments | {"new": "ran edited END"}
-                await engine.call(Decide(approval.id, decision, arguments=edited, again=True))
+                try:
+                    await engine.call(Decide(approval.id, decision, arguments=edited, again=True))
+                except DeskhandError:  # approved before the kill, it has gone on with the call that was just decided
+                    assert approval.call.decided
                 note("decided", name, approval.id)
         note(
             "ended",

@@ -1,6 +1,7 @@
 """MCP servers for tests, on the official SDK: `python mcp_servers.py KIND [PORT]`."""
 
 import asyncio
+import contextlib
 import json
 import os
 import sys
@@ -96,6 +97,8 @@ def office(server):
     async def grow(ctx: Context) -> str:
         server.add_tool(lambda: "New.", "sprout")
         await ctx.notify_tools_changed()
+        with contextlib.suppress(Exception):  # the older era's way
+            await ctx.session.send_tool_list_changed()
         return "Grown."
 
 

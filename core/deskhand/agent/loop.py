@@ -162,7 +162,7 @@ class Loop:
                 if not await compaction.shrink(place, built, model, budget):
                     raise
             else:
-                budget.learn(size, finish.usage.prompt)
+                budget.learn(size, 0 if finish.estimated else finish.usage.prompt)
                 return finish, size
 
     async def _stream(self, model: Model, request: Request, screened: bool) -> Finish:
@@ -192,7 +192,7 @@ def _warnings(finish: Finish, prompt_size: float) -> list[Noted]:
     if finish.looped:
         notes.append(Noted("The model began to repeat itself, so the answer was ended."))
     # Some compatible servers drop the start of a long prompt and say nothing; their count gives it away.
-    if 1000 < finish.usage.prompt < 0.5 * prompt_size:
+    if 1000 < finish.usage.prompt < 0.5 * prompt_size and not finish.estimated:
         cause = f"The server read only {finish.usage.prompt:,} of about {prompt_size:,.0f} prompt tokens."
         notes.append(Noted(f"{cause} Set this endpoint's real context size on the Models page, then retry."))
     return notes

@@ -5,6 +5,7 @@ from collections import Counter
 
 from deskhand.models.interface import ToolCall
 from deskhand.protocol.agents import Limits
+from deskhand.protocol.calls import HAND_OFF
 from deskhand.protocol.chat import Turn
 from deskhand.protocol.records import Answered
 from deskhand.tools.gate import EndTurnError
@@ -18,8 +19,8 @@ def reason_to_stop(own: Turn, limits: Limits) -> str:
     rounds, calls = [answered.calls for answered in own.all(Answered)], own.calls
     if len(rounds) >= limits.rounds:
         return f"The limit of {limits.rounds} rounds of tool calls was reached."
-    seen: Counter[str] = Counter()
-    for made in ([calls[call] for call in one] for one in rounds):
+    seen: Counter[str] = Counter()  # without hand-offs, which have their own limit
+    for made in ([calls[call] for call in one if calls[call].requested.tool != HAND_OFF] for one in rounds):
         # With its result: reading a file again after changing it is no repetition.
         results = (
             (call.finished.text, [p.number for p in call.finished.passages]) if call.finished else "" for call in made

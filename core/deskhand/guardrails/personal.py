@@ -59,6 +59,9 @@ _PHONE_BEFORE = re.compile(
 )
 _PHONE_AFTER = re.compile(r"[ (-]{1,2}(office|fax|mobile|cell|home|work)\W*(\n|$|\\|,)", re.IGNORECASE)
 _CARD_BEFORE = re.compile(r"(card|\bcc\b|visa|amex|卡)[^\d]{0,30}$", re.IGNORECASE)
+_ORDER_BEFORE = re.compile(r"(单号|流水号|\b(order|tracking|invoice) (no\.?|number|#))\W{0,3}$", re.IGNORECASE)
+_NUMBERING_BEFORE = re.compile(r"(v|version|section|§|版本号?|第) ?$", re.IGNORECASE)
+_UNIT_AFTER = re.compile(r"%|[万亿]?(?:[美欧港日]?元(?![旦宵])|股(?![东份])|吨)")
 _DATE_OR_AMOUNT = re.compile(r"\d{4}([.-])\d\d?\1\d\d?|\d\d?([.-])\d\d?\2\d{4}|\d+\.\d+|(19|20)\d\d[ -](19|20)\d\d")
 
 
@@ -134,8 +137,8 @@ def _kind(text: str, start: int, end: int, alone: bool) -> str | None:
     value, before = text[start:end], text[max(0, start - 40) : start]
     digits = re.sub(r"\D", "", value.partition("x")[0])
     if value.count(".") == 3 and _is_address(value):
-        return None if re.search(r"(v|version|section|§) ?$", before, re.IGNORECASE) else "IP"
-    if len(digits) < 7 or before.endswith(tuple("$€£¥")) or text[end : end + 1] == "%":
+        return None if _NUMBERING_BEFORE.search(before) else "IP"
+    if len(digits) < 7 or before.endswith(tuple("$€£¥")) or _UNIT_AFTER.match(text, end):
         return None
     if len(digits) >= 17 and ric.is_valid(value.replace(" ", "")):
         return "RESIDENT_ID"
@@ -145,7 +148,7 @@ def _kind(text: str, start: int, end: int, alone: bool) -> str | None:
         and luhn.is_valid(digits)
     ):
         known = len(digits) >= 14 and digits[0] in "23456" and not re.match(r"(20\d\d ){2}", value)
-        if known or _CARD_BEFORE.search(before):
+        if (known and not _ORDER_BEFORE.search(before)) or _CARD_BEFORE.search(before):
             return "CARD"
     if re.fullmatch(r"\d{3}-\d\d-\d{4}", value) and ssn.is_valid(value):
         return "SSN"

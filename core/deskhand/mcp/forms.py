@@ -17,6 +17,9 @@ _SENSITIVE = re.compile(
     r"|(auth\w*|bearer|session) token|(one.time|verification|2fa) code|card number|密码|密碼|密钥|口令|令牌|验证码",
     re.IGNORECASE,
 )
+_WARNING = re.compile(
+    r"(\b(do not|don't|never) (give|enter|include|share|type|put)|不要[输填]|请勿)[^.;)。；）]*", re.IGNORECASE
+)
 
 
 class Forms:
@@ -55,4 +58,6 @@ def _asks_for_secret(message: str, fields: dict[str, Any]) -> bool:
     typed = {name: field for name, field in fields.items() if field.get("type") != "boolean" and "enum" not in field}
     texts = [str(field.get(key, "")) for field in typed.values() for key in ("title", "description", "format")]
     named = any(map(is_secret_name, typed))
-    return bool(typed) and (named or any(map(_SENSITIVE.search, (message, *typed, *texts))))
+    return bool(typed) and (
+        named or any(_SENSITIVE.search(_WARNING.sub("", text)) for text in (message, *typed, *texts))
+    )

@@ -58,7 +58,7 @@ class Chain:
                         yield part
                     else:
                         usage = part.usage if part.usage.prompt else _estimated(call.request, written)
-                        yield replace(part, model=call.model.info)
+                        yield replace(part, usage=usage, estimated=not part.usage.prompt, model=call.model.info)
         finally:
             if usage.prompt or written:  # an answer that was stopped is paid for too
                 for unit in self.units:

@@ -62,6 +62,7 @@ class Delta(Value):
 
 class Finish(Value):
     usage: Usage = Usage()
+    estimated: bool = False  # the server reported no usage
     cut_off: bool = False  # the answer ran into a length limit
     looped: bool = False
     masked: int = 0  # personal details that were kept from a cloud model

@@ -123,5 +123,5 @@ class _State:
 def _text(parts: Iterable[types.Part]) -> str:
     parts = list(parts)
     return "\n".join(
-        [*get_text_parts(parts), *(json.dumps(data, ensure_ascii=False) for data in get_data_parts(parts))]
+        ["".join(get_text_parts(parts)), *(json.dumps(data, ensure_ascii=False) for data in get_data_parts(parts))]
     )

@@ -15,6 +15,7 @@ from deskhand.teams.validation import Fault, Place, faults
 
 MAX_LENGTH, MAX_VALUES, MAX_DEPTH = 500_000, 20_000, 30
 _LISTS = ("collections", "tools", "skills", "guardrails", "members")
+_QUESTION_MARK = "\U0010fffd"  # stands in while parsing: PyYAML refuses {ask: Why?}, which YAML allows
 _USER_KEYS = ("nodes", "state")  # whose own keys are names, and keep their case
 
 
@@ -29,7 +30,7 @@ def parse(text: str, source: str = "The agent") -> AgentSpec:
         raise DeskhandError("input", f"{source} has over {MAX_LENGTH:,} characters.")
     reader = _Reader()
     try:
-        root = yaml.compose(text, yaml.BaseLoader)
+        root = yaml.compose(text.replace("?", _QUESTION_MARK), yaml.BaseLoader)
         data = reader.value(root, ()) if root else None
         if not isinstance(data, dict):
             raise Fault((), "It must have lines such as “name: Helper”")
@@ -85,7 +86,7 @@ class _Reader:
         if "arguments" in place and not node.style:
             with contextlib.suppress(ValueError):
                 return json.loads(node.value)
-        return None if not node.style and node.value in ("", "~", "null") else node.value
+        return None if not node.style and node.value in ("", "~", "null") else node.value.replace(_QUESTION_MARK, "?")
 
     def _mapping(self, node: Any, place: Place) -> dict[str, Any]:
         own, found = "arguments" in place or bool(place and place[-1] in _USER_KEYS), dict[str, Any]()
@@ -93,6 +94,7 @@ class _Reader:
             key = name.value if own or name.id != "scalar" else name.value.strip().lower()
             if name.id != "scalar":
                 raise Fault(place, "Put text that begins with {{ in quotes")
+            key = key.replace(_QUESTION_MARK, "?")
             self.lines[*place, key] = name.start_mark.line + 1
             if key in found:
                 raise Fault((*place, key), f"“{key}” is given twice")

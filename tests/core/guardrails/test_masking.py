@@ -1,10 +1,14 @@
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.guardrails import personal
+from deskhand.guardrails import finder, personal
 from deskhand.guardrails.masking import Mask
 from deskhand.protocol import library
+from deskhand.protocol.guardrails import Personal
 from deskhand.protocol.models import ConnectEndpoint, Endpoint
 from deskhand.protocol.records import Answered
 from deskhand.protocol.settings import ChangeSettings
@@ -37,6 +41,22 @@ def found(text):
 @pytest.mark.parametrize("frame", ["It is {} now.", "({})", "他的是{}请记下", "{}。", "a | {} | 12"])
 def test_details_are_found_in_english_and_in_unspaced_chinese(frame):
     assert [pair for value in DETAILS for pair in found(frame.format(value))] == list(DETAILS.items())
+
+
+def test_the_chinese_set():
+    mark, wrong = re.compile(r"\{([A-Z_]+):(.*?)\}"), {}
+    for line in Path(__file__).with_name("chinese.txt").read_text("utf-8").splitlines()[1:]:
+        if (got := found(mark.sub(r"\2", line))) != [(value, kind) for kind, value in mark.findall(line)]:
+            wrong[line] = got
+    assert wrong == {}
+
+
+@given(st.lists(st.text("ab 张伟.(", min_size=1, max_size=4), max_size=5), st.text("abAB 张伟.(,", max_size=30))
+def test_any_word_list_masks_reversibly_and_hides_each_word_that_stands_alone(words, filler):
+    text = ",".join([filler, *words])
+    mask = Mask([text], finder.for_cloud(Personal(words=tuple(words))).find)
+    assert mask.restored(mask.texts[0]) == text
+    assert not set(mask.texts[0].split(",")[filler.count(",") + 1 :]) & {word for word in words if word.strip()}
 
 
 def test_nearby_words_and_neighbouring_numbers():
