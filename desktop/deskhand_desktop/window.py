@@ -90,6 +90,7 @@ class MainWindow(QMainWindow):
         link.on(Notice, self._notify)
         self.desk.changed.connect(lambda: self.sidebar.show_waiting(self.desk.waiting))
         self.chat.opened.connect(self.desk.refresh)
+        self.chat.composer.editor.textChanged.connect(lambda: self.desk.waiting and self.desk.refresh())
         link.on(SettingsChanged, self._settings_changed)
         self.sidebar.new_wanted.connect(self._new_chat)
         self.sidebar.chosen.connect(self._open_chat)

@@ -28,6 +28,12 @@ EVENT_KINDS = {
     "finished": "Tool result",
     "undone": "Undo",
     "guarded": "Guardrail",
+    "assigned": "Agent",
+    "offered": "Routing",
+    "compacted": "Compaction",
+    "shelved": "Shelving",
+    "noted": "Notice",
+    "rated": "Rating",
     "ended": "End",
 }
 UNKNOWN_CALL = (

@@ -86,9 +86,9 @@ def test_streaming_ends_with_the_same_text_as_drawing_at_once(qapp, monkeypatch)
 
 
 def test_a_failure_shows_the_next_step_and_retry_works(gui, model):
-    model.say(Status(429, headers={"Retry-After": "7"}), "Second try.")
+    model.say(Status(429, headers={"Retry-After": "70"}), "Second try.")
     failed = gui.ask("My careful question")
-    assert "Wait 7 s" in gui.text(failed)
+    assert "Wait 70 s" in gui.text(failed)
     assert "My careful question" in gui.text(failed)
     gui.click("Retry")
     assert gui.answer([failed]).turn.answer == "Second try."

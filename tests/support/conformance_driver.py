@@ -12,7 +12,7 @@ import httpx2
 
 from deskhand.engine import Engine
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.tools import AddServers, AnswerForm, FormWanted, ListTools, SignInWanted
+from deskhand.protocol.tools import AddServers, AnswerForm, FormWanted, SignInWanted
 
 SAMPLES = {"number": 1, "integer": 1, "string": "a", "boolean": True, "object": {}, "array": []}
 
@@ -46,8 +46,8 @@ async def main(home):
 
         engine.subscribe(on_event)
         await engine.call(AddServers(json.dumps({"suite": {"url": sys.argv[-1], "oauth": oauth}})))
-        print((await engine.call(ListTools(wait=True))).servers, file=sys.stderr)
-        server = engine._toolbox.servers.get("suite")
+        await (server := engine._toolbox.servers.get("suite")).tried.wait()
+        print(server.state, server.problem, file=sys.stderr)
         calls = [(one["name"], one["arguments"]) for one in context.get("toolCalls", ())]
         for name, arguments in calls or [(tool.name, filled(tool.schema)) for tool in server.offer.tools]:
             with contextlib.suppress(DeskhandError):

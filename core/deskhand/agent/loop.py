@@ -74,11 +74,10 @@ class Loop:
 
     async def _equip(self) -> None:
         place, toolbox = self._place, self._services.toolbox
-        if place.actor.tools and toolbox.servers.connections:
+        if names := await toolbox.servers_for(place.actor.tools):
             place.working("connecting")
-            for down in [
-                one for one in await toolbox.servers.started() if one.state != "ready" and not one.offer.tools
-            ]:
+        for down in await toolbox.servers.started(names) if names else ():
+            if down.state != "ready" and not down.offer.tools:
                 await self._note(
                     f"The tools of {down.name} are not available. {down.problem or 'It is still starting.'}"
                 )

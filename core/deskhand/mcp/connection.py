@@ -160,7 +160,7 @@ class Connection:
         entry, self._secrets = await vault.resolve(self.entry, self._services.secrets)
         server = config.server(entry)
         if server.url:
-            auth = transports.authentication(server, await self._services.token_store(), self._sign_in)
+            auth = await transports.authentication(server, await self._services.token_store(), self._sign_in)
             transport = transports.http(server, auth)
         else:
             self._log = ErrorLog()

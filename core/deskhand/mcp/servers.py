@@ -3,7 +3,7 @@
 import asyncio
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path
 from typing import Any
 
@@ -53,17 +53,18 @@ class Servers:
             }
         self._emit(ToolsChanged())
 
-    async def started(self) -> list[Connection]:
+    async def started(self, names: Container[str] | None = None) -> list[Connection]:
         """One slow or broken server never holds a message up for long, nor a second time."""
         await self.load()
-        for connection in list(self.connections.values()):
+        wanted = [one for name, one in self.connections.items() if names is None or name in names]
+        for connection in wanted:
             if not connection.tried.is_set() and (left := connection.began + PATIENCE_SECONDS - time.monotonic()) > 0:
                 waiting = asyncio.ensure_future(connection.tried.wait())
                 try:
                     await asyncio.wait([waiting], timeout=left)
                 finally:
                     await cancel(waiting)
-        return [connection for connection in self.connections.values() if connection.state != "off"]
+        return [connection for connection in wanted if connection.state != "off"]
 
     async def trusted(self) -> set[str]:
         given = await self._trust.all() if self.connections else {}

@@ -60,26 +60,27 @@ async def token_store(folder: Path, secrets: Secrets) -> oauth.OAuthStore:
     return oauth.FileOAuthStore(folder, encryption_key=key) if kept else oauth.InMemoryOAuthStore()
 
 
-def authentication(server: Server, store: oauth.OAuthStore, open_url: Callable[[str], Awaitable[None]]) -> Any:
+async def authentication(server: Server, store: oauth.OAuthStore, open_url: Callable[[str], Awaitable[None]]) -> Any:
     if any(name.lower() == "authorization" for name in server.headers):
         return None
     own, direct = server.oauth, is_loopback(server.url)
-    client = None
-    if own.client_id:
-        client = oauth.RegisteredClient(
-            issuer=own.issuer, client_id=own.client_id, client_secret=own.client_secret or None
+
+    def auth(settings: oauth.ServerSettings) -> oauth.BrowserAuth:
+        return oauth.BrowserAuth(
+            "Deskhand",
+            store=store,
+            open_url=open_url,
+            client_metadata_url=own.client_metadata_url or None,
+            server_settings={server.url: settings},
+            http_client_factory=lambda: httpx2.AsyncClient(trust_env=not direct),
         )
-    machine = own.grant == "client_credentials"
-    settings = oauth.ServerSettings(
-        client=client,
-        grant=oauth.client_credentials if machine else None,
-        scopes=(own.scopes or ()) if machine else own.scopes,
+
+    if not own.client_id:
+        return auth(oauth.ServerSettings(scopes=own.scopes))
+    issuer = (
+        own.issuer or (await auth(oauth.ServerSettings()).for_server(server.url).discover()).authorization_server.issuer
     )
-    return oauth.BrowserAuth(
-        "Deskhand",
-        store=store,
-        open_url=open_url,
-        client_metadata_url=own.client_metadata_url or None,
-        server_settings={server.url: settings},
-        http_client_factory=lambda: httpx2.AsyncClient(trust_env=not direct),
-    )
+    client = oauth.RegisteredClient(issuer=issuer, client_id=own.client_id, client_secret=own.client_secret or None)
+    if own.grant == "client_credentials":
+        return auth(oauth.ServerSettings(client=client, grant=oauth.client_credentials, scopes=own.scopes or ()))
+    return auth(oauth.ServerSettings(client=client, scopes=own.scopes))

@@ -76,7 +76,7 @@ async def _node(team: Team, spec: AgentSpec, place: Thread, name: str, step: int
             team, own, 0, QUESTION, ToolCall(QUESTION.name, {"question": state.filled(node.ask, shared)})
         )
         return asked.text if asked.outcome != "rejected" else ""
-    await toolbox.servers.started()
+    await toolbox.servers.started(await toolbox.servers_for([node.tool]))
     own.collections = await team.services.collections(own)
     own.skills = await toolbox.given_skills(spec.skills)
     if not (tool := (await toolbox.given(spec.tools, own)).get(node.tool)):
@@ -85,6 +85,6 @@ async def _node(team: Team, spec: AgentSpec, place: Thread, name: str, step: int
         )
     arguments = values.rewritten(node.arguments, lambda text: state.filled(text, shared))
     finished = await call_once(team, own, 0, tool, ToolCall(tool.name, arguments))
-    if finished.outcome not in ("ok", "answered"):
+    if finished.outcome not in ("ok", "answered", "unknown"):  # the user has checked an unknown one
         raise DeskhandError("input", f"The node {name} did not succeed. {finished.text}")
     return "\n\n".join(filter(None, (prompt.listing(finished.passages), finished.text)))

@@ -68,6 +68,12 @@ class Toolbox:
             tool.name: tool for tool in (*self.built_in, *(one for *_, own in self._adapted.values() for one in own))
         }
 
+    async def servers_for(self, patterns: Sequence[str]) -> list[str]:
+        """Those whose tools the patterns could name, and which are therefore worth waiting for."""
+        await self.servers.load()
+        wide = any("__" in pattern or "*" in pattern for pattern in patterns)
+        return [name for name in self.servers.connections if wide or is_given(name, patterns)]
+
     async def given_skills(self, patterns: Sequence[str]) -> list[SkillInfo]:
         found = await asyncio.to_thread(self.skills.all) if patterns else []
         return [skill for skill in found if skill.enabled and not skill.problem and is_given(skill.name, patterns)]

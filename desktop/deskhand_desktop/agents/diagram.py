@@ -42,9 +42,9 @@ class Diagram(QWidget):
                 [(a, b, True) for a, b in itertools.permutations(members, 2)],
             )
         tallest = max(map(len, self._columns), default=0)
-        self.setFixedHeight(
-            tallest * ROW + 2 * MARGIN + 24 * bool(spec and spec.team != "supervisor") if tallest else 0
-        )
+        places = {name: at for at, column in enumerate(self._columns) for name in column}
+        below = any(abs(places[source] - places[target]) != 1 for source, target, _ in self._edges)
+        self.setFixedHeight(tallest * ROW + 2 * MARGIN + 24 * below if tallest else 0)
         self._describe()
 
     def follow(self, turn: Turn, running: bool) -> None:

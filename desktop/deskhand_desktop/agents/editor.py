@@ -66,7 +66,7 @@ async def edit_agent(parent: QWidget, link: Link, text: str, name: str = "") -> 
 
     tools = row(trial, None, MenuButton(fill, tr("Insert a name"), "caret-down"))
     dialog = dialogs.Form(parent, name or tr("New agent"), area, diagram, tools, action=tr("Save"))
-    dialog.setMinimumWidth(860)
+    dialog.resize(900, 660)
     area.textChanged.connect(lambda: link.spawn(check(), replacing=area))
     link.spawn(check(), replacing=area)
     link.spawn(gather())

@@ -34,7 +34,7 @@ class Form(QDialog):
     """A title, some content, and a button that does the work. If that fails, the dialog stays, with the reason."""
 
     def __init__(self, parent: QWidget | None, title: str, *items: Item, action: str, look: str = "primary") -> None:
-        super().__init__(parent)
+        super().__init__(parent and parent.window())  # inside a page, it would take on the page's styles
         self.setWindowTitle(title)
         self.setMinimumWidth(520)
         self.status = Label(selectable=True)
@@ -108,7 +108,7 @@ async def ask_text(parent: QWidget, title: str, explanation: str, text: str) -> 
 
 async def pick(parent: QWidget, title: str, mode: QFileDialog.FileMode, filters: str = "", name: str = "") -> list[str]:
     """With a `name`, the file is one to save to."""
-    dialog = QFileDialog(parent, title, filter=filters)
+    dialog = QFileDialog(parent.window(), title, filter=filters)
     dialog.setFileMode(mode)
     if name:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
