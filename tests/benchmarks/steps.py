@@ -8,12 +8,13 @@ this process, so that only the engine is timed, including the building and encod
 
 import argparse
 import asyncio
-import json
 import random
 import statistics
 import tempfile
 import time
 from pathlib import Path
+
+import msgspec
 
 from deskhand.engine import Engine
 from deskhand.models.openai_compatible import Server
@@ -29,7 +30,7 @@ def text(length):
 
 
 async def chunks(server, body):
-    json.dumps(body)
+    msgspec.json.encode(body)
     if body["messages"][-1]["role"] == "tool":
         yield {"choices": [{"delta": {"content": text(1200)}}]}
     else:

@@ -66,6 +66,8 @@ async def attempts(model, example):
         [],
     )
 
+    untrained = await model.backend.tool_support() == "untrained"
+
     async def recorded(asked):
         async for part in model.plain(asked):
             first.append(part.text if isinstance(part, Delta) and not asked.shape else "")
@@ -76,10 +78,12 @@ async def attempts(model, example):
             async for part in model.plain(asked):
                 yield part
         else:
-            yield Delta(f"{prompted.OPEN} ")
+            yield Delta(f"{prompted.OPEN}{{")
             yield Finish()
 
-    own, always = [[part async for part in prompted.stream(source, request)][-1].calls for source in (recorded, forced)]
+    own, always = [
+        [part async for part in prompted.stream(source, request, untrained)][-1].calls for source in (recorded, forced)
+    ]
     (splitter := prompted.CallSplitter(list(tools))).feed("".join(first))
     return tools, {
         "plain": list(map(prompted.parsed, dict.fromkeys(splitter.finish()[1]))),

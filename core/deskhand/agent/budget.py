@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from deskhand.models.interface import Request, ToolSpec
+from deskhand.models.interface import Message, ToolSpec
 from deskhand.system.text import estimate_tokens
 
 T = TypeVar("T")
@@ -11,6 +11,11 @@ T = TypeVar("T")
 MESSAGE_OVERHEAD, TOOL_OVERHEAD = 6, 12
 MAX_RESERVE = 4096
 SAFETY = 1.1
+
+
+def message_tokens(message: Message) -> float:
+    calls = "".join(f"{call.name}{call.arguments}" for call in message.calls)
+    return estimate_tokens(message.content + message.reasoning + calls) + MESSAGE_OVERHEAD
 
 
 class Budget:
@@ -24,10 +29,8 @@ class Budget:
     def tokens(self, text: str) -> float:
         return estimate_tokens(text) * self._scale
 
-    def size(self, request: Request) -> float:
-        calls = "".join(str(call.arguments) + call.name for message in request.messages for call in message.calls)
-        texts = sum(self.tokens(message.content + message.reasoning) + MESSAGE_OVERHEAD for message in request.messages)
-        return texts + self.tokens(calls) + self.tool_size(request.tools)
+    def size(self, estimate: float, tools: Iterable[ToolSpec]) -> float:
+        return estimate * self._scale + self.tool_size(tools)
 
     def tool_size(self, tools: Iterable[ToolSpec]) -> float:
         return sum(self.tokens(tool.line) + TOOL_OVERHEAD for tool in tools)

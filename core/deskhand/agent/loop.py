@@ -142,12 +142,14 @@ class Loop:
         place, budget, model = self._place, self._budget, self._model
         assert model
         while True:
-            self._prompt = built = prompt.build(place.turns, self._instructions, self._offer)
+            self._prompt = built = prompt.build(
+                place.turns, self._instructions, self._offer, None if place.thread else place.session.history.past
+            )
             messages = (
                 built.messages if may_call else (*built.messages, Message("user", resources.prompt("no_more_calls")))
             )
             request = Request(messages, tools=self._offer.declared, may_call=may_call)
-            size = budget.size(request)
+            size = budget.size(built.tokens, request.tools)
             if size > budget.room and await compaction.shrink(place, built, model, budget):
                 continue
             if size > budget.context:

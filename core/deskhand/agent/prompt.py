@@ -4,6 +4,7 @@ import datetime
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from deskhand.agent.budget import message_tokens
 from deskhand.agent.offer import Offer
 from deskhand.models.interface import Message, ToolCall
 from deskhand.protocol.base import Value
@@ -17,6 +18,7 @@ from deskhand.tools import results, router
 
 class Prompt(Value):
     messages: tuple[Message, ...]
+    tokens: float  # estimated
     given: dict[int, Passage]  # what may be cited
     summary: str
     earlier: tuple[Turn, ...]  # the turns that are in it word for word, without the current one
@@ -27,25 +29,50 @@ def listing(passages: Iterable[Passage]) -> str:
     return "\n\n".join(quoted(f"[{passage.number}] {passage.hit.label}\n{passage.hit.text}") for passage in passages)
 
 
-def build(turns: Sequence[Turn], instructions: str, offer: Offer | None = None) -> Prompt:
+def build(turns: Sequence[Turn], instructions: str, offer: Offer | None = None, past: "Past | None" = None) -> Prompt:
     """`turns` ends with the one being answered."""
-    compactions = ((turn.id, found) for turn in reversed(turns) if (found := turn.last(Compacted)))
-    compacted_at, compacted = next(compactions, (0, Compacted()))
-    writer = _Writer(offer or Offer())
+    offer, past = offer or Offer(), past or Past()
+    past.follow(turns, offer)
     # The date comes late, so that the cache of what is before it outlasts the day.
-    system = [resources.prompt("system"), writer.offer.guide, instructions, f"Today is {datetime.date.today()}."]
-    if compacted.summary:
-        system.append(resources.prompt("earlier", summary=quoted(compacted.summary)))
-    messages = [Message("system", "\n\n".join(filter(None, system)))]
-    earlier = tuple(turn for turn in turns[:-1] if turn.id > (compacted.through or 0) and turn.last(Answered))
-    for turn in earlier:
-        if turn.id >= compacted_at:
-            messages += writer.whole(turn)
-        else:
-            messages += [Message("user", turn.asked_text), Message("assistant", turn.answer or "…")]
-    earlier_detail = writer.detailed
-    messages += writer.whole(turns[-1])
-    return Prompt(tuple(messages), writer.given, compacted.summary, earlier, earlier_detail)
+    system = [resources.prompt("system"), offer.guide, instructions, f"Today is {datetime.date.today()}."]
+    if past.compacted.summary:
+        system.append(resources.prompt("earlier", summary=quoted(past.compacted.summary)))
+    writer = past.writer.copy()
+    first, *new = Message("system", "\n\n".join(filter(None, system))), *writer.whole(turns[-1])
+    tokens = past.tokens + sum(map(message_tokens, (first, *new)))
+    return Prompt(
+        (first, *past.messages, *new),
+        tokens,
+        writer.given,
+        past.compacted.summary,
+        tuple(past.turns),
+        past.writer.detailed,
+    )
+
+
+class Past:
+    """The messages of the earlier turns, kept so that a step's time does not grow with the conversation."""
+
+    def __init__(self) -> None:
+        self._start(Offer(), 0, Compacted())
+
+    def follow(self, turns: Sequence[Turn], offer: Offer) -> None:
+        """`turns` must only ever grow."""
+        compactions = ((turn.id, found) for turn in reversed(turns[self._seen :]) if (found := turn.last(Compacted)))
+        at, compacted = next(compactions, (self._compacted_at, self.compacted))
+        if (at, compacted, offer) != (self._compacted_at, self.compacted, self.writer.offer):
+            self._start(offer, at, compacted)
+        for turn in turns[self._seen : -1]:
+            if turn.id > (compacted.through or 0) and turn.last(Answered):
+                brief = (Message("user", turn.asked_text), Message("assistant", turn.answer or "…"))
+                self.messages += (new := list(self.writer.whole(turn) if turn.id >= at else brief))
+                self.tokens += sum(map(message_tokens, new))
+                self.turns.append(turn)
+        self._seen = len(turns) - 1
+
+    def _start(self, offer: Offer, at: int, compacted: Compacted) -> None:
+        self.writer, self._compacted_at, self.compacted = _Writer(offer), at, compacted
+        self.messages, self.turns, self.tokens, self._seen = list[Message](), list[Turn](), 0.0, 0
 
 
 class _Writer:
@@ -54,6 +81,11 @@ class _Writer:
     def __init__(self, offer: Offer) -> None:
         self.offer, self.given, self.detailed = offer, dict[int, Passage](), False
         self._written, self._described = set[int](), set[str]()
+
+    def copy(self) -> "_Writer":
+        other = _Writer(self.offer)
+        other.given, other._written, other._described = dict(self.given), set(self._written), set(self._described)
+        return other
 
     def whole(self, turn: Turn) -> Iterator[Message]:
         parts = list(self._context(turn))

@@ -1,8 +1,8 @@
 """The turn being answered: stores its records, then tells subscribers."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -13,11 +13,16 @@ from deskhand.protocol.chat import Activity, ChatSetup, Draft, Streamed, Turn, T
 from deskhand.protocol.records import Answered, Decided, Finished, Held, Record
 from deskhand.store.conversations import ConversationLog
 
+if TYPE_CHECKING:
+    from deskhand.agent.history import History
+
 
 class TurnSession:
-    def __init__(self, log: ConversationLog, turn: Turn, setup: ChatSetup, emit: Callable[[Event], None]) -> None:
+    def __init__(
+        self, log: ConversationLog, turn: Turn, setup: ChatSetup, history: "History", emit: Callable[[Event], None]
+    ) -> None:
         self.turns, self.setup, self.emit, self._log = [turn], setup, emit, log
-        self.earlier: Sequence[Turn] = ()  # without their members' threads
+        self.history = history
         self.numbering = Numbering(())
         self.decisions = 0  # made while it ran
         self.closing = False  # Deskhand is quitting, which is not the user's Stop
@@ -39,8 +44,9 @@ class TurnSession:
         )
 
     async def load_history(self) -> None:
-        self.turns[:-1] = await self._log.branch(self.turn.conversation, before=self.turn.id)
-        self.earlier, self.numbering = [turn.thread("") for turn in self.turns[:-1]], Numbering(self.turns)
+        await self.history.reach(self._log, self.turn)
+        self.turns[:-1] = self.history.turns
+        self.numbering = Numbering(self.turns)
 
     async def record(self, *records: Record) -> None:
         async def store() -> None:

@@ -48,7 +48,7 @@ class Thread(Workspace):
     @property
     def turns(self) -> list[Turn]:
         """What its model gets to see. A member has only its task."""
-        return [self.own] if self.thread else [*self.session.earlier, self.own]
+        return [self.own] if self.thread else [*self.session.history.own, self.own]
 
     async def record(self, *records: Record) -> None:
         await self.session.record(*(replace(record, thread=self.thread) for record in records))

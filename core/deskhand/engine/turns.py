@@ -10,6 +10,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from deskhand.agent.history import History
 from deskhand.agent.session import TurnSession
 from deskhand.protocol.base import DeskhandError, Event
 from deskhand.protocol.calls import ApprovalsChanged
@@ -26,6 +27,7 @@ from deskhand.tools import decisions
 
 GLANCE_SECONDS = 0.3  # another process may hold a lock just to look
 CLAIM_SECONDS = 20
+KEPT_HISTORIES = 3
 
 
 class Turns:
@@ -42,6 +44,7 @@ class Turns:
         self.temporary: dict[str, tuple[Database, ConversationLog]] = {}
         self.running: dict[str, tuple[TurnSession, asyncio.Task[None]]] = {}
         self._guards: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # within this process
+        self._histories: dict[str, History] = {}  # of the conversations that were used last
         self._tasks = Tasks()
 
     def log(self, conversation: str) -> ConversationLog:
@@ -126,12 +129,18 @@ class Turns:
             await self.temporary.pop(conversation)[0].close()
             self._emit(ApprovalsChanged())
         self._guards.pop(conversation, None)
+        self._histories.pop(conversation, None)
         (self._locks / conversation).unlink(missing_ok=True)
 
     async def close(self) -> None:
         for session, _ in self.running.values():
             session.closing = True
         await self._tasks.close()
+
+    def _history(self, conversation: str) -> History:
+        history = self._histories.pop(conversation, None) or History()
+        self._histories = dict(list(self._histories.items())[-KEPT_HISTORIES:]) | {conversation: history}
+        return history
 
     async def _setup(self, conversation: str) -> ChatSetup:
         setup = (await self.log(conversation).get(conversation)).setup
@@ -162,7 +171,7 @@ class Turns:
             yield held
 
     async def _start(self, turn: Turn, setup: ChatSetup, held: contextlib.AsyncExitStack) -> None:
-        session = TurnSession(self.log(turn.conversation), turn, setup, self._emit)
+        session = TurnSession(self.log(turn.conversation), turn, setup, self._history(turn.conversation), self._emit)
         self.running[turn.conversation] = (session, self._tasks.start(self._drive(session, held.pop_all())))
         self._emit(TurnChanged(turn, session.draft))
         await asyncio.sleep(0)  # a task that has begun records its own end when it is stopped

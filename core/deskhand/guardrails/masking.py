@@ -33,7 +33,9 @@ class Mask:
         # Once found, a value is hidden everywhere, also where nothing nearby gives it away.
         known = "|".join(map(re.escape, sorted(elsewhere, key=len, reverse=True)))
         self._known = re.compile(known) if known else None
-        self.texts = [self._hidden(text, found) for text, found in zip(texts, details, strict=True)]
+        self.texts = [
+            self._hidden(text, found) if found or known else text for text, found in zip(texts, details, strict=True)
+        ]
         self.count = len(self._values)
         self._pending = ""
 

@@ -66,7 +66,7 @@ class Chain:
 
 
 def _estimated(request: Request, written: list[str]) -> Usage:
-    prompt = sum(estimate_tokens(message.content) for message in request.messages)
+    prompt = estimate_tokens("".join(message.content for message in request.messages))
     prompt += sum(estimate_tokens(tool.line) for tool in request.tools)
     return Usage(max(1, round(prompt)), round(estimate_tokens("".join(written))))
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from deskhand.middleware.base import Middleware, ModelCall, NextModel, NextTool, Result, Scope, ToolUse
-from deskhand.models.interface import Delta, Request, Stream, ToolCall
+from deskhand.models.interface import Delta, Message, Request, Stream, ToolCall
 from deskhand.protocol.guardrails import MASKING, Personal
 from deskhand.protocol.records import Noted
 from deskhand.store.preferences import Preferences
@@ -52,12 +52,12 @@ class Door(Middleware):
         return replace(result, text=mask.restored(result.text))
 
     async def _through(self, call: ModelCall, proceed: NextModel) -> Stream:
-        provider, texts = call.model.info.provider, list[str]()
+        provider, request = call.model.info.provider, call.request
         await self._tell(call.scope, provider)
-        _rewritten(call.request, lambda text: texts.append(text) or text)  # type: ignore[func-returns-value]
-        answer = await self._mask(texts)
-        hidden, reasoning = iter(answer.texts), copy.copy(answer)  # each stream holds back its own unfinished end
-        request = _rewritten(call.request, lambda _: next(hidden))
+        answer = await self._mask(texts := _texts(request))
+        reasoning = copy.copy(answer)  # each stream holds back its own unfinished end
+        if changed := {old: new for old, new in zip(texts, answer.texts, strict=True) if old != new}:
+            request = _rewritten(request, changed)
         first, *rest = request.messages
         if answer.count:
             first = replace(first, content=f"{first.content}\n\n{resources.prompt('placeholders')}")
@@ -89,14 +89,34 @@ def _mask(texts: Sequence[str], own: Personal | None) -> "Mask":
     return Mask(texts, finder.for_cloud(own).find if own else lambda _: [])
 
 
-def _rewritten(request: Request, rewrite: Callable[[str], str]) -> Request:
-    """Every text in a request. A schema's numbers are limits, not details."""
+def _texts(request: Request) -> list[str]:
+    """Every text in a request, in the order in which a prompt grows. A schema's numbers are limits, not details."""
+    texts = [text for tool in request.tools for text in (tool.description, *values.texts(tool.schema, numbers=False))]
+    for message in request.messages:
+        texts += _texts_of(message)
+    return list(dict.fromkeys(texts))
+
+
+def _texts_of(message: Message) -> list[str]:
+    return [
+        message.reasoning,
+        message.content,
+        *(text for call in message.calls for text in values.texts(call.arguments)),
+    ]
+
+
+def _rewritten(request: Request, changed: dict[str, str]) -> Request:
+    def new(text: str) -> str:
+        return changed.get(text, text)
+
     tools = tuple(
-        replace(tool, description=rewrite(tool.description), schema=values.rewritten(tool.schema, rewrite, False))
+        replace(tool, description=new(tool.description), schema=values.rewritten(tool.schema, new, numbers=False))
         for tool in request.tools
     )
     messages = tuple(
-        replace(old, reasoning=rewrite(old.reasoning), content=rewrite(old.content), calls=_calls(old.calls, rewrite))
+        old
+        if changed.keys().isdisjoint(_texts_of(old))
+        else replace(old, reasoning=new(old.reasoning), content=new(old.content), calls=_calls(old.calls, new))
         for old in request.messages
     )
     return replace(request, tools=tools, messages=messages)

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deskhand.models.interface import Request, Stream
+from deskhand.models.interface import Request, Stream, ToolSupport
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.models import ModelInfo
 from deskhand.system.worker import RemoteModule, Worker, WorkerDiedError
@@ -62,8 +62,10 @@ class BuiltIn:
         async with self._runtime.using(*self._model) as worker:
             return await worker.call(llama.load, *self._model)
 
-    async def calls_tools(self) -> bool:
-        return False  # llama-cpp-python parses none; the prompted form is the one that Qwen's models are trained on
+    async def tool_support(self) -> ToolSupport:
+        """llama-cpp-python parses no calls. The prompted form is the one that Qwen's models are trained on."""
+        async with self._runtime.using(*self._model) as worker:
+            return "prompted" if await worker.call(llama.knows_tools, *self._model) else "untrained"
 
     async def stream(self, request: Request) -> Stream:
         async with (

@@ -20,7 +20,8 @@ class ChatModel:
         return await self.backend.context_size()
 
     async def stream(self, request: Request) -> Stream:
-        if not request.tools or await self.backend.calls_tools():
+        support = await self.backend.tool_support() if request.tools else "native"
+        if support == "native":
             try:
                 async with contextlib.aclosing(
                     self.plain(request if request.tools else prompted.as_text(request))
@@ -29,8 +30,8 @@ class ChatModel:
                         yield part
                 return
             except NoToolsError:
-                pass
-        async with contextlib.aclosing(prompted.stream(self.plain, request)) as parts:
+                support = "untrained"
+        async with contextlib.aclosing(prompted.stream(self.plain, request, example=support == "untrained")) as parts:
             async for part in parts:
                 yield part
 

@@ -70,15 +70,15 @@ class Finish(Value):
     model: ModelInfo | None = None  # who answered, which after a fallback is not who was asked
 
 
+# Only a native back end takes `tools`. For the others they are put in the prompt, with an example if untrained.
+ToolSupport = Literal["native", "prompted", "untrained"]
 Stream = AsyncGenerator[Delta | Finish, None]
 
 
 class Backend(Protocol):
     async def context_size(self) -> int: ...
 
-    async def calls_tools(self) -> bool:
-        """Whether requests may have `tools`. If not, they are described in the prompt."""
-        ...
+    async def tool_support(self) -> ToolSupport: ...
 
     def stream(self, request: Request) -> Stream:
         """Deltas, then exactly one Finish. A prompt that does not fit raises `too_long`; it is never cut."""

@@ -83,6 +83,10 @@ def load(path: str, context: int) -> int:
     return _load(path, context).context
 
 
+def knows_tools(path: str, context: int) -> bool:
+    return "<tool_call>" in _load(path, context).template.template
+
+
 def generate(path: str, context: int, request: Request) -> Iterator[Delta | Finish]:
     model, cancelled = _load(path, context), Call.current().cancelled
     llama, prompt = model.llama, model.prompt(request)

@@ -12,6 +12,7 @@ from deskhand.models.interface import (
     Request,
     Stream,
     ToolCall,
+    ToolSupport,
     broke_off,
     too_long,
     tool_call,
@@ -70,8 +71,8 @@ class OllamaChat:
     async def context_size(self) -> int:
         return self._context
 
-    async def calls_tools(self) -> bool:
-        return "tools" in self._capabilities
+    async def tool_support(self) -> ToolSupport:
+        return "native" if "tools" in self._capabilities else "untrained"
 
     async def load(self) -> None:
         await self._server.post("/api/chat", {"model": self._model, "options": {"num_ctx": self._context}})

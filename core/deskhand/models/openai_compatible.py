@@ -1,13 +1,14 @@
 """Any server that speaks OpenAI's chat completions."""
 
 import contextlib
-import json
 import re
 from collections.abc import AsyncGenerator
 from typing import Any
 
+import msgspec
+
 from deskhand.models.fragments import CallFragments
-from deskhand.models.interface import Delta, Finish, Message, Request, Stream, broke_off, too_long
+from deskhand.models.interface import Delta, Finish, Message, Request, Stream, ToolSupport, broke_off, too_long
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.models import Endpoint, Preset
 from deskhand.protocol.records import Usage
@@ -84,16 +85,16 @@ class OpenAICompatible:
     def __init__(self, server: Server, model: str) -> None:
         self._server, self._model = server, model
         self._entry: dict[str, Any] | None = None
-        self._calls_tools: bool | None = None
+        self._tools: ToolSupport | None = None
 
     async def context_size(self) -> int:
         return self._server.endpoint.context or _context(await self._listed()) or DEFAULT_CONTEXT
 
-    async def calls_tools(self) -> bool:
-        if self._calls_tools is None:
+    async def tool_support(self) -> ToolSupport:
+        if self._tools is None:
             llama = (await self._listed()).get("owned_by") == "llamacpp"
-            self._calls_tools = not llama or await self._server.template_has_tools()
-        return self._calls_tools
+            self._tools = "native" if not llama or await self._server.template_has_tools() else "untrained"
+        return self._tools
 
     async def stream(self, request: Request) -> Stream:
         body = self._body(request)
@@ -115,7 +116,7 @@ class OpenAICompatible:
                     yield Delta(text, delta.get("reasoning_content") or delta.get("reasoning") or "")
         except StatusError as error:
             if request.tools and _NO_TOOLS.search(error.detail):
-                self._calls_tools = False
+                self._tools = "untrained"
                 raise NoToolsError from error
             raise
         if not (done or reason):
@@ -163,7 +164,7 @@ def _message(message: Message, with_reasoning: bool) -> dict[str, Any]:
             {
                 "id": call.id,
                 "type": "function",
-                "function": {"name": call.name, "arguments": json.dumps(call.arguments, ensure_ascii=False)},
+                "function": {"name": call.name, "arguments": msgspec.json.encode(call.arguments).decode()},
             }
             | ({"extra_content": call.extra} if call.extra else {})
             for call in message.calls

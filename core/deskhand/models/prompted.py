@@ -24,7 +24,7 @@ _BARE_STARTS = ('{"name"', '```json{"name"', '```{"name"')  # compared without w
 _AFTER_CALL = re.compile(rf"{CLOSE}\s*(?=\S)(?!{OPEN}).{{{len(OPEN)}}}", re.DOTALL)
 
 
-def as_text(request: Request) -> Request:
+def as_text(request: Request, example: bool = False) -> Request:
     """The same request without tools or tool messages."""
     messages: list[Message] = []
     for message in request.messages:
@@ -40,7 +40,8 @@ def as_text(request: Request) -> Request:
     if request.tools:
         guide = resources.prompt("tools", tools="\n".join(tool.line for tool in request.tools))
         system = messages.pop(0).content if messages[0].role == "system" else ""
-        messages.insert(0, Message("system", f"{guide}\n\n{system}".strip()))
+        shown = [Message(*pair) for pair in resources.toml("prompts")["tool_example"] * example]
+        messages[:0] = [Message("system", f"{guide}\n\n{system}".strip()), *shown]
     return replace(request, messages=tuple(messages), tools=())
 
 
@@ -108,8 +109,8 @@ def shape(tools: Sequence[ToolSpec]) -> dict[str, Any]:
     return options[0] if len(options) == 1 else {"anyOf": options}
 
 
-async def stream(source: Callable[[Request], Stream], request: Request) -> Stream:
-    tools, plain = {tool.name: tool for tool in request.tools}, as_text(request)
+async def stream(source: Callable[[Request], Stream], request: Request, example: bool = False) -> Stream:
+    tools, plain = {tool.name: tool for tool in request.tools}, as_text(request, example)
     splitter, finish = CallSplitter(list(tools)), Finish()
     async with contextlib.aclosing(source(plain)) as parts:
         async for part in parts:

@@ -8,6 +8,8 @@ from collections.abc import AsyncIterator, Mapping
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+import msgspec
+
 from deskhand.protocol.base import DeskhandError
 
 if TYPE_CHECKING:
@@ -89,7 +91,11 @@ class Http:
         timeout = httpx2.Timeout(wait, connect=min(wait, CONNECT_SECONDS))
         try:
             method = "GET" if body is None else "POST"
-            async with client.stream(method, url, json=body, headers=headers, timeout=timeout) as response:
+            content, sent = (
+                None if body is None else msgspec.json.encode(body),
+                {"Content-Type": "application/json", **headers},
+            )
+            async with client.stream(method, url, content=content, headers=sent, timeout=timeout) as response:
                 if not response.is_success:
                     text = (await response.aread()).decode(errors="replace")
                     for value in headers.values():  # some servers quote the key back

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 
-def texts(value: Any) -> Iterator[str]:
+def texts(value: Any, numbers: bool = True) -> Iterator[str]:
     """Every string, and every whole number spelt out: a phone number may be either."""
     if isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from texts(item)
-    elif type(value) in (str, int):
+            yield from texts(item, numbers)
+    elif type(value) in ((str, int) if numbers else (str,)):
         yield str(value)
 
 

@@ -86,7 +86,7 @@ class Director(Team):
         if not (name := session.setup.agent):
             return ASSISTANT
         if not (assigned := session.turn.last(Assigned)):
-            earlier = [found.version for one in session.earlier if (found := one.last(Assigned))]
+            earlier = [found.version for one in session.history.own if (found := one.last(Assigned))]
             name, version = await self._roster.choose(name, session.turn.conversation, earlier)
             await session.record(assigned := Assigned(name, session.setup.version or version))
         return await self.resolved(await self._roster.spec(assigned.agent, assigned.version))

@@ -74,7 +74,7 @@ def test_aliases_are_portable_and_distinct():
 async def test_a_real_model_without_tool_training_makes_a_valid_call_on_each_back_end(app, real_model):
     schema = schemas.parameters("city", "days", city="", days={"type": "integer"}, unit={"enum": ["C", "F"]})
     tool, model = ToolSpec("forecast", "The weather.", schema), await app.engine._models.open(real_model)
-    assert not await model.backend.calls_tools()
+    assert await model.backend.tool_support() == "untrained"
 
     async def source(request):  # the attempt is given, so that the real model has to write the call under the grammar
         if request.shape:
