@@ -2,8 +2,8 @@
 
 uv run python -m tests.benchmarks.tool_calls FOLDER MODEL [--each 40]
 
-"plain" is the first attempt as the model wrote it; "deskhand" is the same attempt after the constrained rewrite.
-"forced" leaves the model no choice but to call, which shows what the grammar alone makes of a weak model.
+"plain" describes the tools in the prompt and reads the reply. "deskhand" is the product's way: an example, a call
+that is forced where a tool evidently fits, and a grammar for any call that is not valid.
 """
 
 import argparse
@@ -14,9 +14,11 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from deskhand.engine import Engine
 from deskhand.models import prompted
-from deskhand.models.interface import Delta, Finish, Message, Request, ToolSpec
+from deskhand.models.interface import Delta, Message, Request, ToolSpec
 from deskhand.system import schemas
 
 SETS = ("simple_python", "multiple", "parallel", "parallel_multiple", "irrelevance")
@@ -56,40 +58,22 @@ def right(calls, truth):
     return not left
 
 
-async def attempts(model, example):
+async def attempts(model, router, example):
     tools = {
         (name := one["name"].replace(".", "_")): ToolSpec(name, one["description"], schemas.mended(one["parameters"]))
         for one in example["function"]
     }
-    request, first = (
-        Request((Message("user", example["question"][0][-1]["content"]),), 200, False, tuple(tools.values())),
-        [],
+    question = example["question"][0][-1]["content"]
+    request, splitter = (
+        Request((Message("user", question),), 120, False, tuple(tools.values())),
+        prompted.CallSplitter(list(tools)),
     )
-
-    untrained = await model.backend.tool_support() == "untrained"
-
-    async def recorded(asked):
-        async for part in model.plain(asked):
-            first.append(part.text if isinstance(part, Delta) and not asked.shape else "")
-            yield part
-
-    async def forced(asked):
-        if asked.shape:
-            async for part in model.plain(asked):
-                yield part
-        else:
-            yield Delta(f"{prompted.OPEN}{{")
-            yield Finish()
-
-    own, always = [
-        [part async for part in prompted.stream(source, request, untrained)][-1].calls for source in (recorded, forced)
-    ]
-    (splitter := prompted.CallSplitter(list(tools))).feed("".join(first))
-    return tools, {
-        "plain": list(map(prompted.parsed, dict.fromkeys(splitter.finish()[1]))),
-        "deskhand": own,
-        "forced": always,
-    }
+    async for part in model.plain(prompted.as_text(request)):
+        splitter.feed(part.text if isinstance(part, Delta) else "")
+    if await model.backend.tool_support() == "untrained":
+        request = replace(request, must_call=await router.evident(question, request.tools))
+    own = [part async for part in model.stream(request)][-1].calls
+    return tools, {"plain": list(map(prompted.parsed, dict.fromkeys(splitter.finish()[1]))), "deskhand": own}
 
 
 async def main(arguments):
@@ -104,7 +88,7 @@ async def main(arguments):
                 }
                 examples, scores = lines(arguments.folder / f"BFCL_v4_{name}.json"), Counter()
                 for example in (chosen := random.Random(0).sample(examples, min(arguments.each, len(examples)))):
-                    tools, ways = await attempts(model, example)
+                    tools, ways = await attempts(model, engine._toolbox.router, example)
                     for way, calls in ways.items():
                         scores[way] += right(calls, answers.get(example["id"], []))
                         for call in calls:

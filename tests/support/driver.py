@@ -47,7 +47,7 @@ class Driver:
         conversation = await self.call(calls.Decide((await self.pending())[0].id, decision, **details))
         return await self.call(chat.WaitForAnswer(conversation))
 
-    async def use(self, model, tool, arguments, conversation=None, **setup):
+    async def use(self, model, tool, arguments, conversation=None, /, **setup):
         """Has the model make one call, approves it if need be, and returns its Finished record."""
         model.say(calling((tool, arguments)), "Done.")
         turn = await self.ask("Go.", conversation, **setup)

@@ -141,6 +141,9 @@ class Loop:
         """Asks the model, making the prompt fit first. Also returns the size that the prompt was taken to have."""
         place, budget, model = self._place, self._budget, self._model
         assert model
+        evident: tuple[str, ...] = ()
+        if self._offer.declared and not place.own.last(Answered) and await model.is_untrained():
+            evident = await self._services.toolbox.router.evident(place.own.asked_text, self._offer.declared)
         while True:
             self._prompt = built = prompt.build(
                 place.turns, self._instructions, self._offer, None if place.thread else place.session.history.past
@@ -148,7 +151,7 @@ class Loop:
             messages = (
                 built.messages if may_call else (*built.messages, Message("user", resources.prompt("no_more_calls")))
             )
-            request = Request(messages, tools=self._offer.declared, may_call=may_call)
+            request = Request(messages, tools=self._offer.declared, may_call=may_call, must_call=evident)
             size = budget.size(built.tokens, request.tools)
             if size > budget.room and await compaction.shrink(place, built, model, budget):
                 continue

@@ -53,6 +53,8 @@ def build(turns: Sequence[Turn], instructions: str, offer: Offer | None = None, 
 class Past:
     """The messages of the earlier turns, kept so that a step's time does not grow with the conversation."""
 
+    _seen: int  # the turns that have been looked at
+
     def __init__(self) -> None:
         self._start(Offer(), 0, Compacted())
 

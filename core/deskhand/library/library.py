@@ -202,6 +202,9 @@ class Library:
         """The positions of the texts that suit a query best. They are few, so no index is needed."""
         return await self._encoders.rank(query[:MAX_QUERY], texts, top) if texts else []
 
+    async def likeness(self, query: str, texts: list[str]) -> list[float]:
+        return await self._encoders.likeness(query[:MAX_QUERY], texts)
+
     async def close(self) -> None:
         await self._tasks.close()
         await asyncio.gather(*map(self._close, list(self._open)))

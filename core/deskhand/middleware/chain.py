@@ -77,6 +77,9 @@ class Model:
     def __init__(self, chain: Chain, model: ChatModel, scope: Scope) -> None:
         self._chain, self._model, self._scope, self.info = chain, model, scope, model.info
 
+    async def is_untrained(self) -> bool:
+        return await self._model.backend.tool_support() == "untrained"
+
     def stream(self, request: Request) -> Stream:
         return self._chain.call_model(ModelCall(self._scope, self._model, request))
 

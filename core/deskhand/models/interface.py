@@ -51,6 +51,7 @@ class Request(Value):
     think: bool = True  # off for side requests, where reasoning is only waiting
     tools: tuple[ToolSpec, ...] = ()
     may_call: bool = True  # if not, the tools stay in the prompt but are not to be used
+    must_call: tuple[str, ...] = ()  # one of these. For an untrained model, which hardly ever decides to by itself
     shape: dict[str, Any] | None = None  # a JSON Schema that constrains decoding
     witness: Callable[[dict[str, Any]], Awaitable[None]] | None = None  # gets each body just before it is sent
 

@@ -19,7 +19,7 @@ from deskhand.protocol.records import Usage
 from deskhand.system import resources, schemas
 
 OPEN, CLOSE = "<tool_call>", "</tool_call>"
-REPAIR_TOKENS = 300  # more than the faulty call had
+CALL_TOKENS = 300  # beyond what a faulty attempt took
 _BARE_STARTS = ('{"name"', '```json{"name"', '```{"name"')  # compared without white space
 _AFTER_CALL = re.compile(rf"{CLOSE}\s*(?=\S)(?!{OPEN}).{{{len(OPEN)}}}", re.DOTALL)
 
@@ -111,6 +111,9 @@ def shape(tools: Sequence[ToolSpec]) -> dict[str, Any]:
 
 async def stream(source: Callable[[Request], Stream], request: Request, example: bool = False) -> Stream:
     tools, plain = {tool.name: tool for tool in request.tools}, as_text(request, example)
+    if request.must_call and (made := await _constrained(source, plain, [tools[name] for name in request.must_call])):
+        yield Finish(made[1], calls=(made[0],))
+        return
     splitter, finish = CallSplitter(list(tools)), Finish()
     async with contextlib.aclosing(source(plain)) as parts:
         async for part in parts:
@@ -144,12 +147,17 @@ async def _rewritten(
     meant = [tool for tool in tools.values() if tool.name in written] or list(tools.values())
     draft = Message("assistant", written.partition(CLOSE)[0].strip())
     messages = (*request.messages, draft, Message("user", resources.prompt("repair_call")))
-    limit = REPAIR_TOKENS + len(draft.content) // 2
-    again = replace(request, messages=messages, max_tokens=limit, think=False, shape=shape(meant))
+    return await _constrained(source, replace(request, messages=messages), meant, len(draft.content) // 2)
+
+
+async def _constrained(
+    source: Callable[[Request], Stream], request: Request, tools: Sequence[ToolSpec], extra_tokens: int = 0
+) -> tuple[ToolCall, Usage] | None:
+    again = replace(request, max_tokens=CALL_TOKENS + extra_tokens, think=False, shape=shape(tools))
     try:
         parts = [part async for part in source(again)]
     except DeskhandError:  # a server without constrained decoding: the fault goes back to the model instead
         return None
     call = parsed("".join(part.text for part in parts if isinstance(part, Delta)))
     usage = next((part.usage for part in parts if isinstance(part, Finish)), Usage())
-    return None if await _is_faulty(call, tools) else (call, usage)
+    return None if await _is_faulty(call, {tool.name: tool for tool in tools}) else (call, usage)

@@ -17,6 +17,7 @@ from deskhand.system.schemas import parameters
 from deskhand.tools.tool import Tool, Use, says
 
 ALL_UP_TO, FEW, FEW_SKILLS = 22, 8, 5
+EVIDENT = 0.55  # the cosine between a question and a description
 FIND = "find_tools"
 USE = ToolSpec(
     "use_tool",
@@ -33,6 +34,12 @@ class Router:
         best_tools = await self._library.rank(query, [f"{tool.name}: {tool.description}" for tool in tools], FEW)
         best_skills = await self._library.rank(query, [f"{one.name}: {one.description}" for one in skills], FEW_SKILLS)
         return Offered(agent, tuple(tools[at].name for at in best_tools), tuple(skills[at].name for at in best_skills))
+
+    async def evident(self, query: str, tools: Sequence[ToolSpec]) -> tuple[str, ...]:
+        """The tool that a question all but names, if there is one."""
+        scores = await self._library.likeness(query, [f"{tool.name}: {tool.description}" for tool in tools])
+        best = max(range(len(tools)), key=scores.__getitem__)
+        return (tools[best].name,) if scores[best] >= EVIDENT else ()
 
     def finder(self, tools: Mapping[str, Tool], skills: Sequence[SkillInfo]) -> Tool:
         async def run(use: Use) -> Result:

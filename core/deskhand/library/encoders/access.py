@@ -87,6 +87,9 @@ class Encoders:
         foreign = is_foreign(query) and await self.ready(multilingual)
         return await self._questions.call(remote.ranking.rank, multilingual if foreign else english, query, texts, top)
 
+    async def likeness(self, query: str, texts: list[str]) -> list[float]:
+        return await self._questions.call(remote.ranking.likeness, default("english_embedder"), query, texts)
+
     async def _fetch(self, name: str) -> None:
         with contextlib.suppress(DeskhandError):
             if not await self.ready(name):

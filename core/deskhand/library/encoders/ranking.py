@@ -28,6 +28,14 @@ def rank(embedder: str, query: str, texts: list[str], top: int) -> list[int]:
     return [int(at) for at in np.argsort(-scores, kind="stable")[:top]]
 
 
+def likeness(embedder: str, query: str, texts: list[str]) -> list[float]:
+    """Cosines, which unlike ranks can say that nothing fits. All 0 without the embedder, or in a language it lacks."""
+    if not runtime.is_prepared(embedder) or runtime.loaded(embedder).known_share(query) < 0.9:
+        return [0.0] * len(texts)
+    whole = _states.__wrapped__(embedder, query)[2]
+    return [float(_states(embedder, _WORD_BREAK.sub(" ", text))[2] @ whole) for text in texts]
+
+
 def _scaled(scores: Array) -> Array:
     return np.asarray((scores - scores.mean()) / (scores.std() + 1e-9))
 
