@@ -9,7 +9,7 @@ from hypothesis import settings
 from deskhand.engine import Engine
 from deskhand.protocol.models import ConnectEndpoint, Endpoint
 from deskhand.protocol.tools import GrantFolder
-from tests.support import files, real
+from tests.support import files, real, vision_model
 from tests.support.driver import Driver
 from tests.support.internet import Internet
 from tests.support.scripted import ScriptedModel
@@ -56,6 +56,7 @@ def home(tmp_path, monkeypatch, closed_url):
     (path := tmp_path / "家 home").mkdir()
     monkeypatch.setenv("DESKHAND_HOME", str(path))
     monkeypatch.setenv("OLLAMA_HOST", closed_url)
+    monkeypatch.setattr("deskhand.models.ollama_program.installed", lambda: None)
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     for name in [name for name in os.environ if name.startswith(("LLM_", "AWS_ACCESS", "AWS_SECRET", "LC_", "LANG"))]:
         monkeypatch.delenv(name)
@@ -131,6 +132,11 @@ def ollama():
 @pytest.fixture(scope="session")
 def gguf():
     return real.gguf()
+
+
+@pytest.fixture(scope="session")
+def vision_gguf():
+    return vision_model.gguf()
 
 
 @pytest.fixture(scope="session")

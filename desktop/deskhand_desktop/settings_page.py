@@ -1,12 +1,14 @@
 """The Settings page. Each change is saved as it is made."""
 
-from PySide6.QtWidgets import QSpinBox
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QSpinBox
 
 from deskhand.protocol.guardrails import MASKING
-from deskhand.protocol.settings import HUB_MIRROR, ChangeSettings, Settings, SettingsChanged
+from deskhand.protocol.settings import SOURCES, ChangeSettings, Settings, SettingsChanged
 from deskhand_desktop.link import Link
 from deskhand_desktop.ui.layouts import Page, card, form, row
-from deskhand_desktop.ui.widgets import Button, Label, choice, field, text_area, tr
+from deskhand_desktop.ui.widgets import Button, Label, MenuButton, add_action, choice, field, text_area, tr
 
 
 class SettingsPage(Page):
@@ -23,7 +25,11 @@ class SettingsPage(Page):
             field(settings.ollama_url, tr("Found automatically")),
             field(settings.hub_url, "Hugging Face"),
         )
-        mirror = Button(tr("Use the mirror"), tip=HUB_MIRROR, on=lambda: self._save(hub_url=HUB_MIRROR))
+        sources = MenuButton(self._fill_sources, symbol="caret-down", tip=tr("Known sources"))
+        self.idle = QSpinBox(minimum=1, maximum=10_000, value=round(settings.idle_minutes), suffix=tr(" idle minutes"))
+        self.cache = QSpinBox(minimum=0, maximum=1000, value=round(settings.prompt_cache_gigabytes), suffix=" GB")
+        for box in (self.idle, self.cache):
+            box.setKeyboardTracking(False)
         guardrails = Button(tr("Guardrails…"), on=lambda: link.page_wanted.emit("guardrails"))
         super().__init__(
             Label(tr("Settings"), "title"),
@@ -39,7 +45,9 @@ class SettingsPage(Page):
                 form(
                     (tr("Context size"), self.context),
                     (tr("Ollama's address"), self.ollama),
-                    (tr("Download from"), row(self.hub, mirror, grow=self.hub)),
+                    (tr("Download from"), row(self.hub, sources, grow=self.hub)),
+                    (tr("Unload after"), self.idle),
+                    (tr("Disk for cached prompts"), self.cache),
                 ),
                 Label(tr("A larger context holds longer chats and whole files, and needs more memory."), "muted"),
             ),
@@ -47,11 +55,17 @@ class SettingsPage(Page):
         self.instructions.textChanged.connect(lambda: self._save(instructions=self.instructions.toPlainText()))
         self.theme.currentIndexChanged.connect(lambda: self._save(theme=self.theme.currentData()))
         self.context.valueChanged.connect(lambda size: self._save(local_context=size))
+        self.idle.valueChanged.connect(lambda minutes: self._save(idle_minutes=minutes))
+        self.cache.valueChanged.connect(lambda size: self._save(prompt_cache_gigabytes=size))
         self.ollama.editingFinished.connect(lambda: self._save(ollama_url=self.ollama.text().strip()))
         self.hub.editingFinished.connect(lambda: self._save(hub_url=self.hub.text().strip()))
         link.on(
             SettingsChanged, lambda event: None if self.hub.hasFocus() else self.hub.setText(event.settings.hub_url)
         )
+
+    def _fill_sources(self, menu: QMenu) -> None:
+        for name, url in SOURCES.items():
+            add_action(menu, tr(name), partial(self._save, hub_url=url))
 
     def _save(self, **changes: object) -> None:
         self._link.do(ChangeSettings(changes))

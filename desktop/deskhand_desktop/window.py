@@ -154,9 +154,9 @@ class MainWindow(QMainWindow):
 
             return LibraryPage(self._link, self._state, self.add_to_library)
         if name == "models":
-            from deskhand_desktop.models.page import ModelsPage
+            from deskhand_desktop.models.page import models_page
 
-            return ModelsPage(self._link)
+            return models_page(self._link)
         if name == "agents":
             from deskhand_desktop.agents.page import agents_page
 

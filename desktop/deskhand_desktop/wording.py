@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from deskhand.protocol.activity import Verdict
 from deskhand.protocol.library import Progress
+from deskhand.protocol.models import EndpointReport, Fit, Hardware
 from deskhand.protocol.records import Arguments
 
 _STAGES = {
@@ -18,6 +19,7 @@ _STAGES = {
 }
 EVENT_KINDS = {
     "asked": "Question",
+    "shown": "Images",
     "retrieved": "Retrieval",
     "sent": "Sent out",
     "answered": "Model call",
@@ -36,6 +38,7 @@ EVENT_KINDS = {
     "rated": "Rating",
     "ended": "End",
 }
+VERDICTS = {"fits": "Fits", "tight": "Tight", "too_large": "Too large"}
 UNKNOWN_CALL = (
     "Deskhand stopped while this was running, so it may or may not have taken effect. Check before you run it again."
 )
@@ -60,6 +63,35 @@ def arguments_text(arguments: Arguments) -> str:
         for name, text in texts.items()
     )
     return visible("\n".join(lines))
+
+
+def size_text(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
+
+
+def fit_text(fit: Fit | None) -> str:
+    return f"{VERDICTS[fit.verdict]}: needs {size_text(fit.total_bytes)} of memory" if fit else ""
+
+
+def hardware_text(machine: Hardware) -> str:
+    gpu = f"{machine.gpu or 'a GPU'}" + f" with {size_text(machine.gpu_memory)} free" * bool(machine.gpu_memory)
+    unused = (
+        f"{machine.gpu}, which Ollama can use but this build cannot"
+        if machine.gpu
+        else "no GPU that this build can use"
+    )
+    return f"This computer has {size_text(machine.memory)} of memory, and {gpu if machine.offloads else unused}."
+
+
+def report_text(report: EndpointReport) -> str:
+    lines = [
+        f"Streaming: {'yes' if report.streams else 'no'}"
+        + f", first word after {report.first_token_seconds} s" * bool(report.first_token_seconds),
+        "Tools: yes" if report.calls_tools else "Tools: it made no call of its own",
+        f"Context: {report.context:,} tokens" if report.context else "Context: not reported",
+        f"Images: {'yes' if report.sees else 'not reported'}",
+    ]
+    return "\n".join(lines)
 
 
 def moment(seconds: float) -> str:

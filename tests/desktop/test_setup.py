@@ -4,7 +4,7 @@ import hashlib
 
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
-from deskhand.protocol.settings import ChangeSettings, GetSettings
+from deskhand.protocol.settings import SOURCES, ChangeSettings, GetSettings
 from deskhand_desktop.launch import install_advice
 from deskhand_desktop.ui import theme
 from tests.support.scripted import Handler, Loopback, Status
@@ -20,7 +20,7 @@ def test_downloading_the_recommended_model(open_gui, gguf, tmp_path, monkeypatch
         do_HEAD = do_GET
 
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr("deskhand_desktop.models.setup.HUB_MIRROR", (mirror := Loopback(Hub)).address)
+    monkeypatch.setitem(SOURCES, "the mirror", (mirror := Loopback(Hub)).address)
     gui = open_gui()
     gui.call(ChangeSettings({"hub_url": closed_url}))
     gui.sees("Apache-2.0")
@@ -46,7 +46,7 @@ def test_picking_a_model_file(open_gui, gguf):
 
 def test_using_an_ollama_that_was_started_later(open_gui, ollama, monkeypatch):
     gui = open_gui()
-    gui.sees("Ollama is not running")
+    gui.sees("Ollama was not found")
     monkeypatch.setenv("OLLAMA_HOST", ollama)
     gui.click("Look again")
     gui.click("Use")

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from deskhand.agent.thread import Thread
 from deskhand.library.library import Library
-from deskhand.protocol.files import is_within
+from deskhand.protocol.files import is_image, is_within
 from deskhand.protocol.records import Noted
 
 MAX_NAMED = 10
@@ -26,7 +26,9 @@ async def attach(library: Library, place: Thread) -> None:
         await indexer.read_scans()
         files = [file for file in await indexer.shelf.catalog.files() if any(is_within(file.path, p) for p in paths)]
         refused = [
-            f"{PurePath(file.path).name} was not read ({file.reason})." for file in files if file.state == "failed"
+            f"{PurePath(file.path).name} was not read ({file.reason})."
+            for file in files
+            if file.state == "failed" and not is_image(file.path)
         ]
         if len(refused) > MAX_NAMED:
             refused[MAX_NAMED:] = [f"Nor were {len(refused) - MAX_NAMED} more files."]

@@ -10,12 +10,18 @@ T = TypeVar("T")
 
 MESSAGE_OVERHEAD, TOOL_OVERHEAD = 6, 12
 MAX_RESERVE = 4096
+IMAGE_TOKENS = 800
 SAFETY = 1.1
+SLOW_READ, PATIENCE_SECONDS = 600, 1.0
 
 
 def message_tokens(message: Message) -> float:
     calls = "".join(f"{call.name}{call.arguments}" for call in message.calls)
-    return estimate_tokens(message.content + message.reasoning + calls) + MESSAGE_OVERHEAD
+    return (
+        estimate_tokens(message.content + message.reasoning + calls)
+        + MESSAGE_OVERHEAD
+        + IMAGE_TOKENS * len(message.images)
+    )
 
 
 class Budget:
@@ -25,6 +31,7 @@ class Budget:
         self.context = context
         self.room = context - min(MAX_RESERVE, context // 4)  # the rest is for the answer
         self._scale = SAFETY
+        self.quick_read = SLOW_READ  # the tokens of passages that this model reads without keeping the user waiting
 
     def tokens(self, text: str) -> float:
         return estimate_tokens(text) * self._scale
@@ -38,6 +45,10 @@ class Budget:
     def learn(self, size: float, counted: int) -> None:
         if size > 500 and counted:
             self._scale = min(4, max(1, self._scale * SAFETY * counted / size))
+
+    def time(self, tokens: float, seconds: float) -> None:
+        if seconds and tokens > SLOW_READ / 2:
+            self.quick_read = max(SLOW_READ, int(PATIENCE_SECONDS * tokens / seconds))
 
     def refused(self, size: float) -> None:
         """The server found a prompt of this size too long, so from now on it must not seem to fit."""

@@ -1,8 +1,9 @@
 """Gathers what a question needs from the library: the best passages, or whole files."""
 
+import asyncio
 from collections.abc import Sequence
 
-from deskhand.agent import citations, intent
+from deskhand.agent import citations, excerpts, intent
 from deskhand.agent.budget import Budget
 from deskhand.agent.prompt import listing
 from deskhand.agent.services import Services
@@ -49,7 +50,12 @@ class Evidence:
                 if parts:
                     return await place.record(Retrieved(place.number(parts[0]), "whole" if complete else "excerpts"))
         strong = [hit for hit in found.hits if hit.score >= WEAKEST * found.hits[0].score]
-        best = self._parts(await self._guarded(strong), SEARCH_SHARE)
+        strong = list(await self._guarded(strong))
+        if model and model.is_on_this_computer:
+            strong = await asyncio.to_thread(
+                excerpts.condensed, f"{question} {earlier}", strong, self._budget.quick_read
+            )
+        best = self._parts(strong, SEARCH_SHARE)
         await place.record(Retrieved(place.number(best[0]) if best else ()))
 
     async def _searchable(self) -> list[str]:

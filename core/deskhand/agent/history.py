@@ -20,15 +20,15 @@ class History:
             return
         if not (last and len(ids) == 2 and ids[0] == last):
             self._start()
-            return self._add(await log.branch(turn.conversation, before=turn.id))
-        self._add(latest[1:])
+            return self.add(await log.branch(turn.conversation, before=turn.id))
+        self.add(latest[1:])
 
     def _start(self) -> None:
         self.turns: list[Turn] = []
         self.own: list[Turn] = []  # without their members' threads
         self.past = Past()
 
-    def _add(self, turns: Iterable[Turn]) -> None:
+    def add(self, turns: Iterable[Turn]) -> None:
         for turn in turns:
             self.turns.append(turn)
             self.own.append(turn.thread(""))

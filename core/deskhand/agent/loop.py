@@ -7,17 +7,18 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from deskhand.agent import citations, compaction, offer, prompt, runaway
+from deskhand.agent import citations, compaction, images, offer, prompt, runaway
 from deskhand.agent.budget import Budget
 from deskhand.agent.evidence import Evidence
 from deskhand.agent.services import Services
 from deskhand.agent.thread import Thread
 from deskhand.middleware.chain import Model
+from deskhand.models import prompt_cache
 from deskhand.models.interface import Delta, Finish, Message, Request, ToolCall, too_long
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.records import Answered, Noted, Record, Requested, Retrieved
 from deskhand.system import resources, values
-from deskhand.system.text import unquoted
+from deskhand.system.text import estimate_tokens, unquoted
 from deskhand.tools import router
 from deskhand.tools.tool import Tool, is_given
 
@@ -52,8 +53,26 @@ class Loop:
             if place.own.final:
                 return place.own.final
 
+    async def warm_up(self, read: bool) -> None:
+        """Load what the turn will need and, with `read`, have a model on this computer read all before the question."""
+        if not await self._open() and read and self._model and self._model.is_on_this_computer:
+            await self._equip()
+            built = self._build()
+            if self._budget.size(built.tokens, self._offer.declared) <= self._budget.room:
+                await self._model.read(self._request_for(built, built.messages))
+
     async def _prepare(self) -> BaseException | None:
         """Passages are found, and approved calls run, even if the model cannot be opened."""
+        place, failure = self._place, await self._open()
+        if not (place.own.last(Retrieved) or place.own.last(Answered)):
+            if self._model:
+                await images.show(self._services, place, self._model)
+            await Evidence(self._services, place, self._model, self._budget).gather()
+        if self._model or place.own.calls:
+            await self._equip()
+        return failure
+
+    async def _open(self) -> BaseException | None:
         place, library, toolbox = self._place, self._services.library, self._services.toolbox
         place.collections = await self._services.collections(place)
         if place.actor.tools:
@@ -66,10 +85,6 @@ class Loop:
             self._model, self._budget = opened
             place.exposed = place.exposed or not self._model.info.local
             place.page_tokens = min(MAX_PAGE_TOKENS, int(RESULT_SHARE * self._budget.room))
-        if not (place.own.last(Retrieved) or place.own.last(Answered)):
-            await Evidence(self._services, place, self._model, self._budget).gather()
-        if self._model or place.own.calls:
-            await self._equip()
         return opened if isinstance(opened, BaseException) else None
 
     async def _equip(self) -> None:
@@ -145,13 +160,11 @@ class Loop:
         if self._offer.declared and not place.own.last(Answered) and await model.is_untrained():
             evident = await self._services.toolbox.router.evident(place.own.asked_text, self._offer.declared)
         while True:
-            self._prompt = built = prompt.build(
-                place.turns, self._instructions, self._offer, None if place.thread else place.session.history.past
-            )
+            self._prompt = built = self._build()
             messages = (
                 built.messages if may_call else (*built.messages, Message("user", resources.prompt("no_more_calls")))
             )
-            request = Request(messages, tools=self._offer.declared, may_call=may_call, must_call=evident)
+            request = replace(self._request_for(built, messages), may_call=may_call, must_call=evident)
             size = budget.size(built.tokens, request.tools)
             if size > budget.room and await compaction.shrink(place, built, model, budget):
                 continue
@@ -169,18 +182,33 @@ class Loop:
                 budget.learn(size, 0 if finish.estimated else finish.usage.prompt)
                 return finish, size
 
+    def _build(self) -> prompt.Prompt:
+        past = None if self._place.thread else self._place.session.history.past
+        return prompt.build(self._place.turns, self._instructions, self._offer, past)
+
+    def _request_for(self, built: prompt.Prompt, messages: tuple[Message, ...]) -> Request:
+        conversation = self._place.turn.conversation
+        owner = conversation and prompt_cache.owner(conversation, self._place.agent)
+        return Request(
+            messages, None, self._place.setup.think, self._offer.declared, owner=owner, shared=int(not built.summary)
+        )
+
     async def _stream(self, model: Model, request: Request, screened: bool) -> Finish:
         self._place.working("thinking")
         self._text, self._reasoning, finish = [], [], Finish()
+        began, waited = time.monotonic(), 0.0
         async with contextlib.aclosing(model.stream(request)) as parts:
             async for part in parts:
                 if not isinstance(part, Delta):
                     finish = part
                 elif part.text or part.reasoning:
+                    waited = waited or time.monotonic() - began
                     self._text.append(part.text)
                     self._reasoning.append(part.reasoning)
                     if not screened:
                         self._place.stream(part.text, part.reasoning)
+        if passages := self._place.own.passages * (not self._place.own.last(Answered)):  # these cannot have been cached
+            self._budget.time(sum(estimate_tokens(one.hit.text) for one in passages), waited)
         return finish
 
     def _answered(self, finish: Finish, written: str) -> Answered:

@@ -41,7 +41,8 @@ async def make(toolbox: Toolbox, place: Thread, tools: dict[str, Tool], budget: 
         first = next((one.tools for turn in place.turns for one in turn.all(Offered) if one.agent == place.agent), ())
         wanted = [*place.actor.team_tools, *(optional[name] for name in first if name in optional)]
         wanted += [tool for name, tool in useful.items() if name not in optional and tool not in wanted]
-        declared = _fitting([tool.spec for tool in wanted], budget, room)
+        # The router's choice comes last, as it is the first part of the prompt in which chats differ.
+        declared = sorted(_fitting([tool.spec for tool in wanted], budget, room), key=lambda spec: spec.name in first)
         optional = {name: tool for name, tool in useful.items() if tool.spec not in declared}
         tools[router.FIND] = toolbox.router.finder(optional, routed)
         declared += [tools[router.FIND].spec, router.USE]

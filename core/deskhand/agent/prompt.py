@@ -10,7 +10,7 @@ from deskhand.models.interface import Message, ToolCall
 from deskhand.protocol.base import Value
 from deskhand.protocol.calls import Call
 from deskhand.protocol.chat import Turn
-from deskhand.protocol.records import Answered, Compacted, Offered, Passage, Retrieved, Shelved
+from deskhand.protocol.records import Answered, Compacted, Offered, Passage, Retrieved, Shelved, Shown
 from deskhand.system import resources
 from deskhand.system.text import quoted
 from deskhand.tools import results, router
@@ -92,7 +92,9 @@ class _Writer:
     def whole(self, turn: Turn) -> Iterator[Message]:
         parts = list(self._context(turn))
         self.detailed = self.detailed or bool(turn.passages or turn.resources or turn.last(Offered))
-        yield Message("user", "\n\n".join([*parts, turn.asked_text]))
+        shown = turn.last(Shown)
+        self.detailed = self.detailed or bool(shown)
+        yield Message("user", "\n\n".join([*parts, turn.asked_text]), images=shown.images if shown else ())
         answers = turn.all(Answered)
         calls = turn.calls if any(answered.calls for answered in answers) else {}
         shelved = {call for record in turn.all(Shelved) for call in record.calls} if calls else ()

@@ -8,12 +8,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from deskhand.engine import export
+from deskhand.engine.pasted import PastedImages
 from deskhand.engine.turns import Turns
 from deskhand.library.library import Library, checked_paths
+from deskhand.models.registry import Models
 from deskhand.protocol import chat
 from deskhand.protocol.base import DeskhandError, Event
 from deskhand.protocol.calls import ApprovalsChanged
 from deskhand.protocol.chat import Conversation, ConversationsChanged, Transcript, Turn
+from deskhand.protocol.files import is_image
 from deskhand.protocol.records import Asked, Rated, Record
 from deskhand.store.conversations import TEMPORARY, is_abandoned
 from deskhand.system.tasks import Tasks
@@ -25,8 +28,17 @@ UNDO_SECONDS = 60
 
 
 class ChatCommands:
-    def __init__(self, turns: Turns, library: Library, backups: Backups, emit: Callable[[Event], None]) -> None:
-        self._turns, self._library, self._backups, self._emit = turns, library, backups, emit
+    def __init__(
+        self,
+        home: Path,
+        turns: Turns,
+        library: Library,
+        models: Models,
+        backups: Backups,
+        emit: Callable[[Event], None],
+    ) -> None:
+        self._turns, self._library, self._models, self._backups, self._emit = turns, library, models, backups, emit
+        self._pasted = PastedImages(home)
         self._log, self._saved, self._running = turns.log, turns.saved, turns.running
         self._deleted: set[str] = set()
         self._tasks = Tasks()
@@ -89,10 +101,20 @@ class ChatCommands:
             raise DeskhandError("input", "The message is empty.")
         if len(command.text) > MAX_MESSAGE:
             raise DeskhandError("input", f"The message has over {MAX_MESSAGE:,} characters.", "Attach it as a file.")
-        question = Asked(storable(command.text.strip()), tuple(checked_paths(command.attachments)), command.resources)
+        paths = tuple(checked_paths(command.attachments))
+        provider = await self._cloud_for_images(command) if any(map(is_image, paths)) else ""
+        paths = self._pasted.claim(command.conversation, paths)
+        question = Asked(storable(command.text.strip()), paths, command.resources, images_to=provider)
         turn = await self._turns.begin(command.conversation, question, command.replaces)
         self._emit(ConversationsChanged())
         return turn
+
+    async def warm_up(self, command: chat.WarmUp) -> None:
+        with contextlib.suppress(DeskhandError):  # whatever is wrong is reported when the question is asked
+            await self._turns.warm_up(command.setup, command.conversation)
+
+    async def keep_pasted(self, command: chat.KeepPastedImage) -> str:
+        return await asyncio.to_thread(self._pasted.keep, command.png)
 
     async def show_turn(self, command: chat.ShowTurn) -> Turn:
         return await self._log(command.conversation).turn(command.conversation, command.turn)
@@ -132,7 +154,8 @@ class ChatCommands:
         for collection in await self._library.collections.all():
             if collection.conversation and is_abandoned(collection.conversation):
                 await self._erase(collection.conversation)
-        for folder in self._backups.folder.glob(f"{TEMPORARY}*"):
+        self._pasted.forget_unsent()
+        for folder in (*self._backups.folder.glob(f"{TEMPORARY}*"), *self._pasted.folder.glob(f"{TEMPORARY}*")):
             if is_abandoned(folder.name):
                 await self._erase(folder.name)
 
@@ -142,10 +165,32 @@ class ChatCommands:
             with contextlib.suppress(DeskhandError, OSError, sqlite3.Error):  # the next start tries again
                 await self._erase(conversation)
 
+    async def _cloud_for_images(self, command: chat.Send) -> str:
+        """The provider that may get this message's images."""
+        setup = (await self._log(command.conversation).get(command.conversation)).setup
+        try:
+            model = await self._models.open(await self._turns.model_of(setup))
+        except DeskhandError:
+            return ""
+        if (
+            model.info.local
+            or command.images_to_cloud is False
+            or setup.origin != "user"
+            or not await model.backend.sees()
+        ):
+            return ""
+        if command.images_to_cloud is None:
+            raise DeskhandError(
+                "consent", f"Images cannot be masked, so {model.info.provider} would see all that is in them."
+            )
+        return model.info.provider
+
     async def _erase(self, conversation: str) -> None:
         if await self._library.collections.find(conversation):
             await self._library.delete(conversation)
         await asyncio.to_thread(self._backups.forget, conversation)
+        await asyncio.to_thread(self._pasted.forget, conversation)
+        await self._models.runtime.forget(conversation)
         if not conversation.startswith(TEMPORARY):
             await self._saved.erase(conversation)
         await self._turns.forget(conversation)

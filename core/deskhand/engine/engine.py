@@ -13,6 +13,7 @@ from deskhand.engine.approvals import ApprovalCommands
 from deskhand.engine.chat import ChatCommands
 from deskhand.engine.guardrails import GuardrailCommands
 from deskhand.engine.library import LibraryCommands, LibraryServices
+from deskhand.engine.model_store import ModelStoreCommands
 from deskhand.engine.models import ModelCommands
 from deskhand.engine.skills import SkillCommands
 from deskhand.engine.tools import ToolCommands
@@ -62,7 +63,7 @@ class Engine:
         self._http, self._tasks = Http(), Tasks()
         self._preferences = preferences = Preferences(database)
         secrets, foreground = Secrets(), Foreground()
-        self._models = models = Models(preferences, secrets, self._http, foreground)
+        self._models = models = Models(home, preferences, secrets, self._http, foreground)
         for_library = LibraryServices(models, lambda: guards, preferences, emit, language)
         self._library = library = Library(home, Collections(database), secrets, foreground, for_library)
         guards: Guards = Guards(models, library, preferences, database)
@@ -73,7 +74,7 @@ class Engine:
         services, roster = Services(guards, library, toolbox), Roster(home, database)
         director = Director(services, roster, Peers(secrets))
         turns = Turns(home, database, director, preferences, emit)
-        self._chat = ChatCommands(turns, library, toolbox.files.backups, emit)
+        self._chat = ChatCommands(home, turns, library, models, toolbox.files.backups, emit)
         self._approvals = ApprovalCommands(turns, toolbox, emit)
         self._serving = ServingCommands(self, services, roster, database, secrets, emit)
         groups = (
@@ -83,7 +84,8 @@ class Engine:
             EvaluationCommands(library, models, guards, emit),
             GuardrailCommands(guards, preferences, emit),
             LibraryCommands(library, models, secrets),
-            ModelCommands(models, library, servers, preferences, secrets, emit),
+            settings := ModelCommands(models, preferences, secrets, emit),
+            ModelStoreCommands(models, settings, preferences, emit),
             SkillCommands(toolbox.skills, preferences, emit),
             ToolCommands(toolbox, preferences, secrets, emit),
             Triggers(home, self, database, emit),
@@ -113,7 +115,9 @@ class Engine:
         await self._tasks.close()
         await self._serving.close()
         await self._chat.close()
-        await asyncio.gather(self._toolbox.close(), self._library.close(), self._models.close(), self._http.close())
+        await asyncio.gather(
+            self._toolbox.close(), self._library.close(), self._models.close(self._background), self._http.close()
+        )
         await self._database.close()
 
     async def call(self, command: Command[Result]) -> Result:

@@ -1,6 +1,5 @@
 """Commands for models, endpoints and settings."""
 
-import asyncio
 import contextlib
 import os
 from collections.abc import Callable
@@ -8,34 +7,24 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deskhand.library.library import Library
-from deskhand.mcp.servers import Servers
-from deskhand.models import builtin, catalog, ollama, registry
+from deskhand.models import builtin, catalog, checkup, gguf, ollama, on_disk, registry
 from deskhand.models.interface import Message, Request
 from deskhand.models.openai_compatible import OpenAICompatible, Server
 from deskhand.models.registry import Models
 from deskhand.protocol import models as commands
 from deskhand.protocol.base import DeskhandError, Event
-from deskhand.protocol.models import Connected, DownloadProgress, Endpoint, ModelInfo, ModelOverview, ModelsChanged
+from deskhand.protocol.models import Connected, Endpoint, ModelInfo, ModelOverview, ModelsChanged
 from deskhand.protocol.settings import ChangeSettings, GetSettings, Settings, SettingsChanged
 from deskhand.settings.secrets import MEMORY_ONLY, Secrets
 from deskhand.store.preferences import Preferences
-from deskhand.system.downloads import download
 from deskhand.system.http import checked_url
 
 
 class ModelCommands:
     def __init__(
-        self,
-        models: Models,
-        library: Library,
-        servers: Servers,
-        preferences: Preferences,
-        secrets: Secrets,
-        emit: Callable[[Event], None],
+        self, models: Models, preferences: Preferences, secrets: Secrets, emit: Callable[[Event], None]
     ) -> None:
-        self._models, self._library, self._preferences, self._secrets = models, library, preferences, secrets
-        self._servers, self._emit = servers, emit
+        self._models, self._preferences, self._secrets, self._emit = models, preferences, secrets, emit
 
     async def get_settings(self, command: GetSettings) -> Settings:
         return await self._preferences.load()
@@ -46,13 +35,20 @@ class ModelCommands:
             changes["hub_url"] = checked_url(changes["hub_url"])
         if changes.get("ollama_url"):
             changes["ollama_url"] = ollama.address(changes["ollama_url"])
-        return await self._change(**changes)
+        settings = await self._change(**changes)
+        if "prompt_cache_gigabytes" in changes:
+            await self._models.runtime.trim()
+        return settings
 
     async def list_models(self, command: commands.ListModels) -> ModelOverview:
         return await self._models.overview()
 
-    async def list_offers(self, command: commands.ListOffers) -> commands.Offers:
-        return catalog.offers()
+    async def presets(self, command: commands.ListPresets) -> tuple[commands.Preset, ...]:
+        return catalog.presets()
+
+    async def find(self, command: commands.FindModel) -> ModelInfo:
+        known = (model for model in (await self._models.overview()).models if command.model in (model.id, model.name))
+        return next(known, None) or (await self._models.open(command.model)).info
 
     async def choose(self, command: commands.ChooseModel) -> ModelInfo:
         info = (await self._models.open(command.model)).info
@@ -60,23 +56,27 @@ class ModelCommands:
         return info
 
     async def add_file(self, command: commands.AddModelFile) -> ModelInfo:
-        builtin.check_file(path := os.path.abspath(command.path))
+        path = gguf.parts(os.path.abspath(command.path))[0]
+        if not on_disk.is_chat_model(gguf.read_file(path)):
+            raise DeskhandError(
+                "input", f"{os.path.basename(path)} is not a chat model.", "Choose the model's main file."
+            )
         info = builtin.describe(path)
-        await self._models.warm_up(info.id)  # a file that will not load is never the default
+        await (await self._models.open(info.id)).context_size()  # a file that will not load is never the default
         files = (await self._preferences.load()).model_files
         await self._change(model=info.id, model_files=tuple(dict.fromkeys((*files, path))))
         return info
 
-    async def download(self, command: commands.DownloadModel) -> ModelInfo:
-        def report(done: int, total: int) -> None:
-            self._emit(DownloadProgress(command.repository, done, total))
+    async def test_endpoint(self, command: commands.TestEndpoint) -> commands.EndpointReport:
+        server = await self._server(command.endpoint, command.key)
+        return await checkup.check(
+            OpenAICompatible(server, command.model.strip() or next(iter(await server.models()), ""))
+        )
 
-        paths = await download(command.repository, [[command.file]], self._preferences.current.hub_url, report)
-        if not paths:
-            raise DeskhandError(
-                "download", f"{command.repository} has no file {command.file}.", "Choose another model."
-            )
-        return await self.add_file(commands.AddModelFile(paths[command.file]))
+    async def test_model(self, command: commands.TestModel) -> commands.EndpointReport:
+        if not isinstance(backend := (await self._models.open(command.model)).backend, OpenAICompatible):
+            raise DeskhandError("input", "Only an endpoint's model can be tested.")
+        return await checkup.check(backend)
 
     async def probe(self, command: commands.ProbeEndpoint) -> tuple[str, ...]:
         return tuple(await (await self._server(command.endpoint, command.key)).models())
@@ -116,11 +116,6 @@ class ModelCommands:
             model_files=tuple(path for path in settings.model_files if builtin.describe(path).id != command.model),
             endpoints=endpoints,
         )
-
-    async def warm_up(self, command: commands.WarmUp) -> None:
-        # Whatever is wrong is reported when the question is asked.
-        work = (self._models.warm_up(command.model), self._library.warm_up(command.collections), self._servers.load())
-        await asyncio.gather(*work, return_exceptions=True)
 
     async def _server(self, endpoint: Endpoint, key: str) -> Server:
         name = endpoint.name.strip()

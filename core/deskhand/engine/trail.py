@@ -71,6 +71,8 @@ def _words(record: records.Record | None, agent: str, hidden: list[str]) -> tupl
             )
         case records.Sent():
             return "door", f"Sent to {record.provider}"
+        case records.Shown():
+            return "user", f"{len(record.images)} images"
         case records.Noted():
             return "Deskhand", record.text
         case records.Ended():

@@ -11,6 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from deskhand.agent.history import History
+from deskhand.agent.rehearsal import Rehearsal
 from deskhand.agent.session import TurnSession
 from deskhand.protocol.base import DeskhandError, Event
 from deskhand.protocol.calls import ApprovalsChanged
@@ -106,6 +107,15 @@ class Turns:
             found = await log.turn(conversation, turn) if turn else (await log.branch(conversation, limit=1))[-1]
             return found, not (lock or running)
 
+    async def warm_up(self, setup: ChatSetup, conversation: str | None) -> None:
+        if conversation not in self.running:
+            log = self.log(conversation or "")
+            rehearsal = Rehearsal(log, conversation or "", await self._with_instructions(setup))
+            await self._director.warm_up(rehearsal)
+
+    async def model_of(self, setup: ChatSetup) -> str | None:
+        return (await self._director.first_speaker(setup.agent)).model or setup.model
+
     async def wait(self, conversation: str) -> Turn:
         if running := self.running.get(conversation):
             await asyncio.wait([running[1]])
@@ -143,7 +153,9 @@ class Turns:
         return history
 
     async def _setup(self, conversation: str) -> ChatSetup:
-        setup = (await self.log(conversation).get(conversation)).setup
+        return await self._with_instructions((await self.log(conversation).get(conversation)).setup)
+
+    async def _with_instructions(self, setup: ChatSetup) -> ChatSetup:
         # Loaded again, so that a rule that another process has just added holds here too.
         general = (await self._preferences.load()).instructions * (setup.origin != "caller")
         return replace(setup, instructions=f"{general}\n\n{setup.instructions}".strip())

@@ -198,6 +198,9 @@ class Library:
     async def text(self, path: str) -> str:
         return await self._viewer.call(remote.reading.text, path)
 
+    async def picture(self, path: str) -> str:
+        return await self._viewer.call(remote.viewing.for_a_model, path)
+
     async def rank(self, query: str, texts: list[str], top: int) -> list[int]:
         """The positions of the texts that suit a query best. They are few, so no index is needed."""
         return await self._encoders.rank(query[:MAX_QUERY], texts, top) if texts else []

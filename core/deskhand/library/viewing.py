@@ -1,5 +1,6 @@
 """Runs in a worker: shows a passage in its file. It is found by its text, so a highlight survives edits."""
 
+import base64
 import bisect
 import io
 import itertools
@@ -16,6 +17,7 @@ BLOCKS_AROUND = 150
 CHARACTERS_AROUND = 20_000
 _ANCHOR = 30
 _IGNORED = re.compile(r"[\s|-]+")  # what readers add and remove between words
+MODEL_PIXELS = 1280
 
 
 def view(hit: Hit, page: int | None, width: int) -> PageView | TextView:
@@ -113,3 +115,13 @@ def _view_block(block: Block, marks: list[tuple[int, int, int]]) -> ViewBlock:
     skipped = max(0, start - CHARACTERS_AROUND)
     text = storable(block.text[skipped : end + CHARACTERS_AROUND])
     return ViewBlock(block.kind, (text,), ((0, start - skipped, end - skipped),) if marks else ())
+
+
+def for_a_model(path: str) -> str:
+    """An image as a JPEG in base64: upright, no larger than models use, and without the place where it was taken."""
+    from deskhand.library.readers.images import upright
+
+    image, data = upright(Path(path)), io.BytesIO()
+    image.thumbnail((MODEL_PIXELS, MODEL_PIXELS))
+    image.save(data, "JPEG", quality=88)
+    return base64.b64encode(data.getvalue()).decode()

@@ -77,6 +77,19 @@ class Model:
     def __init__(self, chain: Chain, model: ChatModel, scope: Scope) -> None:
         self._chain, self._model, self._scope, self.info = chain, model, scope, model.info
 
+    @property
+    def is_on_this_computer(self) -> bool:
+        return self.info.local and self.info.id.startswith(("builtin:", "ollama:"))
+
+    async def sees(self) -> bool:
+        return await self._model.backend.sees()
+
+    async def read(self, request: Request) -> None:
+        """Into its cache. Nothing is answered and nothing leaves, so the chain has no part in it."""
+        assert self.is_on_this_computer
+        async for _ in self._model.stream(replace(request, max_tokens=0)):
+            pass
+
     async def is_untrained(self) -> bool:
         return await self._model.backend.tool_support() == "untrained"
 

@@ -58,7 +58,7 @@ class Door(Middleware):
         reasoning = copy.copy(answer)  # each stream holds back its own unfinished end
         if changed := {old: new for old, new in zip(texts, answer.texts, strict=True) if old != new}:
             request = _rewritten(request, changed)
-        first, *rest = request.messages
+        first, *rest = (_without_images(old, provider) if old.images else old for old in request.messages)
         if answer.count:
             first = replace(first, content=f"{first.content}\n\n{resources.prompt('placeholders')}")
         request = replace(request, messages=(first, *rest), witness=partial(call.scope.keep_request, provider))
@@ -120,6 +120,11 @@ def _rewritten(request: Request, changed: dict[str, str]) -> Request:
         for old in request.messages
     )
     return replace(request, tools=tools, messages=messages)
+
+
+def _without_images(message: Message, provider: str) -> Message:
+    """They cannot be masked, so each goes only where the user let it."""
+    return replace(message, images=tuple(image for image in message.images if image.provider == provider))
 
 
 def _calls(calls: Sequence[ToolCall], rewrite: Callable[[str], str]) -> tuple[ToolCall, ...]:

@@ -12,7 +12,7 @@ from deskhand.protocol.base import DeskhandError, Value
 from deskhand.protocol.chat import Turn
 from deskhand.protocol.files import is_within
 from deskhand.protocol.library import Method
-from deskhand.protocol.records import Finished, Guarded, Retrieved
+from deskhand.protocol.records import Finished, Guarded, Retrieved, Shown
 from deskhand.store.items import Items
 from deskhand.system import values
 
@@ -112,9 +112,11 @@ def _is_marked(history: Sequence[Turn]) -> bool:
 
 
 def _paths(history: Sequence[Turn]) -> Iterator[str]:
-    for record in (record for turn in history for record in turn.records):
+    for turn, record in ((one, record) for one in history for record in one.records):
         if isinstance(record, Retrieved | Finished):
             yield from (passage.hit.path for passage in record.passages)
+        if isinstance(record, Shown):
+            yield from turn.question.attachments
         if isinstance(record, Finished):
             yield from record.sources
 

@@ -6,71 +6,170 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
+from deskhand.models import fit, gguf, hardware, on_disk, prompt_cache
 from deskhand.models.interface import Request, Stream, ToolSupport
-from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.models import ModelInfo
+from deskhand.protocol.base import DeskhandError, Value
+from deskhand.protocol.models import Hardware, ModelInfo
+from deskhand.store.preferences import Preferences
+from deskhand.system.tasks import Tasks
 from deskhand.system.worker import RemoteModule, Worker, WorkerDiedError
 
 if TYPE_CHECKING:
-    from deskhand.models import llama
+    from deskhand.models.runtime import llama
 else:
-    llama = RemoteModule("deskhand.models.llama")
+    llama = RemoteModule("deskhand.models.runtime.llama")
 
-IDLE_SECONDS = 900
+SAVE_AFTER_SECONDS = 30  # a state can have hundreds of megabytes, too many to write after every answer
+CLOSING_SECONDS = 3
+
+
+class Load(Value):
+    path: str
+    context: int
+    projector: str
+    cache_folder: str
+    cache_bytes: int
+    gpu_layers: int = 0
+
+
+class Loaded(Value):
+    context: int
+    knows_tools: bool
 
 
 def describe(path: str) -> ModelInfo:
-    return ModelInfo(f"builtin:{path}", Path(path).name.removesuffix(".gguf"), "Built-in", local=True)
-
-
-def check_file(path: str) -> None:
-    if not Path(path).is_file():
-        raise DeskhandError("input", f"The model file {path} is missing.", "Choose a model on the Models page.")
-    with Path(path).open("rb") as file:
-        if file.read(4) != b"GGUF":
-            raise DeskhandError("input", f"{Path(path).name} is not a GGUF model.", "Choose a .gguf file.")
+    return ModelInfo(f"builtin:{path}", on_disk.name_of(path), "Built-in", local=True)
 
 
 class Runtime:
-    def __init__(self) -> None:
-        self._worker = Worker("model runtime", idle=IDLE_SECONDS)
-        self._loaded: tuple[str, int] | None = None
-        self._turn = asyncio.Lock()
+    def __init__(self, home: Path, preferences: Preferences) -> None:
+        self._folder, self._preferences = home / prompt_cache.FOLDER, preferences
+        self._worker, self._turn, self._tasks = Worker("model runtime"), asyncio.Lock(), Tasks()
+        self._current: tuple[Load, Load, Loaded] | None = None  # as asked for, as loaded, and what came of it
+        self._saving: asyncio.Task[None] | None = None
+
+    @property
+    def loaded(self) -> str | None:
+        return self._current[0].path if self._current and self._worker.running else None
+
+    def wanted(self, path: str) -> Load:
+        """Reads the file's header."""
+        settings, shape = self._preferences.current, gguf.read_file(path)
+        context, projector = min(settings.local_context, shape.trained_context), on_disk.projector_of(path, shape)
+        return Load(path, context, projector, str(self._folder), int(settings.prompt_cache_gigabytes * 1e9))
+
+    async def hardware(self) -> Hardware:
+        probe = Worker("model runtime")
+        try:
+            return await asyncio.to_thread(hardware.describe, await probe.call(llama.gpus))
+        finally:
+            await probe.close()
+
+    async def about(self, wanted: Load) -> Loaded:
+        if not (self._current and self._current[0] == wanted and self._worker.running):
+            async with self.using(wanted):
+                pass
+        assert self._current
+        return self._current[2]
 
     @contextlib.asynccontextmanager
-    async def using(self, path: str, context: int) -> AsyncIterator[Worker]:
+    async def using(self, wanted: Load) -> AsyncIterator[tuple[Worker, Load]]:
         async with self._turn:
-            if self._loaded != (path, context):
-                await self._worker.close()  # the surest way to give the last model's memory back
-                self._loaded = (path, context)
+            self._worker.idle = 60 * self._preferences.current.idle_minutes
             try:
-                yield self._worker
+                if not (self._current and self._current[0] == wanted and self._worker.running):
+                    await self._unload()
+                    self._current = await self._load(wanted)
+                yield self._worker, self._current[1]
             except WorkerDiedError as error:
-                advice = "Memory may have run out. Retry, lower the context size in Settings, or use a smaller model."
-                raise DeskhandError("crash", error.problem.cause, advice) from error
+                self._current = None
+                raise DeskhandError("crash", error.problem.cause, _after_a_crash(wanted)) from error
+            finally:
+                if self._saving:
+                    self._saving.cancel()
+                self._saving = self._tasks.start(self._save_later())
 
-    async def close(self) -> None:
+    async def unload(self) -> None:
+        async with self._turn:
+            await self._unload()
+
+    async def forget(self, conversation: str) -> None:
+        if self._current and self._worker.running:
+            with contextlib.suppress(DeskhandError):  # first, or it could save the state again
+                await self._worker.call(llama.forget, self._current[1], conversation)
+        await asyncio.to_thread(prompt_cache.forget, self._folder, conversation)
+
+    async def trim(self) -> None:
+        await asyncio.to_thread(
+            prompt_cache.trim, self._folder, int(self._preferences.current.prompt_cache_gigabytes * 1e9)
+        )
+
+    async def close(self, keep: bool) -> None:
+        await self._tasks.close()
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._save() if keep else asyncio.sleep(0), CLOSING_SECONDS)
         await self._worker.close()
+
+    async def _load(self, wanted: Load) -> tuple[Load, Load, Loaded]:
+        shape, machine = gguf.read_file(wanted.path), hardware.describe(await self._worker.call(llama.gpus), look=False)
+        needed = fit.estimate(shape, wanted.context, machine)
+        if needed.total_bytes > machine.memory + machine.gpu_memory:  # the computer would grind to a halt
+            raise DeskhandError(
+                "crash", f"{on_disk.name_of(wanted.path)} does not fit in memory.", _after_a_crash(wanted)
+            )
+        if layers := fit.gpu_layers(shape, needed, machine):
+            with contextlib.suppress(DeskhandError):  # another program may have taken the GPU's memory
+                load = replace(wanted, gpu_layers=layers)
+                return wanted, load, await self._worker.call(llama.start, load)
+            await self._worker.close()
+        return wanted, wanted, await self._worker.call(llama.start, wanted)
+
+    async def _unload(self) -> None:
+        await self._save()
+        await self._worker.close()  # the surest way to give the model's memory back
+        self._current = None
+
+    async def _save_later(self) -> None:
+        await asyncio.sleep(SAVE_AFTER_SECONDS)
+        if not self._turn.locked():
+            await self._save()
+
+    async def _save(self) -> None:
+        if self._current and self._worker.running:
+            with contextlib.suppress(DeskhandError):
+                await self._worker.call(llama.save, self._current[1])
+
+
+def _after_a_crash(load: Load) -> str:
+    import psutil
+
+    needed = fit.estimate(gguf.read_file(load.path), load.context, hardware.describe(None, look=False)).total_bytes
+    if needed < (free := psutil.virtual_memory().available):
+        return "Retry. If it happens again, the file may be damaged or too new for this runtime."
+    sizes = f"It needs about {needed / 1e9:.1f} GB, and {free / 1e9:.1f} GB are free."
+    return f"{sizes} Close other programs, lower the context size in Settings, or use a smaller model."
 
 
 class BuiltIn:
-    def __init__(self, runtime: Runtime, path: str, context: int) -> None:
-        check_file(path)
-        self._runtime, self._model = runtime, (path, context)
+    def __init__(self, runtime: Runtime, path: str) -> None:
+        self._runtime, self._load = runtime, runtime.wanted(path)
 
     async def context_size(self) -> int:
-        async with self._runtime.using(*self._model) as worker:
-            return await worker.call(llama.load, *self._model)
+        return (await self._runtime.about(self._load)).context
 
     async def tool_support(self) -> ToolSupport:
         """llama-cpp-python parses no calls. The prompted form is the one that Qwen's models are trained on."""
-        async with self._runtime.using(*self._model) as worker:
-            return "prompted" if await worker.call(llama.knows_tools, *self._model) else "untrained"
+        return "prompted" if (await self._runtime.about(self._load)).knows_tools else "untrained"
+
+    async def sees(self) -> bool:
+        return bool(self._load.projector)
 
     async def stream(self, request: Request) -> Stream:
         async with (
-            self._runtime.using(*self._model) as worker,
-            contextlib.aclosing(worker.stream(llama.generate, *self._model, request)) as parts,
+            self._runtime.using(self._load) as (worker, load),
+            contextlib.aclosing(worker.stream(llama.generate, load, request)) as parts,
         ):
             async for part in parts:
                 yield part

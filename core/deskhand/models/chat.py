@@ -2,6 +2,8 @@
 
 import contextlib
 
+from msgspec.structs import replace
+
 from deskhand.models import prompted
 from deskhand.models.interface import Backend, Delta, Finish, Request, Stream
 from deskhand.models.openai_compatible import NoToolsError
@@ -20,6 +22,8 @@ class ChatModel:
         return await self.backend.context_size()
 
     async def stream(self, request: Request) -> Stream:
+        if any(message.images for message in request.messages) and not await self.backend.sees():
+            request = replace(request, messages=tuple(replace(message, images=()) for message in request.messages))
         support = await self.backend.tool_support() if request.tools else "native"
         if support == "native":
             try:

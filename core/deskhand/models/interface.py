@@ -7,7 +7,7 @@ import msgspec
 
 from deskhand.protocol.base import DeskhandError, Value
 from deskhand.protocol.models import ModelInfo
-from deskhand.protocol.records import Arguments, Usage
+from deskhand.protocol.records import Arguments, Image, Usage
 from deskhand.system import schemas
 from deskhand.system.text import shorten
 
@@ -43,16 +43,19 @@ class Message(Value):
     content: str
     calls: tuple[ToolCall, ...] = ()  # of the assistant; a tool message has the one that it answers, by name and id
     reasoning: str = ""
+    images: tuple[Image, ...] = ()
 
 
 class Request(Value):
     messages: tuple[Message, ...]
-    max_tokens: int | None = None
+    max_tokens: int | None = None  # 0: only read the prompt
     think: bool = True  # off for side requests, where reasoning is only waiting
     tools: tuple[ToolSpec, ...] = ()
     may_call: bool = True  # if not, the tools stay in the prompt but are not to be used
     must_call: tuple[str, ...] = ()  # one of these. For an untrained model, which hardly ever decides to by itself
     shape: dict[str, Any] | None = None  # a JSON Schema that constrains decoding
+    owner: str = ""  # whose prompt this is, for the built-in runtime's cache; empty for a side request
+    shared: int = 0  # how many of the first messages other chats begin with too
     witness: Callable[[dict[str, Any]], Awaitable[None]] | None = None  # gets each body just before it is sent
 
 
@@ -80,6 +83,8 @@ class Backend(Protocol):
     async def context_size(self) -> int: ...
 
     async def tool_support(self) -> ToolSupport: ...
+
+    async def sees(self) -> bool: ...
 
     def stream(self, request: Request) -> Stream:
         """Deltas, then exactly one Finish. A prompt that does not fit raises `too_long`; it is never cut."""

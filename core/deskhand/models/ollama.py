@@ -1,6 +1,8 @@
 """Ollama through its native API, the only one that can set the context size and forbid truncation."""
 
+import contextlib
 import os
+from collections.abc import AsyncGenerator, Callable
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -51,6 +53,41 @@ class Ollama:
             if "bert" not in (entry.get("details") or {}).get("family", "") and "embed" not in entry["name"]
         ]
 
+    async def answers(self) -> bool:
+        with contextlib.suppress(DeskhandError):
+            return bool(await self.http.json(NAME, f"{self.url}/api/version", wait=2))
+        return False
+
+    async def pull(self, model: str, report: Callable[[int, int], None]) -> None:
+        layers: dict[str, tuple[int, int]] = {}
+        try:
+            async for line in self.lines("/api/pull", {"model": model}):
+                if line.get("status") == "success":
+                    return
+                if line.get("total"):
+                    layers[line.get("digest", "")] = (line.get("completed", 0), line["total"])
+                    report(*map(sum, zip(*layers.values(), strict=True)))
+        except StatusError as error:
+            raise DeskhandError(
+                "download", f"Ollama could not pull {model}: {error.detail}.", "Check the name."
+            ) from error
+        raise broke_off(NAME)
+
+    async def delete(self, model: str) -> None:
+        async with self.http.open(NAME, f"{self.url}/api/delete", {"model": model}, method="DELETE"):
+            pass
+
+    async def lines(self, path: str, body: object) -> AsyncGenerator[dict[str, Any], None]:
+        async with self.http.open(NAME, self.url + path, body) as response:
+            pending = b""
+            # Split on bytes: a text line iterator would also break at U+2028 inside a string.
+            async for data in response.aiter_bytes():
+                *whole, pending = (pending + data).split(b"\n")
+                for chunk in (parse(NAME, line) for line in whole if line.strip()):
+                    if chunk.get("error"):
+                        raise StatusError(NAME, 500, chunk["error"])
+                    yield chunk
+
     async def show(self, model: str) -> dict[str, Any]:
         details: dict[str, Any] = await self.post("/api/show", {"model": model})
         return details
@@ -74,14 +111,17 @@ class OllamaChat:
     async def tool_support(self) -> ToolSupport:
         return "native" if "tools" in self._capabilities else "untrained"
 
-    async def load(self) -> None:
-        await self._server.post("/api/chat", {"model": self._model, "options": {"num_ctx": self._context}})
+    async def sees(self) -> bool:
+        return "vision" in self._capabilities
 
     async def stream(self, request: Request) -> Stream:
         body: dict[str, Any] = {
             "model": self._model,
             "messages": [_message(message) for message in request.messages],
-            "options": {"num_ctx": self._context, "num_predict": request.max_tokens or MAX_ANSWER},
+            "options": {
+                "num_ctx": self._context,
+                "num_predict": MAX_ANSWER if request.max_tokens is None else max(1, request.max_tokens),
+            },
             "truncate": False,
             "shift": False,
         }
@@ -95,23 +135,17 @@ class OllamaChat:
             await request.witness(body)
         calls: list[ToolCall] = []
         try:
-            async with self._server.http.open(NAME, f"{self._server.url}/api/chat", body) as response:
-                pending = b""
-                # Split on bytes: a text line iterator would also break at U+2028 inside a string.
-                async for data in response.aiter_bytes():
-                    *lines, pending = (pending + data).split(b"\n")
-                    for chunk in (parse(NAME, line) for line in lines if line.strip()):
-                        if chunk.get("error"):
-                            raise StatusError(NAME, 500, chunk["error"])
-                        message = chunk.get("message") or {}
-                        for call in message.get("tool_calls") or ():
-                            function = call.get("function") or {}
-                            calls.append(tool_call(function.get("name"), function.get("arguments"), call.get("id", "")))
-                        yield Delta(message.get("content") or "", message.get("thinking") or "")
-                        if chunk.get("done"):
-                            usage = Usage(chunk.get("prompt_eval_count", 0), chunk.get("eval_count", 0))
-                            yield Finish(usage, cut_off=chunk.get("done_reason") == "length", calls=tuple(calls))
-                            return
+            async with contextlib.aclosing(self._server.lines("/api/chat", body)) as chunks:
+                async for chunk in chunks:
+                    message = chunk.get("message") or {}
+                    for call in message.get("tool_calls") or ():
+                        function = call.get("function") or {}
+                        calls.append(tool_call(function.get("name"), function.get("arguments"), call.get("id", "")))
+                    yield Delta(message.get("content") or "", message.get("thinking") or "")
+                    if chunk.get("done"):
+                        usage = Usage(chunk.get("prompt_eval_count", 0), chunk.get("eval_count", 0))
+                        yield Finish(usage, cut_off=chunk.get("done_reason") == "length", calls=tuple(calls))
+                        return
         except StatusError as error:
             if "context length" in error.detail:
                 raise too_long(error.detail) from error
@@ -124,6 +158,8 @@ class OllamaChat:
 
 def _message(message: Message) -> dict[str, Any]:
     sent: dict[str, Any] = {"role": message.role, "content": message.content}
+    if message.images:
+        sent["images"] = [image.data for image in message.images]
     if message.role == "tool":
         sent |= {"tool_name": message.calls[0].name, "tool_call_id": message.calls[0].id}
     elif message.calls:

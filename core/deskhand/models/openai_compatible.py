@@ -53,13 +53,12 @@ class Server:
             raise DeskhandError("server", f"{self.endpoint.name} sent no list of models.", "Check the address.")
         return {str(entry["id"]): entry for entry in entries if isinstance(entry, dict) and "id" in entry}
 
-    async def template_has_tools(self) -> bool:
-        """llama.cpp's server drops tools without a word if the model's chat template has no place for them."""
+    async def properties(self) -> dict[str, Any]:
+        """What llama.cpp's server says of its model."""
         url = f"{self.endpoint.base_url.removesuffix('/v1')}/props"
-        with contextlib.suppress(DeskhandError, KeyError, TypeError):
-            about = await self._http.json(self.endpoint.name, url, None, self._headers, 5)
-            return bool(about["chat_template_caps"]["supports_tools"])
-        return True
+        with contextlib.suppress(DeskhandError, TypeError, ValueError):
+            return dict(await self._http.json(self.endpoint.name, url, None, self._headers, 5))
+        return {}
 
     async def chunks(self, body: dict[str, Any]) -> AsyncGenerator[dict[str, Any] | None, None]:
         """The parsed events of a streamed completion; None stands for [DONE]."""
@@ -85,16 +84,27 @@ class OpenAICompatible:
     def __init__(self, server: Server, model: str) -> None:
         self._server, self._model = server, model
         self._entry: dict[str, Any] | None = None
-        self._tools: ToolSupport | None = None
+        self._refused_tools = False
 
     async def context_size(self) -> int:
-        return self._server.endpoint.context or _context(await self._listed()) or DEFAULT_CONTEXT
+        return self._server.endpoint.context or await self.reported_context() or DEFAULT_CONTEXT
+
+    async def reported_context(self) -> int | None:
+        return _context(await self._listed())
 
     async def tool_support(self) -> ToolSupport:
-        if self._tools is None:
-            llama = (await self._listed()).get("owned_by") == "llamacpp"
-            self._tools = "native" if not llama or await self._server.template_has_tools() else "untrained"
-        return self._tools
+        # llama.cpp's server drops tools without a word if the model's chat template has no place for them.
+        dropped = ((await self._listed()).get("chat_template_caps") or {}).get("supports_tools") is False
+        return "untrained" if dropped or self._refused_tools else "native"
+
+    async def sees(self) -> bool:
+        about = await self._listed()
+        said = (about.get("modalities") or {}).get("vision") if "chat_template_caps" in about else None
+        return bool(
+            said
+            or self._server.endpoint.vision
+            or "image" in str((about.get("architecture") or {}).get("input_modalities"))
+        )
 
     async def stream(self, request: Request) -> Stream:
         body = self._body(request)
@@ -116,7 +126,7 @@ class OpenAICompatible:
                     yield Delta(text, delta.get("reasoning_content") or delta.get("reasoning") or "")
         except StatusError as error:
             if request.tools and _NO_TOOLS.search(error.detail):
-                self._tools = "untrained"
+                self._refused_tools = True
                 raise NoToolsError from error
             raise
         if not (done or reason):
@@ -131,6 +141,8 @@ class OpenAICompatible:
             with contextlib.suppress(DeskhandError):  # many servers have no list; the chat request tells what is wrong
                 listed = await self._server.models()
             self._entry = listed.get(self._model) or (next(iter(listed.values())) if len(listed) == 1 else {})
+            if self._entry.get("owned_by") == "llamacpp":
+                self._entry |= await self._server.properties()
         return self._entry
 
     def _body(self, request: Request) -> dict[str, Any]:
@@ -150,6 +162,9 @@ class OpenAICompatible:
             body["tools"] = [tool.declaration for tool in request.tools]
             if not request.may_call:
                 body["tool_choice"] = "none"
+        if not request.think:
+            llama = self._entry and "chat_template_caps" in self._entry
+            body |= {"chat_template_kwargs": {"enable_thinking": False}} if llama else self._server.preset.no_thinking
         if request.shape:
             body["response_format"] = {"type": "json_schema", "json_schema": {"name": "call", "schema": request.shape}}
         return body
@@ -157,6 +172,12 @@ class OpenAICompatible:
 
 def _message(message: Message, with_reasoning: bool) -> dict[str, Any]:
     sent: dict[str, Any] = {"role": message.role, "content": message.content}
+    if message.images:
+        urls = (f"data:image/jpeg;base64,{image.data}" for image in message.images)
+        sent["content"] = [
+            *({"type": "image_url", "image_url": {"url": url}} for url in urls),
+            {"type": "text", "text": message.content},
+        ]
     if message.role == "tool":
         sent["tool_call_id"] = message.calls[0].id
     elif message.calls:

@@ -35,13 +35,17 @@ def as_text(request: Request, example: bool = False) -> Request:
             written = (f"{OPEN}\n{_json(call.name, call.arguments)}\n{CLOSE}" for call in message.calls)
             message = Message("assistant", "\n".join(filter(None, (message.content, *written))))
         if messages and messages[-1].role == message.role:  # many templates insist that roles alternate
-            message = replace(message, content=f"{messages.pop().content}\n{message.content}")
+            last = messages.pop()
+            message = replace(
+                message, content=f"{last.content}\n{message.content}", images=last.images + message.images
+            )
         messages.append(message)
     if request.tools:
         guide = resources.prompt("tools", tools="\n".join(tool.line for tool in request.tools))
         system = messages.pop(0).content if messages[0].role == "system" else ""
         shown = [Message(*pair) for pair in resources.toml("prompts")["tool_example"] * example]
         messages[:0] = [Message("system", f"{guide}\n\n{system}".strip()), *shown]
+        request = replace(request, shared=request.shared and request.shared + len(shown))
     return replace(request, messages=tuple(messages), tools=())
 
 

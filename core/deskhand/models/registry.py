@@ -1,10 +1,12 @@
 """Which models exist, and turning a model's id into something that answers."""
 
+import asyncio
 import contextlib
 import os
 from pathlib import Path
+from typing import Any
 
-from deskhand.models import builtin, catalog, ollama
+from deskhand.models import builtin, catalog, ollama, ollama_program
 from deskhand.models.chat import ChatModel
 from deskhand.models.interface import Backend
 from deskhand.models.openai_compatible import OpenAICompatible, Server
@@ -30,9 +32,11 @@ def describe(endpoint: Endpoint, model: str) -> ModelInfo:
 
 
 class Models:
-    def __init__(self, preferences: Preferences, secrets: Secrets, http: Http, foreground: Foreground) -> None:
+    def __init__(
+        self, home: Path, preferences: Preferences, secrets: Secrets, http: Http, foreground: Foreground
+    ) -> None:
         self._preferences, self._secrets, self._http, self._foreground = preferences, secrets, http, foreground
-        self._runtime = builtin.Runtime()
+        self.runtime, self._ollama_program = builtin.Runtime(home, preferences), ollama_program.OllamaProgram()
         self._remote: dict[tuple[Endpoint, str, str], OpenAICompatible] = {}  # each remembers its context size
 
     async def overview(self) -> ModelOverview:
@@ -48,7 +52,10 @@ class Models:
         default = next((model for model in models if (model.id == chosen if chosen else model.local)), None)
         if chosen and chosen.startswith("ollama:") and not default:  # still the choice while Ollama is down
             models.append(default := self._ollama().describe(chosen.removeprefix("ollama:"), {}))
-        return ModelOverview(tuple(models), default, "absent" if found is None else "running")
+        loaded = self.runtime.loaded and builtin.describe(self.runtime.loaded).id
+        if found is None:
+            return ModelOverview(tuple(models), default, "stopped" if ollama_program.installed() else "absent", loaded)
+        return ModelOverview(tuple(models), default, "running", loaded)
 
     async def open(self, name: str | None = None) -> ChatModel:
         """`name` is an id, a GGUF file or a model's own name; None is the default model."""
@@ -56,10 +63,9 @@ class Models:
         context = self._preferences.current.local_context
         backend: Backend
         if provider == "builtin":
-            info, backend = builtin.describe(model), builtin.BuiltIn(self._runtime, model, context)
+            info, backend = builtin.describe(model), builtin.BuiltIn(self.runtime, model)
         elif provider == "ollama":
-            server = self._ollama()
-            details = await server.show(model)
+            server, details = self._ollama(), await self._show(model)
             info, backend = server.describe(model, details), ollama.OllamaChat(server, model, details, context)
         else:
             endpoint = self._endpoint(provider)
@@ -68,12 +74,9 @@ class Models:
             info, backend = describe(endpoint, model), self._remote.setdefault((endpoint, key, model), fresh)
         return ChatModel(info, backend, self._foreground)
 
-    async def warm_up(self, name: str | None) -> None:
-        model = await self.open(name)
-        if model.info.local:
-            await model.context_size()  # which loads a built-in model
-            if isinstance(model.backend, ollama.OllamaChat):
-                await model.backend.load()
+    async def start_ollama(self) -> ollama.Ollama:
+        await self._ollama_program.start(server := self._ollama())
+        return server
 
     async def encoder(self, name: str, mask: Masker) -> RemoteEncoder:
         provider, _, model = name.partition(":")
@@ -86,14 +89,22 @@ class Models:
         """Of an embedder or reranker on a server."""
         provider, _, model = name.partition(":")
         if provider == "ollama":
-            return self._ollama().describe(model, await self._ollama().show(model)).local
+            return self._ollama().describe(model, await self._show(model)).local
         return self._endpoint(provider).local
 
     def server(self, endpoint: Endpoint, key: str) -> Server:
         return Server(self._http, endpoint, catalog.preset(endpoint.preset), key.strip())
 
-    async def close(self) -> None:
-        await self._runtime.close()
+    async def close(self, keep_state: bool) -> None:
+        await asyncio.gather(self.runtime.close(keep_state), self._ollama_program.close())
+
+    async def _show(self, model: str) -> dict[str, Any]:
+        try:
+            return await self._ollama().show(model)
+        except DeskhandError as error:
+            if error.problem.kind != "unreachable":
+                raise
+        return await (await self.start_ollama()).show(model)
 
     def _chosen(self) -> str | None:
         if os.environ.get("LLM_BASE_URL"):

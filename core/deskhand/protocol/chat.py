@@ -21,6 +21,7 @@ class ChatSetup(Value):
     agent: str | None = None  # None: the plain assistant
     version: int | None = None  # of the agent; None leaves it to the roll-out
     origin: Literal["user", "trigger", "caller", "test"] = "user"  # a caller comes over A2A; a test has no effects
+    think: bool = True  # where the model can reason before it answers
 
 
 class Conversation(Value):
@@ -171,6 +172,20 @@ class Send(Command[Turn]):
     attachments: tuple[str, ...] = ()
     replaces: int | None = None  # a turn to branch from, for edit and retry
     resources: tuple[Resource, ...] = ()
+    images_to_cloud: bool | None = None  # None: raise "consent" if the question arises
+
+
+class WarmUp(Command[None]):
+    """The user has started typing: load what the question needs, and have a local model read what precedes it."""
+
+    setup: ChatSetup
+    conversation: str | None = None
+
+
+class KeepPastedImage(Command[str]):
+    """Returns a path to attach. The file goes when its conversation does."""
+
+    png: bytes
 
 
 class ShowTurn(Command[Turn]):

@@ -32,6 +32,11 @@ class Resource(Value):
     text: str
 
 
+class Image(Value):
+    data: str  # a JPEG in base64
+    provider: str = ""  # the cloud that the user let it go to
+
+
 class Change(Value):
     """What a file tool did, with enough to undo it."""
 
@@ -52,6 +57,11 @@ class Asked(Step, tag="asked"):
     agent: str = ""  # in a thread: who was given this task
     node: str = ""  # in a graph
     citations: tuple[Passage, ...] = ()  # those that a task mentions
+    images_to: str = ""  # the provider that the user agreed may get its images
+
+
+class Shown(Step, tag="shown"):
+    images: tuple[Image, ...]
 
 
 class Assigned(Step, tag="assigned"):
@@ -198,4 +208,4 @@ class Rated(Step, tag="rated"):
 CallRecord = Requested | Held | Decided | Started | Finished | Undone
 Record = (
     Asked | Assigned | Retrieved | Offered | Compacted | Shelved | Answered | CallRecord | Guarded | Sent | Noted
-) | (Ended | Rated)
+) | (Shown | Ended | Rated)

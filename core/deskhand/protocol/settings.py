@@ -8,7 +8,7 @@ from deskhand.protocol.base import Command, Event, Value
 from deskhand.protocol.guardrails import Amount, Personal, Price, Review, Rule
 from deskhand.protocol.models import Endpoint
 
-HUB_MIRROR = "https://hf-mirror.com"
+SOURCES = {"Hugging Face": "", "the mirror": "https://hf-mirror.com", "ModelScope": "https://modelscope.cn"}
 
 
 class Settings(Value):
@@ -19,6 +19,8 @@ class Settings(Value):
     local_context: Annotated[int, Meta(ge=1024, le=1_048_576)] = 8192  # tokens, for the built-in runtime and Ollama
     ollama_url: str = ""  # empty: OLLAMA_HOST, else Ollama's usual port
     hub_url: str = ""  # empty: HF_ENDPOINT, else Hugging Face
+    idle_minutes: Annotated[float, Meta(gt=0, le=10_000)] = 15  # after which the built-in model is unloaded
+    prompt_cache_gigabytes: Annotated[float, Meta(ge=0, le=1000)] = 4
     model_files: tuple[str, ...] = ()
     endpoints: tuple[Endpoint, ...] = ()
     folders: tuple[str, ...] = ()  # that the file tools may use

@@ -82,7 +82,13 @@ class Http:
 
     @contextlib.asynccontextmanager
     async def open(
-        self, server: str, url: str, body: object = None, headers: Mapping[str, str] = {}, wait: float = READ_SECONDS
+        self,
+        server: str,
+        url: str,
+        body: object = None,
+        headers: Mapping[str, str] = {},
+        wait: float = READ_SECONDS,
+        method: str = "POST",
     ) -> AsyncIterator["httpx2.Response"]:
         """GET, or POST `body` as JSON, and stream the response."""
         client = await self.client(url)
@@ -90,7 +96,7 @@ class Http:
 
         timeout = httpx2.Timeout(wait, connect=min(wait, CONNECT_SECONDS))
         try:
-            method = "GET" if body is None else "POST"
+            method = "GET" if body is None else method
             content, sent = (
                 None if body is None else msgspec.json.encode(body),
                 {"Content-Type": "application/json", **headers},

@@ -90,7 +90,7 @@ class Worker:
         limit: float | None = None,
         environment: Mapping[str, str] = {},
     ) -> None:
-        self._name, self._idle, self._limit, self._environment = name, idle, limit, environment
+        self._name, self.idle, self._limit, self._environment = name, idle, limit, environment
         self._start_line = f"from deskhand.system.child import main; main({threads}, {background})"
         self._numbers = itertools.count()
         self._starting = asyncio.Lock()
@@ -100,7 +100,7 @@ class Worker:
 
     @property
     def running(self) -> bool:
-        return self._running is not None
+        return self._running is not None and self._running.process.returncode is None
 
     async def call(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         async with contextlib.aclosing(self._exchange(function, arguments)) as replies:
@@ -132,13 +132,12 @@ class Worker:
     async def _start(self) -> _Process:
         async with self._starting:
             if self._running is None or self._running.process.returncode is not None:
-                environment = {name: value for name, value in os.environ.items() if not is_secret_name(name)}
                 process = await asyncio.create_subprocess_exec(
                     *(sys.executable, "-P", "-c", self._start_line),  # -P: never import from the current folder
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.PIPE,
-                    env=environment | {"PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1", **self._environment},
+                    env=without_secrets() | {"PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1", **self._environment},
                     limit=1 << 22,
                     creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
                 )
@@ -169,7 +168,11 @@ class Worker:
             if kind == "item":
                 running.send((number, None))
             if not running.calls and running is self._running:
-                self._idle_timer = asyncio.get_running_loop().call_later(self._idle, self.kill)
+                self._idle_timer = asyncio.get_running_loop().call_later(self.idle, self.kill)
+
+
+def without_secrets() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not is_secret_name(name)}
 
 
 def usable_cores() -> int:

@@ -35,6 +35,15 @@ class Director(Team):
 
         await turn.answer(session, work)
 
+    async def warm_up(self, session: TurnSession) -> None:
+        setup, spec = session.setup, await self.first_speaker(session.setup.agent)
+        await session.load_history()
+        actor = await self._actor(spec, Actor("", setup.instructions, setup.model, setup.collections), session)
+        await Loop(self.services, Thread(session, "", actor)).warm_up(read=not (spec.team or spec.remote))
+
+    async def first_speaker(self, agent: str | None) -> AgentSpec:
+        return (await self._roster.live(agent))[0] if agent else ASSISTANT
+
     async def resolved(self, spec: AgentSpec, above: Sequence[str] = ()) -> AgentSpec:
         """With the agents that it names as members written out, and all of it checked."""
         if spec.name.casefold() in above or len(above) >= MAX_DEPTH:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from deskhand.protocol.chat import Turn
-from deskhand.protocol.records import Arguments, Asked, Finished, Retrieved
+from deskhand.protocol.records import Arguments, Asked, Finished, Retrieved, Shown
 from deskhand.system import values
 
 MAX_PIECES = 200
@@ -22,6 +22,8 @@ def untrusted(history: Sequence[Turn]) -> Iterator[tuple[str, str]]:
                 yield "a document", record.notes
             elif isinstance(record, Finished) and record.untrusted:
                 yield f"the result of {turn.calls[record.call].requested.tool}", record.text
+            elif isinstance(record, Shown):
+                yield "an image", ""
             elif isinstance(record, Asked):
                 yield from ((resource.name, resource.text) for resource in record.resources)
 

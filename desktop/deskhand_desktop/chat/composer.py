@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import PurePath
 
-from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent, QInputMethodEvent, QKeyEvent
+from PySide6.QtCore import QBuffer, QMimeData, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent, QImage, QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
 from deskhand.protocol.records import Resource
@@ -23,6 +23,7 @@ class Editor(QTextEdit):
     submitted = Signal()
     escaped = Signal()
     pasted_files = Signal(list)
+    pasted_image = Signal(object)  # a PNG's bytes
 
     def __init__(self) -> None:
         super().__init__()
@@ -50,9 +51,15 @@ class Editor(QTextEdit):
         else:
             super().keyPressEvent(event)
 
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return source.hasImage() or source.hasUrls() or source.hasText()
+
     def insertFromMimeData(self, source: QMimeData) -> None:
         if paths := local_paths(source):
             self.pasted_files.emit(paths)
+        elif source.hasImage() and not source.text().strip():  # copied cells come with a picture of themselves
+            QImage(source.imageData()).save(buffer := QBuffer(), "PNG")  # type: ignore[call-overload]
+            self.pasted_image.emit(bytes(buffer.data().data()))
         else:
             super().insertFromMimeData(source)
 
@@ -122,7 +129,7 @@ class Composer(QFrame):
         self._refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if local_paths(event.mimeData()) or event.mimeData().hasText():
+        if self.editor.canInsertFromMimeData(event.mimeData()):
             styled(self, "composer-drop")
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()

@@ -13,7 +13,6 @@ from deskhand.protocol import chat
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.calls import CallProgress
 from deskhand.protocol.chat import ChatSetup, Conversation, Draft, Turn
-from deskhand.protocol.models import WarmUp
 from deskhand.protocol.records import Resource
 from deskhand_desktop.chat import markdown
 from deskhand_desktop.chat.composer import Composer
@@ -27,7 +26,7 @@ from deskhand_desktop.link import Link
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import centred, column, row
 from deskhand_desktop.ui.theme import GAP
-from deskhand_desktop.ui.widgets import Button, OneLine, tr
+from deskhand_desktop.ui.widgets import Button, Label, OneLine, tr
 
 FIRST_TURNS, EARLIER_TURNS = 5, 8
 WARM_SECONDS = 120
@@ -68,6 +67,7 @@ class ChatPage(QWidget):
         self.composer.edit_cancelled.connect(self._end_edit)
         self.composer.attach_wanted.connect(lambda: link.spawn(self._attach()))
         self.composer.editor.textChanged.connect(self._warm_up)
+        self.composer.editor.pasted_image.connect(lambda png: link.spawn(self._attach_pasted(png)))
         self.composer.resource_wanted.connect(lambda: link.spawn(self._attach_resource()))
         self.composer.editor.textChanged.connect(lambda: self.slash.follow(self.composer.text))
         self.transcript.earlier_wanted.connect(lambda: link.spawn(self._load_earlier(), replacing=self.transcript))
@@ -119,6 +119,7 @@ class ChatPage(QWidget):
                 self._unsent[old] = self.composer.content
             self.composer.fill(*self._unsent.pop(new, ("", (), ())))
         self.conversation, self._temporary = conversation, bool(conversation and conversation.temporary)
+        self._warmed = -WARM_SECONDS
         self.pickers.present(setup)
         self.composer.editor.setFocus()
         self.opened.emit(new)
@@ -164,15 +165,33 @@ class ChatPage(QWidget):
             await self._link.call(chat.SetUpConversation(conversation, self.pickers.setup))
             if replaces:
                 await self._link.call(chat.Stop(conversation))
-            await self._link.call(
+            if not await self._deliver(
                 chat.Send(conversation, typed[0], typed[1], replaces.id if replaces else None, typed[2])
-            )
+            ):
+                return False
         except DeskhandError as error:
             self._link.failed.emit(error.problem)
             return False
         finally:
             self._sending = False
         return bool(self.conversation and self.conversation.id == conversation)
+
+    async def _deliver(self, send: chat.Send) -> bool:
+        try:
+            return bool(await self._link.call(send))
+        except DeskhandError as error:
+            if error.problem.kind != "consent":
+                raise
+            title, cause = tr("Send the images to the cloud?"), Label(error.problem.cause)
+        dialog, only_text = dialogs.Form(self, title, cause, action=tr("Send the images"), look="danger"), 2
+        dialog.buttons.insertWidget(0, Button(tr("Send only their text"), on=lambda: dialog.done(only_text)))
+        if not await dialog.run():
+            return False
+        decided = replace(send, images_to_cloud=dialog.result() != only_text)
+        return bool(await self._link.call(decided))
+
+    async def _attach_pasted(self, png: bytes) -> None:
+        self.composer.attach([await self._link.call(chat.KeepPastedImage(png))])
 
     def _retry(self, turn: Turn) -> None:
         self._link.spawn(self._send(_typed(turn), turn))
@@ -236,11 +255,11 @@ class ChatPage(QWidget):
             self._link.do(chat.SetUpConversation(self.conversation.id, self.pickers.setup))
 
     def _warm_up(self) -> None:
-        """The model and the index load while the question is being typed."""
+        """While the question is typed, the index loads and the model reads what comes before it."""
         if self.composer.text and time.monotonic() - self._warmed > WARM_SECONDS:
             self._warmed = time.monotonic()
             self._link.spawn(asyncio.to_thread(markdown.warm_up))
-            self._link.do(WarmUp(self.pickers.setup.model, self.pickers.setup.collections))
+            self._link.do(chat.WarmUp(self.pickers.setup, self.conversation.id if self.conversation else None))
 
 
 def _typed(turn: Turn) -> Typed:

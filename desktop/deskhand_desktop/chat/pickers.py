@@ -133,6 +133,8 @@ class Pickers(QObject):
                 menu, text, partial(self._choose, replace(self.setup, model=model.id)), checked=model == self.current
             )
         menu.addSeparator()
+        switch = partial(self._choose, replace(self.setup, think=not self.setup.think))
+        add_action(menu, tr("Think before answering, if it can"), switch, checked=self.setup.think)
         add_action(menu, tr("Add a model…"), partial(self._link.page_wanted.emit, "models"))
 
     def _fill_collections(self, menu: QMenu) -> None:

@@ -23,6 +23,8 @@ def add_commands(commands: Commands) -> None:
     command.add_argument("--model", help="a model's name, a GGUF file, or PROVIDER:MODEL")
     command.add_argument("--agent", metavar="NAME", help="an agent or a team")
     command.add_argument("--attach", action="append", default=[], metavar="PATH", help="a file for this question only")
+    command.add_argument("--allow-cloud", action="store_true", help="let attached images go to a cloud model")
+    command.add_argument("--no-thinking", action="store_true", help="have the model answer without reasoning first")
     command.add_argument("--temporary", action="store_true", help="keep no record of the conversation")
 
 
@@ -30,10 +32,14 @@ async def ask(engine: Engine, arguments: argparse.Namespace) -> int:
     await engine.call(CatchUp((arguments.collection,)))
     if arguments.agent:
         await engine.call(ReadAgent(arguments.agent))  # an unknown name is said before a conversation is made for it
-    setup = chat.ChatSetup(arguments.model, (arguments.collection,), agent=arguments.agent)
+    setup = chat.ChatSetup(
+        arguments.model, (arguments.collection,), agent=arguments.agent, think=not arguments.no_thinking
+    )
     conversation = await engine.call(chat.NewConversation(setup, arguments.temporary))
     follower = Follower(engine, arguments.json)
-    await engine.call(chat.Send(conversation.id, arguments.text, tuple(arguments.attach)))
+    await engine.call(
+        chat.Send(conversation.id, arguments.text, tuple(arguments.attach), images_to_cloud=arguments.allow_cloud)
+    )
     return await follower.finish(conversation.id, arguments.temporary)
 
 

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from deskhand.engine import Engine
 from deskhand.protocol.base import explain
-from deskhand_desktop.cli import agents, approvals, ask, audit, evaluate, library, prompts, tools
+from deskhand_desktop.cli import agents, approvals, ask, audit, evaluate, library, models, prompts, tools
 from deskhand_desktop.cli.output import Handler, say
 
 INTERRUPTED = 130
@@ -23,7 +23,7 @@ def parser() -> argparse.ArgumentParser:
     )
     top.add_argument("--version", action="store_true", help="print the version")
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (library, ask, approvals, tools, agents, audit, evaluate):
+    for module in (library, ask, approvals, models, tools, agents, audit, evaluate):
         module.add_commands(commands)
     return top
 

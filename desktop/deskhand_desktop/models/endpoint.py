@@ -4,15 +4,16 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.guardrails import MASKING
-from deskhand.protocol.models import ConnectEndpoint, Endpoint, ListOffers, Preset, ProbeEndpoint
+from deskhand.protocol.models import ConnectEndpoint, Endpoint, ListPresets, Preset, ProbeEndpoint, TestEndpoint
 from deskhand_desktop.link import Link
 from deskhand_desktop.ui.dialogs import Form
 from deskhand_desktop.ui.layouts import form, row
 from deskhand_desktop.ui.widgets import Button, Label, choice, field, refill, tr
+from deskhand_desktop.wording import report_text
 
 
 async def connect_endpoint(parent: QWidget, link: Link, saved: Endpoint | None = None, model: str = "") -> None:
-    dialog = EndpointDialog(parent, link, (await link.call(ListOffers())).presets, saved, model)
+    dialog = EndpointDialog(parent, link, await link.call(ListPresets()), saved, model)
     try:
         await dialog.run(dialog.save)
     finally:
@@ -31,6 +32,7 @@ class EndpointDialog(Form):
         self.model.setEditable(True)
         self.context.setSpecialValueText(tr("As the server reports, or 32,768"))
         self.own = QCheckBox(tr("This server is my own: treat it as local"))
+        self.vision = QCheckBox(tr("Its models can see images"))
         self._notice = Label(look="muted")
         fetch = Button(tr("List models"), on=self._list)
         fields = form(
@@ -40,9 +42,11 @@ class EndpointDialog(Form):
             (tr("API key"), self.key),
             (tr("Model"), row(self.model, fetch, grow=self.model)),
             (tr("Context size"), self.context),
+            ("", self.vision),
             ("", self.own),
         )
         super().__init__(parent, tr("Connect a provider"), fields, self._notice, action=tr("Connect"))
+        self.buttons.insertWidget(0, Button(tr("Test"), "flask", on=lambda: link.spawn(self._test(), replacing=self)))
         self.provider.currentIndexChanged.connect(self._use_preset)
         self.own.toggled.connect(self._explain)
         self.key.editingFinished.connect(lambda: self._list() if self.key.text() and not self.model.count() else None)
@@ -51,6 +55,7 @@ class EndpointDialog(Form):
             self.name.setText(saved.name)
             self.address.setText(saved.base_url)
             self.own.setChecked(saved.local)
+            self.vision.setChecked(saved.vision)
             self.context.setValue(saved.context or 0)
             self.model.setCurrentText(model)
 
@@ -61,7 +66,9 @@ class EndpointDialog(Form):
 
     def _endpoint(self) -> Endpoint:
         preset, context = self.provider.currentText(), self.context.value() or None
-        return Endpoint(self.name.text(), self.address.text(), preset, self.own.isChecked(), context)
+        return Endpoint(
+            self.name.text(), self.address.text(), preset, self.own.isChecked(), context, vision=self.vision.isChecked()
+        )
 
     def _use_preset(self) -> None:
         preset = self._presets[self.provider.currentIndex()]
@@ -70,6 +77,7 @@ class EndpointDialog(Form):
         self.key.clear()  # one provider's key must never go to another
         self.model.clear()
         self.own.setChecked(False)
+        self.vision.setChecked(preset.vision)
         self.own.setEnabled(not preset.needs_key)
         self._explain()
 
@@ -77,6 +85,14 @@ class EndpointDialog(Form):
         cloud = tr("Your messages, and the passages found for them, are sent to this provider.")
         keyring = tr("The key is stored in your system's keyring.")
         self._notice.setText(keyring if self.own.isChecked() else f"{cloud} {tr(MASKING)} {keyring}")
+
+    async def _test(self) -> None:
+        self.status.say(tr("Sending two short test messages…"))
+        try:
+            report = await self._link.call(TestEndpoint(self._endpoint(), self.key.text(), self.model.currentText()))
+            self.status.say(report_text(report), "")
+        except DeskhandError as error:
+            self.status.say(str(error), "danger")
 
     def _list(self) -> None:
         async def load() -> None:

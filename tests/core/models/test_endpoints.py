@@ -4,7 +4,7 @@ import pytest
 
 from deskhand.engine import Engine
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.models import ConnectEndpoint, Endpoint, ForgetModel, ListModels, ListOffers
+from deskhand.protocol.models import ConnectEndpoint, Endpoint, ForgetModel, ListModels, ListPresets
 from deskhand.protocol.settings import ChangeSettings, GetSettings
 from tests.support.driver import Driver
 from tests.support.files import holding
@@ -56,7 +56,7 @@ async def test_a_local_model_that_is_down_never_falls_back_to_the_cloud(app, ser
 
 
 async def test_every_provider_has_a_preset(app):
-    names = " ".join(preset.name for preset in (await app.call(ListOffers())).presets)
+    names = " ".join(preset.name for preset in await app.call(ListPresets()))
     wanted = "OpenAI, Claude, Gemini, OpenRouter, DeepSeek, DashScope, Kimi, GLM, vLLM, SGLang, LM Studio"
     assert [name for name in wanted.split(", ") if name not in names] == []
 

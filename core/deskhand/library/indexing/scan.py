@@ -38,7 +38,7 @@ def own_files(home: str) -> tuple[str, ...]:
         for name in (
             "deskhand.db",
             f"library{os.sep}",
-            *(f"{folder}{os.sep}" for folder in ("locks", "undo", "sign-ins")),
+            *(f"{folder}{os.sep}" for folder in ("locks", "undo", "sign-ins", "prompt-cache")),
             "mcp.json",
         )
     )

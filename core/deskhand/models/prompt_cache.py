@@ -1,0 +1,36 @@
+"""The folder of saved model states. They hold conversation content, so each lies under its conversation's id."""
+
+import contextlib
+import shutil
+from pathlib import Path
+
+from deskhand.store.conversations import TEMPORARY
+
+FOLDER, SHARED = "prompt-cache", "shared"
+
+
+def owner(conversation: str, agent: str) -> str:
+    return f"{conversation} {agent}"
+
+
+def conversation_of(owner: str) -> str:
+    return owner.partition(" ")[0]
+
+
+def is_temporary(owner: str) -> bool:
+    return owner.startswith(TEMPORARY)
+
+
+def newest_first(folder: Path) -> list[Path]:
+    return sorted((path for path in folder.rglob("*") if path.is_file()), key=lambda path: -path.stat().st_mtime)
+
+
+def trim(folder: Path, limit: int) -> None:
+    with contextlib.suppress(OSError):  # another process may be trimming too
+        for path in newest_first(folder):
+            if (limit := limit - path.stat().st_size) < 0:
+                path.unlink()
+
+
+def forget(folder: Path, conversation: str) -> None:
+    shutil.rmtree(folder / conversation, ignore_errors=True)

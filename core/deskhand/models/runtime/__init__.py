@@ -1,0 +1,1 @@
+"""Runs in a worker: llama.cpp itself."""
