@@ -1,57 +1,57 @@
 """Starts Qt, the engine and the window on one event loop."""
 
 import asyncio
+import contextlib
 import ctypes
 import os
 import re
-import signal
 import sys
+from collections.abc import Iterator
 from pathlib import Path
-
-from deskhand.protocol.base import DeskhandError, explain
 
 # Where a Debian package's name does not follow from its library's.
 _PACKAGES = {"libglib-2.0.so.0": "libglib2.0-0", "libgthread-2.0.so.0": "libglib2.0-0", "libz.so.1": "zlib1g"}
 
 
-def launch() -> int:
+def launch(tour: bool = False) -> int:
     if problem := missing_system_part():
         print(f"deskhand: {problem}", file=sys.stderr)
         return 1
-    os.environ["QT_API"] = "pyside6"
-    import qasync
-    from PySide6.QtWidgets import QApplication
+    # Qt's calls let go of the GIL, and by default a busy thread could then keep it for 5 ms each time.
+    sys.setswitchinterval(0.0003)
+    with _environment_for_qt():
+        import qasync
 
-    app = QApplication(sys.argv[:1])
-    app.setApplicationName("Deskhand")
-    app.setQuitOnLastWindowClosed(False)  # the engine has to shut down first
+        from deskhand_desktop.shell.application import Application
+
+        app = Application()
     # Not qasync.run(): its loop policy would hand Qt loops to other threads.
     with qasync.QEventLoop(app) as loop:
         asyncio.set_event_loop(loop)
-        return int(loop.run_until_complete(_run()))
+        return int(loop.run_until_complete(app.run(tour)))
 
 
-async def _run() -> int:
-    from PySide6.QtCore import QLocale
+@contextlib.contextmanager
+def _environment_for_qt() -> Iterator[None]:
+    """Only while Qt starts, so that programs which Deskhand starts do not inherit it."""
+    import PySide6
 
-    from deskhand.engine import Engine
-    from deskhand_desktop.link import Link
-    from deskhand_desktop.ui import dialogs
-    from deskhand_desktop.window import MainWindow
-
+    changes = {"QT_API": "pyside6"}
+    if getattr(sys, "frozen", False):
+        changes["QT_PLUGIN_PATH"] = str(
+            Path(PySide6.__file__).parent / ("" if sys.platform == "win32" else "Qt") / "plugins"
+        )
+    if "fcitx" in os.environ.get(
+        "QT_IM_MODULE", ""
+    ):  # PySide has no plugin for Fcitx, which speaks IBus's protocol too
+        changes |= {"QT_IM_MODULE": "ibus", "IBUS_USE_PORTAL": "1"}
+    before = {name: os.environ.get(name) for name in changes}
+    os.environ.update(changes)
     try:
-        async with Engine(background=True, language=QLocale.system().name()) as engine:
-            link = Link(engine)
-            window = await MainWindow.open(link)
-            for number in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(number, lambda *_: link.loop.call_soon_threadsafe(window.close))
-            await window.closed.wait()
-            await link.close()
-    except (DeskhandError, OSError) as error:
-        print(f"deskhand: {explain(error)}", file=sys.stderr)
-        await dialogs.tell(None, "Deskhand cannot start", str(explain(error)))
-        return 1
-    return 0
+        yield
+    finally:
+        for name, value in before.items():
+            os.environ.pop(name) if value is None else os.environ.update({name: value})
 
 
 def missing_system_part() -> str | None:

@@ -23,10 +23,11 @@ class Link(QObject):
     chat_wanted = Signal(str)  # a conversation
     agent_wanted = Signal(str)  # for a new chat
     review_wanted = Signal(str)  # a call
+    restore_wanted = Signal(object)  # a backup's path
 
     def __init__(self, engine: Engine) -> None:
         super().__init__()
-        self.call, self.loop = engine.call, asyncio.get_running_loop()
+        self.call, self.home, self.loop = engine.call, engine.home, asyncio.get_running_loop()
         self._listeners: list[tuple[type[Event], Callable[[Any], object]]] = []
         self._tasks: set[asyncio.Task[Any]] = set()
         self._latest: dict[object, asyncio.Task[Any]] = {}

@@ -12,9 +12,10 @@ from deskhand.protocol.chat import Conversation, ConversationsChanged, ListConve
 from deskhand_desktop.library.progress import ProgressCard
 from deskhand_desktop.library.state import LibraryState
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui.layouts import column, row
 from deskhand_desktop.ui.theme import GAP
-from deskhand_desktop.ui.widgets import Button, Label, add_action, field, styled, tr
+from deskhand_desktop.ui.widgets import Button, Label, add_action, field, styled
 
 PAGE_SIZE = 200
 
@@ -59,10 +60,12 @@ class Sidebar(QFrame):
         )
         styled(self, "side").setLayout(column(*parts, margins=3 * GAP // 2, grow=self.list))
         self.setFixedWidth(240)
+        self.setFocusProxy(self.list)
 
         self._refresh = link.throttled(self._load, 0.1)
         link.on(ConversationsChanged, self._refresh)
         self.search.textChanged.connect(self._refresh)
+        self.search.returnPressed.connect(lambda: self._conversations and self.chosen.emit(self._conversations[0]))
         self.list.itemClicked.connect(self._choose)
         self.list.itemActivated.connect(self._choose)
         self.list.itemChanged.connect(self._rename)
@@ -79,6 +82,11 @@ class Sidebar(QFrame):
             button.setCheckable(True)
             button.setChecked(name == page)
         self._select()
+
+    def step(self, by: int) -> None:
+        """To the chat above or below the open one."""
+        if 0 <= (index := self.list.currentRow() + by) < len(self._conversations):
+            self.chosen.emit(self._conversations[index])
 
     def show_waiting(self, waiting: Sequence[Approval]) -> None:
         self._waiting = waiting
@@ -148,7 +156,7 @@ class Sidebar(QFrame):
     def _show_progress(self) -> None:
         state = self._state
         problem = next(filter(None, (state.progress(status).problem for status in state.statuses.values())), None)
-        look = ("warning-circle", str(problem), "warning") if problem else ("books",)
+        look = ("warning-circle", message(problem), "warning") if problem else ("books",)
         self._buttons["library"].present(tr("Library"), *look)
         working = (status for status in state.statuses.values() if state.progress(status).stage != "idle")
         paused = (status for status in state.statuses.values() if status.collection.paused)

@@ -1,14 +1,18 @@
 """Phrases that the window and the command line share."""
 
 import json
+import os
 import re
 import time
-from pathlib import PurePath
+from collections.abc import Iterable
+from pathlib import Path, PurePath
 
 from deskhand.protocol.activity import Verdict
-from deskhand.protocol.library import Progress
-from deskhand.protocol.models import EndpointReport, Fit, Hardware
+from deskhand.protocol.library import DEFAULT_COLLECTION, Collection, Hit, Progress
+from deskhand.protocol.models import EndpointReport, Fit, Hardware, ModelInfo
 from deskhand.protocol.records import Arguments
+from deskhand.protocol.upkeep import Backup, Check
+from deskhand_desktop.translation import message, tr
 
 _STAGES = {
     "text": "Reading files: {done:,} of {total:,}",
@@ -39,6 +43,7 @@ EVENT_KINDS = {
     "ended": "End",
 }
 VERDICTS = {"fits": "Fits", "tight": "Tight", "too_large": "Too large"}
+CHECK_STATES = {"ok": "OK", "note": "Note", "failed": "Failed"}
 UNKNOWN_CALL = (
     "Deskhand stopped while this was running, so it may or may not have taken effect. Check before you run it again."
 )
@@ -70,28 +75,55 @@ def size_text(size: int) -> str:
 
 
 def fit_text(fit: Fit | None) -> str:
-    return f"{VERDICTS[fit.verdict]}: needs {size_text(fit.total_bytes)} of memory" if fit else ""
+    return tr("{}: needs {} of memory").format(tr(VERDICTS[fit.verdict]), size_text(fit.total_bytes)) if fit else ""
 
 
 def hardware_text(machine: Hardware) -> str:
-    gpu = f"{machine.gpu or 'a GPU'}" + f" with {size_text(machine.gpu_memory)} free" * bool(machine.gpu_memory)
-    unused = (
-        f"{machine.gpu}, which Ollama can use but this build cannot"
-        if machine.gpu
-        else "no GPU that this build can use"
-    )
-    return f"This computer has {size_text(machine.memory)} of memory, and {gpu if machine.offloads else unused}."
+    gpu = machine.gpu or tr("a GPU")
+    if not machine.offloads:
+        unused = tr("{}, which Ollama can use but this build cannot").format(gpu)
+        gpu = unused if machine.gpu else tr("no GPU that this build can use")
+    elif machine.gpu_memory:
+        gpu = tr("{} with {} free").format(gpu, size_text(machine.gpu_memory))
+    return tr("This computer has {} of memory, and {}.").format(size_text(machine.memory), gpu)
 
 
 def report_text(report: EndpointReport) -> str:
+    first = tr(", first word after {} s").format(report.first_token_seconds) * bool(report.first_token_seconds)
     lines = [
-        f"Streaming: {'yes' if report.streams else 'no'}"
-        + f", first word after {report.first_token_seconds} s" * bool(report.first_token_seconds),
-        "Tools: yes" if report.calls_tools else "Tools: it made no call of its own",
-        f"Context: {report.context:,} tokens" if report.context else "Context: not reported",
-        f"Images: {'yes' if report.sees else 'not reported'}",
+        tr("Streaming: yes" if report.streams else "Streaming: no") + first,
+        tr("Tools: yes" if report.calls_tools else "Tools: it made no call of its own"),
+        tr("Context: {:,} tokens").format(report.context) if report.context else tr("Context: not reported"),
+        tr("Images: yes" if report.sees else "Images: not reported"),
     ]
     return "\n".join(lines)
+
+
+def backup_text(backup: Backup, path: str) -> str:
+    done = tr("Backed up {} to {}.").format(count(backup.conversations, "chat"), path)
+    return " ".join((done, *map(message, backup.notes)))
+
+
+def diagnosis_text(checks: Iterable[Check]) -> str:
+    """In English and without the user's name, for a bug report."""
+    text = "\n".join(f"{CHECK_STATES[check.state]:8}{check.name}: {check.detail}" for check in checks)
+    return text.replace(f"{Path.home()}{os.sep}", f"~{os.sep}")
+
+
+def collection_name(collection: Collection) -> str:
+    return tr("Default") if (collection.id, collection.name) == (DEFAULT_COLLECTION, "Default") else collection.name
+
+
+def provider_name(model: ModelInfo) -> str:
+    return tr("Built-in") if model.id.startswith("builtin:") else model.provider
+
+
+def hit_place(hit: Hit) -> str:
+    return message(hit.where, nested=False)
+
+
+def hit_label(hit: Hit) -> str:
+    return tr("{}, {}").format(hit.name, hit_place(hit)) if hit.where else hit.name
 
 
 def moment(seconds: float) -> str:
@@ -104,25 +136,24 @@ def model_name(key: str) -> str:
 
 def verdict_text(verdict: Verdict) -> str:
     if verdict.broken is not None:
-        return f"The log was altered: event {verdict.broken} does not match its hashes."
-    return f"The chain of {count(verdict.events, 'event')} is intact. Its head is {verdict.head[:32] or 'empty'}."
+        return tr("The log was altered: event {} does not match its hashes.").format(verdict.broken)
+    head = verdict.head[:32] or tr("empty")
+    return tr("The chain of {} is intact. Its head is {}.").format(count(verdict.events, "event"), head)
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+    return tr(f"{{:,}} {noun}{'s' * (number != 1)}").format(number)
 
 
 def duration(seconds: float) -> str:
     if seconds < 90:
-        return f"{max(1, round(seconds))} s"
-    return f"{round(seconds / 60)} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+        return tr("{} s").format(max(1, round(seconds)))
+    return tr("{} min").format(round(seconds / 60)) if seconds < 5400 else tr("{:.1f} h").format(seconds / 3600)
 
 
 def progress_text(progress: Progress) -> str:
     unit = 1_000_000 if progress.stage == "download" else 1
-    text = _STAGES[progress.stage].format(done=progress.done // unit, total=progress.total // unit)
-    return (
-        text
-        if progress.seconds_left is None
-        else f"{text}, " + f"{duration(progress.seconds_left)} left".replace(" ", "\u00a0")
-    )
+    text = tr(_STAGES[progress.stage]).format(done=progress.done // unit, total=progress.total // unit)
+    if progress.seconds_left is None:
+        return text
+    return tr("{}, {}").format(text, tr("{} left").format(duration(progress.seconds_left)).replace(" ", "\u00a0"))

@@ -20,7 +20,7 @@ from pathlib import Path
 import llama_cpp
 
 from deskhand.engine import Engine
-from deskhand.models.interface import Delta, Message, Request
+from deskhand.models.interface import Message, Request
 from deskhand.protocol import chat, library, models
 from deskhand.system.worker import usable_cores
 from tests.support import real
@@ -109,13 +109,9 @@ async def first_token(app, conversation, text):
 
 async def generation(app):
     model = await app.engine._models.open()
-    return rate(
-        [
-            time.perf_counter()
-            async for part in model.stream(Request((Message("user", STORY),), 150))
-            if isinstance(part, Delta)
-        ]
-    )
+    parts = [(time.perf_counter(), part) async for part in model.stream(Request((Message("user", STORY),), 150))]
+    (began, _), (ended, finish) = parts[0], parts[-1]
+    return (finish.usage.completion - 1) / (ended - began) if finish.usage.completion > 20 else None
 
 
 async def measure(home, chats, questions, folder):

@@ -23,13 +23,13 @@ async def show(services: Services, place: Thread, model: Model) -> None:
 
     reason = ""
     if not await model.sees():
-        reason = f"{model.info.name} cannot see images"
+        reason = f"{model.info.name} cannot see images, so it gets only the text that OCR finds in them."
     elif not model.info.local and question.images_to != model.info.provider:
-        reason = f"You did not agree to send images to {model.info.provider}"
+        reason = f"You did not agree to send images to {model.info.provider}, so it gets only their text."
     elif not (await services.guards.call_tool(ToolUse(place, "images", {}), read)).ok:
         return await place.record(Noted("A local-only image was not sent."))
     if reason:
-        return await place.record(Noted(f"{reason}, so it gets only the text that OCR finds in them."))
+        return await place.record(Noted(reason))
     images, notes = (
         [],
         [Noted(f"Only the first {MAX_IMAGES} images are shown to the model.")] * (len(paths) > MAX_IMAGES),

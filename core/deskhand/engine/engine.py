@@ -18,6 +18,7 @@ from deskhand.engine.models import ModelCommands
 from deskhand.engine.skills import SkillCommands
 from deskhand.engine.tools import ToolCommands
 from deskhand.engine.turns import Turns
+from deskhand.engine.upkeep import UpkeepCommands
 from deskhand.evaluation.run import EvaluationCommands
 from deskhand.library.library import Library
 from deskhand.mcp.servers import Servers
@@ -77,8 +78,9 @@ class Engine:
         self._chat = ChatCommands(home, turns, library, models, toolbox.files.backups, emit)
         self._approvals = ApprovalCommands(turns, toolbox, emit)
         self._serving = ServingCommands(self, services, roster, database, secrets, emit)
+        self._upkeep = UpkeepCommands(home, self, models, preferences, secrets, self._http, emit)
         groups = (
-            *(self._chat, self._approvals, self._serving),
+            *(self._chat, self._approvals, self._serving, self._upkeep),
             ActivityCommands(database, turns, preferences),
             AgentCommands(roster, director, turns, AuditLog(database), preferences, emit),
             EvaluationCommands(library, models, guards, emit),
@@ -101,6 +103,7 @@ class Engine:
     async def __aenter__(self) -> Self:
         try:
             await self._preferences.load()
+            await self._upkeep.start()
         except BaseException:
             await self.__aexit__()
             raise
@@ -119,6 +122,7 @@ class Engine:
             self._toolbox.close(), self._library.close(), self._models.close(self._background), self._http.close()
         )
         await self._database.close()
+        self._upkeep.close()
 
     async def call(self, command: Command[Result]) -> Result:
         """Raises only DeskhandError."""

@@ -41,7 +41,7 @@ class Library:
     ) -> None:
         self.collections = collections
         self._folder, self._secrets, self._foreground, self._services = home / "library", secrets, foreground, services
-        self._index = Worker("index", threads=4, environment={"LANCEDB_LOG": "error"})
+        self._index = Worker("index", threads=4, environment={"LANCEDB_LOG": "error"}, online=True)
         self._viewer = Worker("viewer", idle=120, limit=60)
         self._readers, self._ocr = ReaderPool(foreground), ReaderPool(foreground, ocr=True)
         self._encoders = access.Encoders(services)

@@ -43,7 +43,7 @@ class OllamaProgram:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                env=without_secrets() | {"OLLAMA_HOST": server.url},
+                env=without_secrets(online=True) | {"OLLAMA_HOST": server.url},
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )

@@ -3,8 +3,12 @@
 import re
 from collections.abc import Callable
 
+from deskhand.protocol.formulas import FORMULA
+
 MARKER = re.compile(r"[\[【]\^?([1-9]\d{0,3}(?: ?[,，、;] ?[1-9]\d{0,3})*)[\]】](?!\()")
-_CODE_OR_MARKER = re.compile(rf"(?s:```.*?(?:```|\Z))|(?s:~~~.*?(?:~~~|\Z))|`[^`\n]*`|{MARKER.pattern}")
+_CODE_OR_MARKER = re.compile(
+    rf"(?s:```.*?(?:```|\Z))|(?s:~~~.*?(?:~~~|\Z))|`[^`\n]*`|{MARKER.pattern}|{FORMULA.pattern}"
+)
 
 
 def numbers(marker: re.Match[str]) -> list[int]:
@@ -12,5 +16,5 @@ def numbers(marker: re.Match[str]) -> list[int]:
 
 
 def rewrite(text: str, replace: Callable[[re.Match[str]], str]) -> str:
-    """Replace each marker. In code, `x[1]` is an index and stays."""
+    """Replace each marker. In code and formulas, `x[1]` is an index and stays."""
     return _CODE_OR_MARKER.sub(lambda match: replace(match) if match[1] else match[0], text)

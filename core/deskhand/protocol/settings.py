@@ -16,6 +16,11 @@ class Settings(Value):
     instructions: str = ""  # sent with every conversation
     mask_cloud: bool = True  # personal details and secrets go to cloud models as placeholders
     theme: Literal["system", "light", "dark"] = "system"
+    language: Literal["system", "en", "zh_CN"] = "system"  # of the window
+    notify: bool = True  # of what happens while the window is in the background
+    close_to_tray: bool = False
+    proxy: str = ""  # empty: the system's; "none"; or an address, whose password is in the keyring
+    proxy_exceptions: str = ""
     local_context: Annotated[int, Meta(ge=1024, le=1_048_576)] = 8192  # tokens, for the built-in runtime and Ollama
     ollama_url: str = ""  # empty: OLLAMA_HOST, else Ollama's usual port
     hub_url: str = ""  # empty: HF_ENDPOINT, else Hugging Face

@@ -29,6 +29,17 @@ class Secrets:
 # Back ends raise their own platform's errors as well as keyring's, hence the broad catches.
 
 
+def keyring_name() -> str:
+    """Empty if there is none that keeps secrets safe."""
+    import keyring
+
+    with contextlib.suppress(Exception):
+        # Back ends below priority 1 are the plain-text files and the one that discards.
+        if (backend := keyring.get_keyring()).priority >= 1:
+            return str(backend.name)
+    return ""
+
+
 def _read(account: str) -> str | None:
     import keyring
 
@@ -41,8 +52,7 @@ def _write(account: str, secret: str) -> bool:
     import keyring
 
     with contextlib.suppress(Exception):
-        # Back ends below priority 1 are the plain-text files and the one that discards.
-        if keyring.get_keyring().priority >= 1:
+        if keyring_name():
             keyring.set_password(SERVICE, account, secret)
             return True
     return False

@@ -49,6 +49,6 @@ async def _downloader(source: str) -> AsyncIterator[Worker]:
     elif "HF_TOKEN" in os.environ:
         environment["HF_TOKEN"] = os.environ["HF_TOKEN"]
     try:
-        yield (worker := Worker("downloader", environment=environment))
+        yield (worker := Worker("downloader", environment=environment, online=True))
     finally:
         await worker.close()

@@ -72,6 +72,12 @@ class Http:
 
     def __init__(self) -> None:
         self._clients: dict[bool, asyncio.Future[httpx2.AsyncClient]] = {}
+        self._retired: list[asyncio.Future[httpx2.AsyncClient]] = []  # an answer may still be streaming through one
+
+    def reconnect(self) -> None:
+        """The proxy has changed."""
+        if True in self._clients:
+            self._retired.append(self._clients.pop(True))
 
     async def client(self, url: str) -> "httpx2.AsyncClient":
         proxied = not is_loopback(url)
@@ -125,8 +131,9 @@ class Http:
             return parse(server, await response.aread())
 
     async def close(self) -> None:
-        for client in self._clients.values():
-            await (await client).aclose()
+        for client in (*self._clients.values(), *self._retired):
+            with contextlib.suppress(ValueError):  # it was never made, because the proxy's address is not valid
+                await (await client).aclose()
 
 
 def parse(server: str, data: str | bytes) -> Any:

@@ -1,6 +1,6 @@
 """Runs a program, and ends it with all that it started once Deskhand is gone, even if Deskhand was killed.
 
-Usage: keeper.py PARENT_ID PROGRAM ARGUMENT...
+Arguments: PARENT_ID PROGRAM ARGUMENT...
 """
 
 import contextlib
@@ -11,12 +11,14 @@ import sys
 import threading
 import time
 
+from deskhand.system import programs
+
 _EXIT_LINE = "\n[exit code {}]"
 
 
 def command(*program: str) -> list[str]:
     """Start it in a session of its own, so that the keeper's process group holds nothing else."""
-    return [sys.executable, "-I", __file__, str(os.getpid()), *program]
+    return [*programs.own(__name__, "-E"), str(os.getpid()), *program]
 
 
 def outcome(output: str) -> tuple[str, str | None]:

@@ -1,6 +1,6 @@
 """Runs a Python script, and notes the files that it opens, so that local-only content is known as such.
 
-Usage: traced.py LIST SCRIPT ARGUMENT...
+Arguments: LIST SCRIPT ARGUMENT...
 """
 
 import os

@@ -7,12 +7,12 @@ import logging
 import os
 import pickle
 import subprocess
-import sys
 import time
 from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 from deskhand.protocol.base import DeskhandError
+from deskhand.system import programs
 from deskhand.system.child import HEADER, frame
 from deskhand.system.text import is_secret_name
 
@@ -89,9 +89,11 @@ class Worker:
         idle: float = 300,
         limit: float | None = None,
         environment: Mapping[str, str] = {},
+        online: bool = False,
     ) -> None:
+        self._online = online
         self._name, self.idle, self._limit, self._environment = name, idle, limit, environment
-        self._start_line = f"from deskhand.system.child import main; main({threads}, {background})"
+        self._command = [*programs.own("deskhand.system.start_child"), str(threads), str(int(background))]
         self._numbers = itertools.count()
         self._starting = asyncio.Lock()
         self._running: _Process | None = None
@@ -133,11 +135,12 @@ class Worker:
         async with self._starting:
             if self._running is None or self._running.process.returncode is not None:
                 process = await asyncio.create_subprocess_exec(
-                    *(sys.executable, "-P", "-c", self._start_line),  # -P: never import from the current folder
+                    *self._command,
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.PIPE,
-                    env=without_secrets() | {"PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1", **self._environment},
+                    env=without_secrets(self._online)
+                    | {"PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1", **self._environment},
                     limit=1 << 22,
                     creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
                 )
@@ -171,8 +174,10 @@ class Worker:
                 self._idle_timer = asyncio.get_running_loop().call_later(self.idle, self.kill)
 
 
-def without_secrets() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if not is_secret_name(name)}
+def without_secrets(online: bool) -> dict[str, str]:
+    """A proxy's address can hold a password, so only a program that goes `online` gets it."""
+    kept = (name for name in os.environ if not is_secret_name(name) and (online or not name.lower().endswith("_proxy")))
+    return {name: os.environ[name] for name in kept}
 
 
 def usable_cores() -> int:

@@ -6,14 +6,13 @@ import os
 import shlex
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 from deskhand.middleware.base import Result
 from deskhand.protocol.base import DeskhandError
 from deskhand.skills import catalog
-from deskhand.system import keeper, traced
+from deskhand.system import keeper, programs, traced
 from deskhand.system.schemas import parameters
 from deskhand.tools.changes import digest
 from deskhand.tools.tool import Preview, Tool, Use
@@ -80,7 +79,7 @@ async def _run(script: Path | None, code: str, use: Use) -> Result:
 
 def _interpreter(script: Path, opened: Path) -> list[str]:
     if script.suffix.lower() == ".py":
-        return [sys.executable, "-I", "-B", "-u", "-X", "utf8", traced.__file__, str(opened)]
+        return [*programs.own(traced.__name__, "-E", "-B", "-u", "-X", "utf8"), str(opened)]
     if not (name := _INTERPRETERS.get(script.suffix.lower())):
         raise DeskhandError("input", f"Scripts must end in .py or {', '.join(_INTERPRETERS)}.")
     if not (program := shutil.which(name)):

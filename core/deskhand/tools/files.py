@@ -106,9 +106,10 @@ class Files:
     async def _preview_write(self, use: Use) -> Preview:
         path = await self._path(use)
         old, data = await asyncio.to_thread(_planned, path, use)
-        verb = "Change" if "old" in use.arguments else "Create" if old is None else "Replace all the text of"
+        whole = f"Create {path}" if old is None else f"Replace all the text of {path}"
+        summary = f"Change {path}" if "old" in use.arguments else whole
         diff = await asyncio.to_thread(_diff, _text(path, old or b""), _text(path, data))
-        return Preview(f"{verb} {path}", str(path), diff, f"{path}\n{changes.digest(old)}")
+        return Preview(summary, str(path), diff, f"{path}\n{changes.digest(old)}")
 
     async def _write(self, use: Use) -> Result:
         async with self._one_at_a_time:  # in the order in which they were called

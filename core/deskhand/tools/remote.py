@@ -38,7 +38,8 @@ def adapt(connection: Connection, remote: RemoteTool, trusted: bool) -> Tool:
     async def preview(use: Use) -> Preview:
         steering = {name: value for name, value in use.arguments.items() if name.lower() not in _CONTENT}
         target = json.dumps(steering, ensure_ascii=False, sort_keys=True)[1:-1]
-        summary = f"Use “{remote.title}” of the server {server}" + ", which gets these arguments" * far
+        summary = f"Use “{remote.title}” of the server {server}"
+        summary = f"Use “{remote.title}” of the server {server}, which gets these arguments" if far else summary
         return Preview(summary, target if len(target) <= MAX_TARGET else "")
 
     async def run(use: Use) -> Result:

@@ -10,14 +10,19 @@ from deskhand.protocol.activity import AuditEntry, AuditFilter, Moment, TurnSumm
 from deskhand_desktop.activity.spending import SpendingTab
 from deskhand_desktop.chat.steps import show_sent
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import WIDE, column, fill, row
 from deskhand_desktop.ui.table import Column, Table
 from deskhand_desktop.ui.tabs import Tabs
-from deskhand_desktop.ui.widgets import Button, Label, choice, field, tr
+from deskhand_desktop.ui.widgets import Button, Label, choice, field
 from deskhand_desktop.wording import EVENT_KINDS, count, moment, verdict_text
 
 _PERIODS = {"Any time": 0, "The last day": 1, "The last week": 7, "The last month": 31}
+
+
+def _said(kind: str, text: str) -> str:
+    return text if kind in ("asked", "answered", "requested", "finished") else message(text)  # those are quotations
 
 
 def activity_page(link: Link) -> Tabs:
@@ -45,8 +50,8 @@ class TurnsTab(QWidget):
         self.timeline: Table[Moment] = Table(
             Column(tr("At"), lambda one: f"{one.at:.2f} s", 90),
             Column(tr("Step"), lambda one: tr(EVENT_KINDS.get(one.kind, one.kind)), 130),
-            Column(tr("Who"), lambda one: one.who, 130),
-            Column(tr("What"), lambda one: one.text),
+            Column(tr("Who"), lambda one: message(one.who), 130),
+            Column(tr("What"), lambda one: _said(one.kind, one.text)),
         )
         self._open = Button(
             tr("Open the chat"), on=lambda: link.chat_wanted.emit(self.turns.selected()[0].conversation)
@@ -89,14 +94,16 @@ class AuditTab(QWidget):
             field(placeholder=tr("Filter by tool, agent or words")),
             Label(selectable=True),
         )
-        self.kind = choice([(tr("Every step"), ""), *((tr(title), kind) for kind, title in EVENT_KINDS.items())])
-        self.period = choice((tr(title), days) for title, days in _PERIODS.items())
+        self.kind = choice(
+            [(tr("Every step"), ""), *((tr(title), kind) for kind, title in EVENT_KINDS.items())], name=tr("Step")
+        )
+        self.period = choice(((tr(title), days) for title, days in _PERIODS.items()), name=tr("When"))
         self.table: Table[AuditEntry] = Table(
             Column(tr("When"), lambda one: moment(one.time), 150),
             Column(tr("Step"), lambda one: tr(EVENT_KINDS.get(one.kind, one.kind)), 120),
-            Column(tr("Who"), lambda one: one.who, 110),
+            Column(tr("Who"), lambda one: message(one.who), 110),
             Column(tr("Tool"), lambda one: one.tool, 140),
-            Column(tr("Summary"), lambda one: one.summary),
+            Column(tr("Summary"), lambda one: _said(one.kind, one.summary)),
             empty=tr("Nothing matches."),
         )
         verify = Button(tr("Verify"), "shield-check", on=lambda: link.spawn(self._verify()))

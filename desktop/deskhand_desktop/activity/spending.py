@@ -10,11 +10,12 @@ from deskhand.protocol.guardrails import Price
 from deskhand.protocol.models import ListModels
 from deskhand.protocol.settings import ChangeSettings, GetSettings
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.chart import BarChart
 from deskhand_desktop.ui.layouts import column, fill, form, row
 from deskhand_desktop.ui.table import Column, Table
-from deskhand_desktop.ui.widgets import Button, Label, choice, tr
+from deskhand_desktop.ui.widgets import Button, Label, choice
 from deskhand_desktop.wording import model_name
 
 CHARTED_DAYS, CHARTED_MODELS = 10, 3
@@ -39,7 +40,7 @@ class SpendingTab(QWidget):
             BarChart(_figure),
             _amount(0, 2),
         )
-        self.measure = choice([(tr("Tokens"), "tokens"), (tr("Cost"), "cost")])
+        self.measure = choice([(tr("Tokens"), "tokens"), (tr("Cost"), "cost")], name=tr("Chart"))
         self.cap.setSpecialValueText(tr("None"))
         self.cap.setAccessibleName(tr("Monthly cap"))
         self.table: Table[DayUsage] = Table(

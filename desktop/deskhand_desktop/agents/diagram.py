@@ -11,8 +11,8 @@ from deskhand.protocol.agents import END, AgentSpec, member_name, names
 from deskhand.protocol.calls import HAND_OFF
 from deskhand.protocol.chat import Turn
 from deskhand.protocol.records import Answered, Asked, Finished
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.theme import tokens
-from deskhand_desktop.ui.widgets import tr
 
 WIDTH, HEIGHT, ROW, MARGIN = 150, 30, 42, 6
 Edges = list[tuple[str, str, bool]]  # from, to, and whether it has a condition

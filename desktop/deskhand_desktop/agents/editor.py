@@ -14,10 +14,11 @@ from deskhand.protocol.settings import GetSettings
 from deskhand.protocol.tools import ListSkills, ListTools
 from deskhand_desktop.agents.diagram import Diagram
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import row
 from deskhand_desktop.ui.theme import tokens
-from deskhand_desktop.ui.widgets import MenuButton, add_action, code_area, tr
+from deskhand_desktop.ui.widgets import MenuButton, add_action, code_area
 
 NEW = """name: My agent
 description: What it is for.

@@ -12,10 +12,11 @@ from deskhand_desktop.agents.publishing import PublishSection
 from deskhand_desktop.agents.rollout import RolloutDialog
 from deskhand_desktop.agents.triggers import TriggersSection
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import Scroller, column, form, row
 from deskhand_desktop.ui.tabs import Section, Tabs, entry
-from deskhand_desktop.ui.widgets import Button, Label, MenuButton, add_action, field, tr
+from deskhand_desktop.ui.widgets import Button, Label, MenuButton, add_action, field
 
 
 def agents_page(link: Link) -> Tabs:
@@ -68,9 +69,10 @@ class AgentsSection(Section[tuple[AgentInfo, ...]]):
             if spec and spec.team
             else ()
             if spec
-            else (Label(info.problem, "danger", selectable=True),)
+            else (Label(message(info.problem), "danger", selectable=True),)
         )
-        return entry(name, spec.description or spec.remote if spec else "", tags, *tools, below=below)
+        about = spec.description or spec.remote if spec else ""
+        return entry(name, message(about) if info.example else about, tags, *tools, below=below)
 
     async def _edit(self, name: str) -> None:
         await edit_agent(self, self.link, await self.link.call(agents.ReadAgent(name)), name)

@@ -1,19 +1,20 @@
 """Publishing an agent over A2A, and the library over MCP."""
 
 import json
-import sys
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
+from deskhand.engine import command_line
 from deskhand.protocol import agents
 from deskhand.protocol.agents import AgentsChanged, Published
 from deskhand.protocol.base import Value
 from deskhand.protocol.library import ListCollections
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.layouts import Flow, card, form, panel, row
 from deskhand_desktop.ui.tabs import Section
-from deskhand_desktop.ui.widgets import Button, Label, choice, code_area, tr
+from deskhand_desktop.ui.widgets import Button, Label, choice, code_area
 
 PORT = 41241
 
@@ -86,7 +87,8 @@ class PublishSection(Section[_Shown]):
 
         def write() -> None:
             chosen = [word for name, box in boxes.items() if box.isChecked() for word in ("--collection", name)]
-            entry = {"command": sys.executable, "args": ["-m", "deskhand_desktop", "serve", "mcp", *chosen]}
+            program, *arguments = command_line()
+            entry = {"command": program, "args": [*arguments, "serve", "mcp", *chosen]}
             view.setPlainText(json.dumps({"mcpServers": {"deskhand": entry}}, ensure_ascii=False) if chosen else "")
 
         for box in boxes.values():

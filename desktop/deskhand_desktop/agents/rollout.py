@@ -6,10 +6,11 @@ from deskhand.protocol import agents
 from deskhand.protocol.agents import Case, CaseResult, Rollout, VersionReport
 from deskhand.protocol.base import Command, DeskhandError
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import form, row
 from deskhand_desktop.ui.table import Column, Table
-from deskhand_desktop.ui.widgets import Button, Label, code_area, field, tr
+from deskhand_desktop.ui.widgets import Button, Label, code_area, field
 from deskhand_desktop.wording import moment
 
 
@@ -103,7 +104,8 @@ class RolloutDialog(dialogs.Form):
             return (
                 ""
                 if not result
-                else f"v{result.version}: " + (" ".join(result.failures) or tr("passed in {} s").format(result.seconds))
+                else f"v{result.version}: "
+                + (" ".join(map(message, result.failures)) or tr("passed in {} s").format(result.seconds))
             )
 
         return Column(

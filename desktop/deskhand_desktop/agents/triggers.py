@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QWidget
 from deskhand.protocol import agents
 from deskhand.protocol.agents import AgentsChanged, Notice, SaveTrigger, Trigger, TriggerInfo
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import form, row
 from deskhand_desktop.ui.tabs import Section, entry
-from deskhand_desktop.ui.widgets import Button, Label, choice, field, text_area, tr
+from deskhand_desktop.ui.widgets import Button, Label, choice, field, text_area
 from deskhand_desktop.wording import moment
 
 SCHEDULES = {
@@ -71,7 +72,11 @@ class TriggersSection(Section[tuple[TriggerInfo, ...]]):
             )
         )
         return entry(
-            trigger.name, detail, *tools, lead=switch, below=(Label(info.problem, "danger"),) * bool(info.problem)
+            trigger.name,
+            detail,
+            *tools,
+            lead=switch,
+            below=(Label(message(info.problem), "danger"),) * bool(info.problem),
         )
 
     async def _fire(self, trigger: Trigger) -> None:

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QApplication, QWidget
 from deskhand.protocol.calls import Approval, ApprovalsChanged, ListApprovals
 from deskhand.protocol.tools import AnswerForm, FormClosed, FormWanted, SignInWanted
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.dialogs import Form
-from deskhand_desktop.ui.widgets import Button, Label, tr
+from deskhand_desktop.ui.widgets import Button, Label
 
 _DECLINED = 2
 

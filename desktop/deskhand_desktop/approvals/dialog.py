@@ -11,11 +11,12 @@ from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.calls import Approval, Decide
 from deskhand.protocol.records import Decision
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui.dialogs import Form
 from deskhand_desktop.ui.layouts import Item, column, panel
 from deskhand_desktop.ui.schema_form import SchemaForm
 from deskhand_desktop.ui.theme import GAP, tokens
-from deskhand_desktop.ui.widgets import Button, Label, choice, code_area, text_area, tr
+from deskhand_desktop.ui.widgets import Button, Label, choice, code_area, text_area
 from deskhand_desktop.wording import UNKNOWN_CALL, arguments_text, visible
 
 ARMED_AFTER_MILLISECONDS = 600  # a click that was meant for the window underneath has landed by then
@@ -39,13 +40,13 @@ class ApprovalDialog(Form):
         scopes = [(tr("Ask again next time"), "")]
         scopes += [(tr("Always allow for {}").format(visible(held.target)), "target")] * bool(held.target)
         scopes += [(tr("Always allow this tool, unless the chat holds untrusted text"), "tool")]
-        self.remember = choice(scopes)
+        self.remember = choice(scopes, name=tr("Remember"))
         self._details = panel(column(*self._describe()))
         who = approval.call.requested.agent or "Deskhand"
         title = tr(
             "{} has a question" if approval.is_question else "Did this run?" if unknown else "{} asks to do this"
         ).format(who)
-        summary = Label(visible(approval.call.requested.summary), selectable=True)
+        summary = Label(visible(message(approval.call.requested.summary, nested=False)), selectable=True)
         summary.setMinimumWidth(1)
         super().__init__(
             parent, title, summary, self._details, self.editor, self.text, self.remember, action="", look=""
@@ -82,6 +83,7 @@ class ApprovalDialog(Form):
         self.text.setVisible(decision in ("reject", "respond"))
         hint = "Your answer" if question else "What the model gets instead of the tool's result"
         self.text.setPlaceholderText(tr("A reason for the model (optional)" if decision == "reject" else hint))
+        self.text.setAccessibleName(self.text.placeholderText())
         self.remember.setVisible(decision == "approve" and self.approval.held.grantable and not unknown)
         for name, button in self._others.items():
             button.setVisible(decision == "approve" or (question and name != decision))
@@ -114,8 +116,11 @@ class ApprovalDialog(Form):
         if diff:
             parts.append(view := code_area(visible(diff), read_only=True))
             _DiffColours(view.document())
-        notes = [tr("“{}” has text from {}, not from you.").format(*pair) for pair in held.borrowed.items()]
+        notes = [
+            tr("“{}” has text from {}, not from you.").format(name, message(source, nested=False))
+            for name, source in held.borrowed.items()
+        ]
         notes += [tr(UNKNOWN_CALL)] * (self.approval.state == "unknown")
         if notes:
             parts.append(panel(column(*(Label(note) for note in notes), gap=4, margins=GAP + 2), "problem"))
-        return [*parts, *(Label(tr(warning), "muted") for warning in held.warnings)]
+        return [*parts, *(Label(message(warning), "muted") for warning in held.warnings)]

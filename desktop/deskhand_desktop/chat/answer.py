@@ -7,10 +7,12 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QWidget
 
 from deskhand_desktop.chat import markdown
+from deskhand_desktop.chat.formulas import FormulaText
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.layouts import column, row
 from deskhand_desktop.ui.rich_text import FittedText
 from deskhand_desktop.ui.theme import GAP, tokens
-from deskhand_desktop.ui.widgets import Button, OneLine, styled, tr
+from deskhand_desktop.ui.widgets import Button, OneLine, styled
 
 
 class CodeCard(QFrame):
@@ -19,6 +21,7 @@ class CodeCard(QFrame):
         self._piece = markdown.Piece(0, code="")
         self._language, self._text = OneLine(look="muted"), FittedText()
         copy = Button(symbol="copy", look="flat", tip=tr("Copy code"), on=self._copy)
+        self._text.setAccessibleName(tr("Code"))
         top = row(self._language, copy, grow=self._language)
         styled(self, "card").setLayout(column(top, self._text, gap=2, margins=(12, 4, 6, 10)))
 
@@ -68,9 +71,10 @@ class AnswerView(QWidget):
             self._settled_lines += pieces[-1].line
 
     def _add(self, piece: markdown.Piece) -> None:
-        view = FittedText() if piece.code is None else CodeCard()
+        view = FormulaText() if piece.code is None else CodeCard()
         if isinstance(view, FittedText):
             view.cited.connect(self.cited)
+        view.setAccessibleName(tr("Answer"))
         self._views.append(view)
         self._column.addWidget(view)
 

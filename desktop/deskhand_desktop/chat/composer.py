@@ -9,10 +9,12 @@ from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent, QImage, 
 from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
 from deskhand.protocol.records import Resource
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.layouts import Flow, clear, column, panel, row
-from deskhand_desktop.ui.widgets import Button, Label, styled, tr
+from deskhand_desktop.ui.widgets import Button, Label, styled
 
 MAX_HEIGHT = 220
+_PAGING = {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}
 
 
 def local_paths(data: QMimeData) -> list[str]:
@@ -22,6 +24,7 @@ def local_paths(data: QMimeData) -> list[str]:
 class Editor(QTextEdit):
     submitted = Signal()
     escaped = Signal()
+    paged = Signal(int)  # up or down, when there is nothing to scroll here
     pasted_files = Signal(list)
     pasted_image = Signal(object)  # a PNG's bytes
 
@@ -42,12 +45,15 @@ class Editor(QTextEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if enter and self._composing:  # it confirms the input method's candidate
+        if self._composing and (enter or event.key() == Qt.Key.Key_Escape):  # meant for the input method's candidate
             return
         if enter and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.submitted.emit()
         elif event.key() == Qt.Key.Key_Escape:
             self.escaped.emit()
+            event.ignore()  # so that the window closes its source pane
+        elif event.key() in _PAGING and not (event.modifiers() or self.verticalScrollBar().maximum()):
+            self.paged.emit(_PAGING[Qt.Key(event.key())])
         else:
             super().keyPressEvent(event)
 

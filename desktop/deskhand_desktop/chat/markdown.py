@@ -8,6 +8,7 @@ from typing import Any
 
 from deskhand.protocol import citations
 from deskhand.protocol.base import Value
+from deskhand.protocol.formulas import FORMULA, unwrap
 
 PIECE_LINES = 40  # prose is cut into pieces, so that streaming redraws only the last
 MAX_HIGHLIGHTED = 30_000
@@ -34,7 +35,37 @@ def _parser() -> Any:
             nested, lambda _, tokens, at, *__: f"<pre>{html.escape(tokens[at].content.rstrip())}</pre>"
         )
     parser.add_render_rule("softbreak", lambda *_: "<br>")
+    parser.inline.ruler.before("escape", "formula", _inline_formula)
+    parser.block.ruler.before("table", "formula", _block_formula, {"alt": ["paragraph", "list", "blockquote"]})
+    parser.add_render_rule("formula", _formula)
     return parser
+
+
+def _inline_formula(state: Any, silent: bool) -> bool:
+    if state.src[state.pos] not in "$\\" or not (found := FORMULA.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.push("formula", "", 0).content = found[0]
+    state.pos = found.end()
+    return True
+
+
+def _block_formula(state: Any, line: int, end: int, silent: bool) -> bool:
+    """One on lines of its own, some of which Markdown would take for a list or a heading."""
+    found = FORMULA.match(state.src, state.bMarks[line] + state.tShift[line])
+    last = line + found[0].count("\n") if found else end
+    if not (found and last < end and unwrap(found[0])[1]) or state.src[found.end() : state.eMarks[last]].strip():
+        return False
+    if not silent:
+        token = state.push("formula", "", 0)
+        token.content, token.map = state.getLines(line, last + 1, state.blkIndent, False).strip(), [line, last + 1]
+        state.line = last + 1
+    return True
+
+
+def _formula(_renderer: Any, tokens: Sequence[Any], index: int, *_: object) -> str:
+    source = f'<code class="formula">{html.escape(tokens[index].content)}</code>'
+    return f'<p class="formula" align="center">{source}</p>' if tokens[index].block else source
 
 
 def _text(_renderer: Any, tokens: Sequence[Any], index: int, _options: Any, environment: dict[str, Any]) -> str:

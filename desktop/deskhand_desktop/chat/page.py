@@ -23,10 +23,11 @@ from deskhand_desktop.chat.turn import TurnView
 from deskhand_desktop.chat.welcome import Welcome
 from deskhand_desktop.library.state import LibraryState
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import centred, column, row
 from deskhand_desktop.ui.theme import GAP
-from deskhand_desktop.ui.widgets import Button, Label, OneLine, tr
+from deskhand_desktop.ui.widgets import Button, Label, OneLine
 
 FIRST_TURNS, EARLIER_TURNS = 5, 8
 WARM_SECONDS = 120
@@ -36,12 +37,14 @@ Typed = tuple[str, tuple[str, ...], tuple[Resource, ...]]
 
 class ChatPage(QWidget):
     opened = Signal(object)  # the id of the conversation in view, or None
+    settled = Signal(object)  # a turn that was asked here has ended by itself, or waits for a decision
 
     def __init__(self, link: Link, state: LibraryState, add_folder: Callable[[], object]) -> None:
         super().__init__()
         self._link = link
         self.conversation: Conversation | None = None  # None until the first message
         self._temporary, self._sending, self._warmed = False, False, -float(WARM_SECONDS)
+        self._awaited: set[str] = set()
         self._unsent: dict[str | None, Typed] = {}
         self._editing: tuple[Turn, Typed] | None = None  # with what was in the composer before
         self.pickers = Pickers(link, state)
@@ -61,7 +64,9 @@ class ChatPage(QWidget):
         self.setLayout(column(header, self._stack, bottom, gap=0, grow=self._stack))
 
         instruct.clicked.connect(lambda: link.spawn(self._instruct()))
-        self._export.clicked.connect(lambda: self.conversation and link.spawn(self.export(self.conversation)))
+        self._export.clicked.connect(self.export_open)
+        self.setFocusProxy(self.composer.editor)
+        self.composer.editor.paged.connect(self.transcript.page)
         self.composer.submitted.connect(lambda: link.spawn(self._submit()))
         self.composer.stopped.connect(lambda: self.conversation and link.do(chat.Stop(self.conversation.id)))
         self.composer.edit_cancelled.connect(self._end_edit)
@@ -88,13 +93,22 @@ class ChatPage(QWidget):
         self._refresh()
 
     def open(self, conversation: str) -> None:
-        async def load() -> None:
-            found = await self._link.call(chat.OpenConversation(conversation, limit=FIRST_TURNS))
-            self._show(found.conversation, found.conversation.setup)
-            self.transcript.present(found.turns, found.more, found.draft)
-            self._refresh()
+        self._link.spawn(self._load(conversation), replacing=self)
 
-        self._link.spawn(load(), replacing=self)
+    async def take_over(self, other: "ChatPage") -> None:
+        """Its conversation, and all that was typed and not sent."""
+        other._end_edit()
+        self.pickers.present(other.pickers.setup)
+        if other.conversation:
+            await self._load(other.conversation.id)
+        self._unsent, self._awaited, self._temporary = other._unsent, other._awaited, other._temporary
+        self.composer.fill(*other.composer.content)
+
+    def export_open(self) -> None:
+        if self.conversation:
+            self._link.spawn(self.export(self.conversation))
+        else:
+            self._link.told.emit(tr("This chat has no messages yet."))
 
     def retitle(self, conversation: Conversation) -> None:
         if self.conversation and self.conversation.id == conversation.id:
@@ -107,6 +121,12 @@ class ChatPage(QWidget):
         for path in await dialogs.pick(self, tr("Export"), QFileDialog.FileMode.AnyFile, filters, f"{name}.md"):
             await self._link.call(chat.ExportConversation(conversation.id, path))
             self._link.told.emit(tr("Exported to {}.").format(path))
+
+    async def _load(self, conversation: str) -> None:
+        found = await self._link.call(chat.OpenConversation(conversation, limit=FIRST_TURNS))
+        self._show(found.conversation, found.conversation.setup)
+        self.transcript.present(found.turns, found.more, found.draft)
+        self._refresh()
 
     def _show(self, conversation: Conversation | None, setup: ChatSetup) -> None:
         self._end_edit()
@@ -165,6 +185,7 @@ class ChatPage(QWidget):
             await self._link.call(chat.SetUpConversation(conversation, self.pickers.setup))
             if replaces:
                 await self._link.call(chat.Stop(conversation))
+            self._awaited.add(conversation)
             if not await self._deliver(
                 chat.Send(conversation, typed[0], typed[1], replaces.id if replaces else None, typed[2])
             ):
@@ -182,7 +203,7 @@ class ChatPage(QWidget):
         except DeskhandError as error:
             if error.problem.kind != "consent":
                 raise
-            title, cause = tr("Send the images to the cloud?"), Label(error.problem.cause)
+            title, cause = tr("Send the images to the cloud?"), Label(message(error.problem.cause))
         dialog, only_text = dialogs.Form(self, title, cause, action=tr("Send the images"), look="danger"), 2
         dialog.buttons.insertWidget(0, Button(tr("Send only their text"), on=lambda: dialog.done(only_text)))
         if not await dialog.run():
@@ -210,6 +231,11 @@ class ChatPage(QWidget):
 
     def _turn_changed(self, event: chat.TurnChanged) -> None:
         turn, views = event.turn, self.transcript.views
+        if turn.conversation in self._awaited and not event.draft and (turn.waiting or turn.ended):
+            if turn.ended:
+                self._awaited.remove(turn.conversation)
+            if not (turn.ended and turn.ended.outcome == "stopped"):
+                self.settled.emit(turn)
         if not (self.conversation and turn.conversation == self.conversation.id):
             return
         draft = event.draft

@@ -14,8 +14,10 @@ from deskhand.protocol.library import CollectionStatus
 from deskhand.protocol.models import ListModels, ModelInfo, ModelOverview, ModelsChanged
 from deskhand_desktop.library.state import LibraryState
 from deskhand_desktop.link import Link
-from deskhand_desktop.ui.widgets import Label, MenuButton, add_action, tooltip, tr
-from deskhand_desktop.wording import count
+from deskhand_desktop.shell.actions import Action
+from deskhand_desktop.translation import tr
+from deskhand_desktop.ui.widgets import Label, MenuButton, add_action, tooltip
+from deskhand_desktop.wording import collection_name, count, provider_name
 
 MAX_DEPTH = 6
 
@@ -68,12 +70,23 @@ class Pickers(QObject):
                 else tr("The model runs on your own machines.")
             )
             self.badge.setToolTip(tooltip(where))
-        names = [status.collection.name for status in self.used]
+        names = [collection_name(status.collection) for status in self.used]
         self.collections.present(self._short(", ".join(names) or tr("No files")), "books", tr("Collections to search"))
 
     def use_collection(self, collection: str, use: bool) -> None:
         others = [other for other in self.setup.collections if other != collection]
         self._choose(replace(self.setup, collections=(*others, *[collection] * use)))
+
+    def choices(self) -> list[Action]:
+        """For the command palette."""
+        return [
+            Action(
+                tr("Use {}").format(model.name),
+                partial(self._choose, replace(self.setup, model=model.id)),
+                note=tr("Model"),
+            )
+            for model in (self.overview.models if self.overview else ())
+        ]
 
     def _receivers(self, agent: str | AgentSpec, model: str, depth: int) -> Iterator[str]:
         """An agent may have its own model, or members who do."""
@@ -128,7 +141,7 @@ class Pickers(QObject):
     def _fill_models(self, menu: QMenu) -> None:
         self._load_models()  # for next time: Ollama's list may have changed
         for model in self.overview.models if self.overview else ():
-            text = f"{model.name}  ·  {model.provider}" + ("" if model.local else tr("  ·  cloud"))
+            text = f"{model.name}  ·  {provider_name(model)}" + ("" if model.local else tr("  ·  cloud"))
             add_action(
                 menu, text, partial(self._choose, replace(self.setup, model=model.id)), checked=model == self.current
             )
@@ -140,7 +153,7 @@ class Pickers(QObject):
     def _fill_collections(self, menu: QMenu) -> None:
         for status in self._state.statuses.values():
             key, used = status.collection.id, status.collection.id in self.setup.collections
-            text = f"{status.collection.name}  ·  {count(status.files - status.failed, 'file')}"
+            text = f"{collection_name(status.collection)}  ·  {count(status.files - status.failed, 'file')}"
             add_action(menu, text, partial(self.use_collection, key, not used), checked=used)
         menu.addSeparator()
         add_action(menu, tr("Open the Library…"), partial(self._link.page_wanted.emit, "library"))

@@ -10,9 +10,10 @@ from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.records import Resource
 from deskhand.protocol.tools import ExpandPrompt, ListServerContent, ReadResource, ServerPrompt, ServerResource
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import Flow, clear
-from deskhand_desktop.ui.widgets import Button, Label, field, tr
+from deskhand_desktop.ui.widgets import Button, Label, field
 
 SHOWN = 12
 

@@ -11,11 +11,12 @@ from deskhand.protocol.chat import Turn
 from deskhand.protocol.records import Answered, Asked, Compacted, Guarded, Noted, Passage, Record, Requested, Sent
 from deskhand_desktop.chat.answer import AnswerView
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.fold import Fold
 from deskhand_desktop.ui.layouts import Flow, clear, column, panel, row
-from deskhand_desktop.ui.widgets import Button, Label, OneLine, choice, code_area, styled, tr
-from deskhand_desktop.wording import arguments_text, visible
+from deskhand_desktop.ui.widgets import Button, Label, OneLine, choice, code_area, styled
+from deskhand_desktop.wording import arguments_text, hit_label, visible
 
 SHOWN_RESULT, SHOWN_TAIL = 200_000, 90  # characters
 _OUTCOMES = {
@@ -63,9 +64,15 @@ class Steps(QWidget):
             return []
         match record:
             case Noted():
-                return [Label(record.text, "warning", selectable=True)]
+                return [Label(message(record.text), "warning", selectable=True)]
             case Guarded(action="redacted" | "masked" | "hashed" | "withheld" | "marked" | "retried" | "switched"):
-                return [Label(f"{record.unit}: {tr(record.action)}. {record.detail}", "muted", selectable=True)]
+                return [
+                    Label(
+                        f"{message(record.unit)}: {tr(record.action)}. {message(record.detail)}",
+                        "muted",
+                        selectable=True,
+                    )
+                ]
             case Compacted() if record.summary:
                 return [_folded_text(tr("Earlier messages were summarised to fit the model"), record.summary)]
             case Compacted():
@@ -85,7 +92,7 @@ class Steps(QWidget):
             widgets.append(_folded_text(tr("Reasoning"), record.reasoning))
         if record.text:
             widgets.append(answer := AnswerView())
-            answer.present(record.text, {passage.number: passage.hit.label for passage in record.citations})
+            answer.present(record.text, {passage.number: hit_label(passage.hit) for passage in record.citations})
             cited = {passage.number: passage.hit for passage in record.citations}
             answer.cited.connect(lambda number: self._link.source_wanted.emit(cited[number]))
         return widgets
@@ -143,7 +150,9 @@ class _Card(QFrame):
             return f"{own.question.node} · {own.question.agent}".strip(" ·")
         if call.requested.tool == HAND_OFF and call.requested.summary:
             return f"{call.requested.agent} → {call.arguments['agent']}"
-        return visible(call.requested.summary or call.requested.tool) + tr(" (edited)") * (call.edited is not None)
+        return visible(message(call.requested.summary, nested=False) or call.requested.tool) + tr(" (edited)") * (
+            call.edited is not None
+        )
 
     def _look(self, turn: Turn, own: Turn, call: Call | None, running: bool) -> tuple[str, str, str]:
         if call and call.undone:
@@ -193,13 +202,14 @@ class _Card(QFrame):
                 self._details.addWidget(widget)
 
     def _call_details(self, call: Call) -> list[QWidget]:
-        by = {"user": "decided by you", "grant": "allowed by a grant", "policy": "decided by its policy"}
-        about = call.requested.tool + (f" · {tr(by[call.decided.by])}" if call.decided else "")
+        by = {"user": tr("decided by you"), "grant": tr("allowed by a grant"), "policy": tr("decided by its policy")}
+        about = call.requested.tool + (f" · {by[call.decided.by]}" if call.decided else "")
         widgets: list[QWidget] = [Label(about, "muted")]
         if text := arguments_text(call.arguments) if call.requested.tool != ASK_USER else call.arguments["question"]:
             widgets.append(code_area(text, read_only=True))
         if call.finished and call.finished.text:
-            widgets += [Label(tr("Result"), "muted"), code_area(call.finished.text[:SHOWN_RESULT], read_only=True)]
+            result = call.finished.text if call.finished.outcome in ("ok", "answered") else message(call.finished.text)
+            widgets += [Label(tr("Result"), "muted"), code_area(result[:SHOWN_RESULT], read_only=True)]
         if call.finished and call.finished.passages:
             widgets.append(panel(Flow(*map(self._chip, call.finished.passages))))
         return widgets
@@ -217,8 +227,11 @@ def _folded_text(title: str, text: str) -> Fold:
 
 async def show_sent(parent: QWidget, link: Link, conversation: str, requests: list[Sent]) -> None:
     which = choice(
-        (tr("Request {} of {}, to {}").format(at + 1, len(requests), one.provider), at)
-        for at, one in enumerate(requests)
+        [
+            (tr("Request {} of {}, to {}").format(at + 1, len(requests), one.provider), at)
+            for at, one in enumerate(requests)
+        ],
+        name=tr("Request"),
     )
     view = code_area("", read_only=True, lines=22)
 

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QAbstractSlider
 
 from deskhand.protocol.chat import Draft, Turn
 from deskhand_desktop.chat.turn import TurnView
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.layouts import Page
 from deskhand_desktop.ui.theme import GAP
-from deskhand_desktop.ui.widgets import Button, tr
+from deskhand_desktop.ui.widgets import Button
 
 LIVE_TURNS = 15
 
@@ -49,6 +51,10 @@ class Transcript(Page):
         self.views[:0] = views = [self._build(turn, None) for turn in turns]
         for position, view in enumerate(views, 1):
             self.body.insertWidget(position, view)
+
+    def page(self, direction: int) -> None:
+        steps = QAbstractSlider.SliderAction
+        self.verticalScrollBar().triggerAction(steps.SliderPageStepAdd if direction > 0 else steps.SliderPageStepSub)
 
     def remove(self, views: Sequence[TurnView]) -> None:
         for view in list(views):

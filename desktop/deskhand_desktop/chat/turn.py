@@ -18,11 +18,12 @@ from deskhand_desktop.chat.answer import AnswerView
 from deskhand_desktop.chat.steps import Steps, show_sent
 from deskhand_desktop.library.hit_card import HitCard
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui.fold import Fold
 from deskhand_desktop.ui.layouts import Flow, clear, column, panel, row
 from deskhand_desktop.ui.theme import COLUMN, GAP
-from deskhand_desktop.ui.widgets import Button, Label, OneLine, tr
-from deskhand_desktop.wording import count
+from deskhand_desktop.ui.widgets import Button, Label, OneLine
+from deskhand_desktop.wording import count, hit_label
 
 FRAME_MILLISECONDS = 40
 SHOWN_QUESTION = 3000  # characters; Copy and Edit get all of it
@@ -173,7 +174,9 @@ class TurnView(QWidget):
         return buttons
 
     def _problem(self, problem: Problem, retry: partial[None], *more: Button) -> QWidget:
-        lines = [Label(problem.cause, "heading", selectable=True)] + [Label(problem.advice)] * bool(problem.advice)
+        lines = [Label(message(problem.cause), "heading", selectable=True)] + [Label(message(problem.advice))] * bool(
+            problem.advice
+        )
         buttons = [*more, Button(tr("Retry"), "arrow-clockwise", on=retry)]
         if problem.kind in ("no_model", "key", "unreachable", "server", "crash", "input") and problem.advice:
             buttons.append(Button(tr("Models"), "cube", on=partial(self._link.page_wanted.emit, "models")))
@@ -185,7 +188,7 @@ class TurnView(QWidget):
         return panel(column(*(HitCard(self._link, passage.hit, passage.number, query) for passage in passages)))
 
     def _chip(self, passage: Passage) -> Button:
-        label = self.fontMetrics().elidedText(passage.hit.label, Qt.TextElideMode.ElideMiddle, 380)
+        label = self.fontMetrics().elidedText(hit_label(passage.hit), Qt.TextElideMode.ElideMiddle, 380)
         show = partial(self._link.source_wanted.emit, passage.hit)
         return Button(f"{passage.number}  {label}", look="chip", tip=passage.hit.path, on=show)
 
@@ -202,7 +205,7 @@ class TurnView(QWidget):
 
     @staticmethod
     def _labels(passages: tuple[Passage, ...]) -> dict[int, str]:
-        return {passage.number: passage.hit.label for passage in passages}
+        return {passage.number: hit_label(passage.hit) for passage in passages}
 
 
 class _LiveAnswer(QWidget):

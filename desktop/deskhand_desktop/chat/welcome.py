@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QLabel
 
 from deskhand_desktop.link import Link
 from deskhand_desktop.models.setup import SetupPanel
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.icons import logo
 from deskhand_desktop.ui.layouts import Page, column, panel, row
 from deskhand_desktop.ui.theme import GAP
-from deskhand_desktop.ui.widgets import Button, Label, tr
+from deskhand_desktop.ui.widgets import Button, Label
 from deskhand_desktop.wording import count
 
 

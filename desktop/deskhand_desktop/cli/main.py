@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from deskhand.engine import Engine
 from deskhand.protocol.base import explain
-from deskhand_desktop.cli import agents, approvals, ask, audit, evaluate, library, models, prompts, tools
+from deskhand_desktop.cli import agents, approvals, ask, audit, evaluate, library, models, prompts, tools, upkeep
 from deskhand_desktop.cli.output import Handler, say
 
 INTERRUPTED = 130
@@ -22,8 +22,9 @@ def parser() -> argparse.ArgumentParser:
         prog="deskhand", description="Answers from your files, with the page. Without a command, opens the window."
     )
     top.add_argument("--version", action="store_true", help="print the version")
+    top.add_argument("--tour", action="store_true", help=argparse.SUPPRESS)  # for the self-test
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (library, ask, approvals, models, tools, agents, audit, evaluate):
+    for module in (library, ask, approvals, models, tools, agents, audit, evaluate, upkeep):
         module.add_commands(commands)
     return top
 
@@ -42,9 +43,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     if "run" not in arguments:
         from deskhand_desktop.launch import launch
 
-        return launch()
+        return launch(arguments.tour)
     try:
-        return asyncio.run(_run(arguments.run, arguments))
+        return asyncio.run(arguments.run(arguments) if "alone" in arguments else _run(arguments.run, arguments))
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:  # as with `| head`

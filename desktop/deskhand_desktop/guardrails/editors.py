@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QWidget
 
 from deskhand.protocol.guardrails import KINDS, Personal, Review, Rule
 from deskhand.protocol.models import ModelInfo
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.dialogs import Form
 from deskhand_desktop.ui.layouts import form
-from deskhand_desktop.ui.widgets import Label, choice, code_area, field, text_area, tr
+from deskhand_desktop.ui.widgets import Label, choice, code_area, field, text_area
 
 STAGES = {"input": "Your messages", "results": "Passages and tool results", "output": "Answers"}
 ACTIONS = {

@@ -23,9 +23,10 @@ from deskhand.protocol.settings import ChangeSettings, GetSettings, Settings, Se
 from deskhand_desktop.guardrails import editors
 from deskhand_desktop.guardrails.editors import ACTIONS, STAGES
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui.layouts import card, form, panel, row
 from deskhand_desktop.ui.tabs import Section, entry
-from deskhand_desktop.ui.widgets import Button, Label, choice, text_area, tr
+from deskhand_desktop.ui.widgets import Button, Label, choice, text_area
 from deskhand_desktop.wording import count
 
 Unit = TypeVar("Unit", Rule, Review)
@@ -41,7 +42,10 @@ class GuardrailsPage(Section[_Shown]):
     def __init__(self, link: Link) -> None:
         self.trial = text_area(placeholder=tr("Type or paste text to see what the guardrails do with it"))
         self.trial.setFixedHeight(70)
-        self.stage, self.result = choice((tr(title), name) for name, title in STAGES.items()), Label(selectable=True)
+        self.stage, self.result = (
+            choice(((tr(title), name) for name, title in STAGES.items()), name=tr("Try it as")),
+            Label(selectable=True),
+        )
         self.result.hide()
         review = Button(tr("Run the reviews too"), on=lambda: link.spawn(self._try(True), replacing=self))
         box = card(row(Label(tr("Try it"), "heading"), None, self.stage, review), self.trial, self.result)
@@ -61,7 +65,7 @@ class GuardrailsPage(Section[_Shown]):
             tr("Add a review…"), "plus", on=lambda: link.spawn(self._edit(value, Review("", "", enabled=True)))
         )
         rules = [self._unit(value, rule, _rule_text(rule)) for rule in settings.rules]
-        reviews = [self._unit(value, one, f"{tr(STAGES[one.stage])}: {one.policy}") for one in value.reviews]
+        reviews = [self._unit(value, one, f"{tr(STAGES[one.stage])}: {message(one.policy)}") for one in value.reviews]
         return [
             self._masking(settings),
             panel(row(Label(tr("Rules"), "heading"), None, add_rule)),
@@ -105,7 +109,7 @@ class GuardrailsPage(Section[_Shown]):
         if unit in (*shown.settings.rules, *shown.settings.reviews):
             remove = partial(link.do, _saving(shown.settings, unit, None))
             buttons.append(Button(symbol="trash", look="flat", tip=tr("Remove {}").format(unit.name), on=remove))
-        return entry(unit.name, detail[:300], *buttons, lead=switch)
+        return entry(message(unit.name), detail[:300], *buttons, lead=switch)
 
     def _failures(self, shown: _Shown) -> QWidget:
         retries = QSpinBox(minimum=0, maximum=10, value=shown.settings.retries)
@@ -146,7 +150,7 @@ class GuardrailsPage(Section[_Shown]):
         trial = await self.link.call(TryGuardrails(text, self.stage.currentData(), with_reviews))
         lines = [tr("Blocked.")] if trial.text is None else [tr("After the rules: {}").format(trial.text[:2000])]
         lines += [tr("A cloud model gets: {}").format(trial.to_cloud[:2000])] * (trial.text is not None)
-        self.result.say("\n".join([*lines, *trial.notes]), "danger" if trial.text is None else "")
+        self.result.say("\n".join([*lines, *map(message, trial.notes)]), "danger" if trial.text is None else "")
 
 
 def _saving(settings: Settings, old: Rule | Review, new: Rule | Review | None) -> SaveGuardrails:

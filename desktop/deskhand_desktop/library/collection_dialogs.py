@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from deskhand.protocol import library
 from deskhand.protocol.library import Collection, CollectionStatus, Options, Storage
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import form, panel
-from deskhand_desktop.ui.widgets import Button, Label, field, tr
+from deskhand_desktop.ui.widgets import Button, Label, field
 
 
 def _key_fields(placeholder: str = "") -> tuple[QLineEdit, QLineEdit]:

@@ -9,12 +9,13 @@ from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.evaluation import Evaluate, EvaluationProgress, Setting, WriteQuestions
 from deskhand.protocol.library import CollectionStatus, IndexProgress, Method
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.chart import BarChart
 from deskhand_desktop.ui.layouts import column, panel, row
 from deskhand_desktop.ui.theme import GAP
-from deskhand_desktop.ui.widgets import Button, Label, choice, field, text_area, tr
-from deskhand_desktop.wording import count, progress_text
+from deskhand_desktop.ui.widgets import Button, Label, choice, field, text_area
+from deskhand_desktop.wording import collection_name, count, progress_text
 
 _STAGES = {"keywords": "Keywords", "vectors": "Vectors", "steering": "File names", "rerank": "Rerank", "hyde": "HyDE"}
 
@@ -44,7 +45,11 @@ class EvaluationDialog(QDialog):
         self.setWindowTitle(tr("Evaluate retrieval"))
         self.resize(780, 620)
         self.source = choice(
-            [(tr("My questions about “{}”").format(status.collection.name), 0), (tr("A BEIR-style set"), 1)]
+            [
+                (tr("My questions about “{}”").format(collection_name(status.collection)), 0),
+                (tr("A BEIR-style set"), 1),
+            ],
+            name=tr("Questions"),
         )
         self.questions = text_area(placeholder=tr("One a line:  How long is the notice period? | lease.pdf | 4"))
         self.dataset = field(placeholder=tr("A folder with corpus.jsonl, queries.jsonl and qrels"))
@@ -56,6 +61,7 @@ class EvaluationDialog(QDialog):
         self.source.currentIndexChanged.connect(inputs.setCurrentIndex)
         self.settings = (SettingRow("A", "keywords", "vectors", "steering", "rerank"), SettingRow("B", "keywords"))
         self.k = QSpinBox(minimum=1, maximum=100, value=10, prefix="k = ")
+        self.k.setAccessibleName(tr("Hits that count"))
         self.faithfulness = QCheckBox(tr("Also judge answers (the default model reads the passages)"))
         self.chart, self.status = BarChart(lambda value: f"{value:.3f}", top=1), Label(selectable=True)
         self.button = Button(
@@ -130,7 +136,7 @@ class EvaluationDialog(QDialog):
             self.dataset.setText(path)
 
     def _progress(self, event: EvaluationProgress) -> None:
-        self.status.say(f"{event.step}: {event.done} / {event.total}")
+        self.status.say(f"{message(event.step)}: {event.done} / {event.total}")
 
     def _indexing(self, event: IndexProgress) -> None:
         if self._busy and event.progress.stage != "idle":

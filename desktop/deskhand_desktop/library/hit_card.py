@@ -8,6 +8,7 @@ from deskhand.protocol.library import Hit
 from deskhand_desktop.link import Link
 from deskhand_desktop.ui.layouts import column
 from deskhand_desktop.ui.widgets import Label, OneLine, styled, tooltip
+from deskhand_desktop.wording import hit_label
 
 SNIPPET = 280
 
@@ -16,11 +17,11 @@ class HitCard(QFrame):
     def __init__(self, link: Link, hit: Hit, number: int | None = None, query: str = "") -> None:
         super().__init__()
         self._link, self.hit = link, hit
-        title = OneLine(f"{number}  {hit.label}" if number else hit.label, "heading")
+        title = OneLine(f"{number}  {hit_label(hit)}" if number else hit_label(hit), "heading")
         path = [OneLine(hit.heading.partition("\n")[0], "muted")] if hit.heading else []
         styled(self, "hit").setLayout(column(title, *path, Label(_snippet(hit.body, query)), gap=3, margins=12))
         self.setToolTip(tooltip(hit.path))
-        self.setAccessibleName(hit.label)
+        self.setAccessibleName(hit_label(hit))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 

@@ -17,12 +17,13 @@ from deskhand_desktop.library.hit_card import HitCard
 from deskhand_desktop.library.progress import ProgressCard
 from deskhand_desktop.library.state import LibraryState
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import Flow, clear, column, panel, row
 from deskhand_desktop.ui.table import Column, Table
 from deskhand_desktop.ui.theme import GAP
-from deskhand_desktop.ui.widgets import Button, Label, OneLine, choice, field, refill, tr
-from deskhand_desktop.wording import count
+from deskhand_desktop.ui.widgets import Button, Label, OneLine, choice, field, refill
+from deskhand_desktop.wording import collection_name, count
 
 HITS = 20
 SHOWN_ROOTS = 12
@@ -36,14 +37,14 @@ _STATES = {
 
 
 def _state(file: FileInfo) -> str:
-    return tr(_STATES[file.state][0]) + (f": {file.reason}" if file.reason and file.state != "waiting" else "")
+    return tr(_STATES[file.state][0]) + (f": {message(file.reason)}" if file.reason and file.state != "waiting" else "")
 
 
 class LibraryPage(QWidget):
     def __init__(self, link: Link, state: LibraryState, add: Callable[[Sequence[str]], Awaitable[None]]) -> None:
         super().__init__()
         self._link, self._state, self._add = link, state, add
-        self.picker, self.query = choice(()), field(placeholder=tr("Search this collection"))
+        self.picker, self.query = choice((), name=tr("Collection")), field(placeholder=tr("Search this collection"))
         self.query.setClearButtonEnabled(True)
         self.progress, self.summary = ProgressCard(link, self._retry), OneLine(look="muted")
         self.problems = QCheckBox(tr("Only files not read"))
@@ -90,6 +91,7 @@ class LibraryPage(QWidget):
         )
         parts = (header, tools, panel(self._roots), self.progress, self._views)
         self.setLayout(column(*parts, gap=3 * GAP // 2, margins=3 * GAP, grow=self._views))
+        self.setFocusProxy(self.query)
         self._load_files = link.throttled(self._fetch_files, 0.3)
         self.picker.currentIndexChanged.connect(self._refresh)
         self.query.textChanged.connect(self._search)
@@ -112,7 +114,7 @@ class LibraryPage(QWidget):
         self._refresh()
 
     def _refresh(self, *_: object, select: str | None = None) -> None:
-        names = [(status.collection.name, key) for key, status in self._state.statuses.items()]
+        names = [(collection_name(status.collection), key) for key, status in self._state.statuses.items()]
         if select or names != [
             (self.picker.itemText(at), self.picker.itemData(at)) for at in range(self.picker.count())
         ]:

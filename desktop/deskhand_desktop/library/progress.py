@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QFrame
 
 from deskhand.protocol.library import CollectionStatus, PauseIndexing, Progress
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui.layouts import column, row
-from deskhand_desktop.ui.widgets import Bar, Button, Label, styled, tr
-from deskhand_desktop.wording import progress_text
+from deskhand_desktop.ui.widgets import Bar, Button, Label, styled
+from deskhand_desktop.wording import collection_name, progress_text
 
 
 class ProgressCard(QFrame):
@@ -28,14 +29,16 @@ class ProgressCard(QFrame):
         working = progress.stage != "idle" and not self._paused
         self._failed = bool(self._retry and progress.problem and not (working or self._paused))
         if self._failed:
-            self.text.say(f"{progress.problem} " + tr("What has been read can be searched meanwhile."), "warning")
+            self.text.say(
+                f"{message(progress.problem)} " + tr("What has been read can be searched meanwhile."), "warning"
+            )
             self.button.present(tr("Retry"), "arrow-clockwise")
         elif working:
             self.text.say(progress_text(progress))
             self.button.present(symbol="pause", tip=tr("Pause indexing"))
             self._bar.show_share(progress.done, progress.total)
         else:
-            self.text.say(tr("Indexing is paused: {}").format(status.collection.name))
+            self.text.say(tr("Indexing is paused: {}").format(collection_name(status.collection)))
             self.button.present(symbol="play", tip=tr("Resume indexing"))
         self._bar.setVisible(working)
         self.setVisible(working or self._paused or self._failed)

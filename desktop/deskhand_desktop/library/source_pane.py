@@ -11,10 +11,12 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import Box, Hit, PageView, TextView, ViewBlock, ViewSource
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui.layouts import column, row
 from deskhand_desktop.ui.rich_text import RichText
 from deskhand_desktop.ui.theme import GAP, LIGHT
-from deskhand_desktop.ui.widgets import Button, Label, OneLine, styled, tooltip, tr
+from deskhand_desktop.ui.widgets import Button, Label, OneLine, styled, tooltip
+from deskhand_desktop.wording import hit_place
 
 ZOOM = 1.7
 
@@ -63,14 +65,18 @@ class SourcePane(QFrame):
             column(header, self.status, self._stack, margins=(12, 10, 4, 4), grow=self._stack)
         )
         self.setMinimumWidth(320)
+        self.setFocusProxy(close)
+        self.text.setAccessibleName(tr("Source"))
+        self._scroll.setAccessibleName(tr("Source"))
         self._sharpen = QTimer(self, singleShot=True, interval=200)
         self._sharpen.timeout.connect(lambda: self._turn(0))
 
     def present(self, hit: Hit) -> None:
         self.hit, self.view = hit, None
         self.title.setText(hit.name)
+        self._scroll.setAccessibleDescription(hit.body)
         self.title.setToolTip(tooltip(hit.path))
-        self.place.setText(hit.where)
+        self.place.setText(hit_place(hit))
         self._link.spawn(self._load(hit, None), replacing=self)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -84,7 +90,7 @@ class SourcePane(QFrame):
             self.view = await self._link.call(ViewSource(hit, page, int(self._width() * self.devicePixelRatio())))
         except DeskhandError as error:
             self.view = TextView((ViewBlock("text", (hit.body,)),), partial=False)
-            note = f"{error} {tr('This is the passage as it was indexed:')}"
+            note = f"{message(error)} {tr('This is the passage as it was indexed:')}"
         view, paged = self.view, isinstance(self.view, PageView)
         for button in (self._back, self._next, self._magnify):
             button.setVisible(paged)

@@ -12,11 +12,12 @@ from deskhand.protocol.models import CatalogModel, Offers
 from deskhand.protocol.settings import SettingsChanged
 from deskhand_desktop.link import Link
 from deskhand_desktop.models.download import Download, download_of
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui.layouts import card, column, row
 from deskhand_desktop.ui.table import Column, Table
 from deskhand_desktop.ui.tabs import Section
-from deskhand_desktop.ui.widgets import Button, Label, MenuButton, add_action, choice, field, refill, tr
-from deskhand_desktop.wording import VERDICTS, fit_text, hardware_text, size_text
+from deskhand_desktop.ui.widgets import Button, Label, MenuButton, add_action, choice, field, refill
+from deskhand_desktop.wording import VERDICTS, collection_name, fit_text, hardware_text, size_text
 
 JOBS = {"chat": "Chat with tools", "vision": "Vision", "embedding": "Embedding", "reranking": "Reranking"}
 _COLOURS = {"fits": "good", "tight": "warning", "too_large": "danger"}
@@ -30,7 +31,7 @@ class CatalogSection(Section[Offers]):
         self.machine, self.about, self.job = (
             Label(look="muted"),
             Label(),
-            choice((tr(title), job) for job, title in JOBS.items()),
+            choice(((tr(title), job) for job, title in JOBS.items()), name=tr("Job")),
         )
         self.table: Table[CatalogModel] = Table(
             Column(
@@ -40,10 +41,10 @@ class CatalogSection(Section[Offers]):
             Column(tr("Can do"), lambda one: ", ".join(map(tr, one.capabilities)), 225),
             Column(tr("Size"), lambda one: size_text(one.files[one.best].bytes), 80),
             Column(tr("Licence"), lambda one: one.licence, 105),
-            Column(tr("Memory"), lambda one: tr(VERDICTS[_verdict(one)]), 90, lambda one: _COLOURS[_verdict(one)]),
+            Column(tr("RAM"), lambda one: tr(VERDICTS[_verdict(one)]), 90, lambda one: _COLOURS[_verdict(one)]),
         )
         self.table.setFixedHeight(176)
-        self.file, self.download = choice(()), Download(link, tr("Download"), self._command)
+        self.file, self.download = choice((), name=tr("Quantisation")), Download(link, tr("Download"), self._command)
         self.use = MenuButton(self._fill_collections, tr("Use it for a collection"), "caret-down")
         self.repository, self.status = (
             field(placeholder=tr("Any repository (owner/name), or a GGUF file's address")),
@@ -82,7 +83,7 @@ class CatalogSection(Section[Offers]):
 
     def _choose(self) -> None:
         for model in self.table.selected()[:1]:
-            self.about.setText(f"{model.repository}. {model.summary}")
+            self.about.setText(f"{model.repository}. {message(model.summary)}")
             titles = [
                 f"{one.label} · {size_text(one.bytes)} · {fit_text(one.fit)}" if one.fit else "" for one in model.files
             ]
@@ -103,7 +104,9 @@ class CatalogSection(Section[Offers]):
         role = "embedder" if model.job == "embedding" else "reranker"
         for collection in self._collections:
             in_use = getattr(collection.options, role) == model.repository
-            add_action(menu, collection.name, partial(self._use, collection.id, role, model), checked=in_use)
+            add_action(
+                menu, collection_name(collection), partial(self._use, collection.id, role, model), checked=in_use
+            )
 
     def _use(self, key: str, role: str, model: CatalogModel) -> None:
         async def use() -> None:
@@ -112,7 +115,7 @@ class CatalogSection(Section[Offers]):
             )
             await self.link.call(library.ConfigureCollection(key, replace(now.options, **{role: model.repository})))
             self.link.told.emit(
-                tr("“{}” now uses {}, which is downloaded in the background.").format(now.name, model.name)
+                tr("“{}” now uses {}, which is downloaded in the background.").format(collection_name(now), model.name)
             )
             self.refresh()
 

@@ -9,8 +9,9 @@ from deskhand.protocol.base import Command, DeskhandError
 from deskhand.protocol.models import CatalogModel, DownloadModel, DownloadProgress, ModelFile, ModelInfo
 from deskhand.protocol.settings import SOURCES, ChangeSettings, GetSettings
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.layouts import column, row
-from deskhand_desktop.ui.widgets import Bar, Button, Label, tr
+from deskhand_desktop.ui.widgets import Bar, Button, Label
 from deskhand_desktop.wording import duration
 
 

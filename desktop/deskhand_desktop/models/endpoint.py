@@ -6,9 +6,10 @@ from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.guardrails import MASKING
 from deskhand.protocol.models import ConnectEndpoint, Endpoint, ListPresets, Preset, ProbeEndpoint, TestEndpoint
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui.dialogs import Form
 from deskhand_desktop.ui.layouts import form, row
-from deskhand_desktop.ui.widgets import Button, Label, choice, field, refill, tr
+from deskhand_desktop.ui.widgets import Button, Label, choice, field, refill
 from deskhand_desktop.wording import report_text
 
 
@@ -25,7 +26,9 @@ class EndpointDialog(Form):
         self, parent: QWidget, link: Link, presets: tuple[Preset, ...], saved: Endpoint | None, model: str
     ) -> None:
         self._link, self._presets = link, presets
-        self.provider = choice([(preset.name, preset.name) for preset in presets], saved.preset if saved else None)
+        self.provider = choice(
+            [(message(preset.name), preset.name) for preset in presets], saved.preset if saved else None
+        )
         self.name, self.address = field(), field(placeholder="https://…/v1")
         self.key = field(placeholder=tr("Leave empty to keep the saved key") if saved else "", secret=True)
         self.model, self.context = choice(()), QSpinBox(minimum=0, maximum=10_000_000, singleStep=1024)
@@ -65,7 +68,7 @@ class EndpointDialog(Form):
         self._link.told.emit(connected.warning or tr("{} is ready.").format(connected.model.name))
 
     def _endpoint(self) -> Endpoint:
-        preset, context = self.provider.currentText(), self.context.value() or None
+        preset, context = self.provider.currentData(), self.context.value() or None
         return Endpoint(
             self.name.text(), self.address.text(), preset, self.own.isChecked(), context, vision=self.vision.isChecked()
         )

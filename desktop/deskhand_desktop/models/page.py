@@ -13,10 +13,11 @@ from deskhand_desktop.link import Link
 from deskhand_desktop.models.catalog import CatalogSection
 from deskhand_desktop.models.endpoint import connect_endpoint
 from deskhand_desktop.models.setup import SetupPanel
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.tabs import Section, Tabs, entry
-from deskhand_desktop.ui.widgets import Button, Label, tr
-from deskhand_desktop.wording import fit_text, size_text
+from deskhand_desktop.ui.widgets import Button, Label
+from deskhand_desktop.wording import fit_text, provider_name, size_text
 
 
 def models_page(link: Link) -> Tabs:
@@ -61,7 +62,7 @@ class OwnModels(Section[_Shown]):
     def _entry(self, model: ModelInfo, shown: _Shown) -> QWidget:
         link, endpoint = self.link, next((one for one in shown.endpoints if one.name == model.provider), None)
         about = [
-            model.provider,
+            provider_name(model),
             tr("local" if model.local else "cloud"),
             *([fit_text(shown.fits[model.id])] if model.id in shown.fits else []),
         ]

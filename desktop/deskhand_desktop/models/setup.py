@@ -9,10 +9,11 @@ from deskhand.protocol.models import CatalogModel, ModelInfo, ModelsChanged
 from deskhand_desktop.link import Link
 from deskhand_desktop.models.download import Download, download_of
 from deskhand_desktop.models.endpoint import connect_endpoint
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import Item, card, row
 from deskhand_desktop.ui.theme import GAP
-from deskhand_desktop.ui.widgets import Button, Label, choice, field, refill, tr
+from deskhand_desktop.ui.widgets import Button, Label, choice, field, refill
 from deskhand_desktop.wording import fit_text, size_text
 
 _OLLAMA = {
@@ -30,14 +31,14 @@ class SetupPanel(QWidget):
     def __init__(self, link: Link) -> None:
         super().__init__()
         self._link, self._offered = link, list[CatalogModel]()
-        self.catalog, self._about = choice(()), Label(tr("Looking at this computer…"), "muted")
+        self.catalog, self._about = choice((), name=tr("Model")), Label(tr("Looking at this computer…"), "muted")
         self.download = Download(link, tr("Download"), self._chosen)
         self.catalog.currentIndexChanged.connect(self._describe)
 
         self.file_status = Label(tr("Any chat model in GGUF format. It is used where it lies."), "muted")
         pick = Button(tr("Choose a file…"), "file", on=lambda: link.spawn(self._pick_file()))
 
-        self.ollama, self.ollama_status = choice(()), Label(tr("Looking for Ollama…"), "muted")
+        self.ollama, self.ollama_status = choice((), name=tr("Model")), Label(tr("Looking for Ollama…"), "muted")
         self.use_ollama = Button(tr("Use"), on=self._use_ollama)
         self._start = Button(tr("Start Ollama"), "play", on=lambda: link.spawn(self._start_ollama()))
         self._again = Button(tr("Look again"), "arrow-clockwise", on=self._refresh)
@@ -100,7 +101,7 @@ class SetupPanel(QWidget):
     def _describe(self) -> None:
         model = self._offered[self.catalog.currentIndex()]
         file = model.files[model.best]
-        self._about.setText(f"{model.summary} {size_text(file.bytes)}, {model.licence}. {fit_text(file.fit)}.")
+        self._about.setText(f"{message(model.summary)} {size_text(file.bytes)}, {model.licence}. {fit_text(file.fit)}.")
 
     async def _start_ollama(self) -> None:
         self.ollama_status.say(tr("Starting…"))

@@ -12,10 +12,11 @@ from deskhand_desktop.link import Link
 from deskhand_desktop.tools.policies import tool_row
 from deskhand_desktop.tools.servers import ServersSection
 from deskhand_desktop.tools.skills import SkillsSection
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import card, form, row
 from deskhand_desktop.ui.tabs import Section, Tabs, entry
-from deskhand_desktop.ui.widgets import Button, Label, OneLine, choice, field, tr
+from deskhand_desktop.ui.widgets import Button, Label, OneLine, choice, field
 from deskhand_desktop.wording import moment, visible
 
 _PROVIDERS = {"": "Off", "searxng": "SearXNG", "brave": "Brave Search"}

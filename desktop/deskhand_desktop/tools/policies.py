@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QCheckBox, QLayout, QMenu
 from deskhand.protocol.records import DECISIONS
 from deskhand.protocol.tools import SetPolicy, ToolInfo
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui.layouts import row
-from deskhand_desktop.ui.widgets import MenuButton, OneLine, add_action, tooltip, tr
+from deskhand_desktop.ui.widgets import MenuButton, OneLine, add_action, tooltip
 
 _MODES = {"allow": "Allow", "ask": "Ask", "forbid": "Forbid"}
 _PERMITTED = {"approve": "I may approve", "edit": "I may edit the arguments", "respond": "I may respond in its place"}
@@ -38,7 +39,8 @@ def tool_row(link: Link, tool: ToolInfo) -> QLayout:
     switch.setChecked(policy.mode != "forbid")
     switch.setMinimumWidth(150)
     switch.toggled.connect(lambda on: link.do(SetPolicy(tool.name, None if on else "forbid", policy.decisions)))
-    about = OneLine(" ".join(tool.description.split()), "muted")
-    about.setToolTip(tooltip(tool.description))
+    description = tool.description if tool.server else message(tool.description)
+    about = OneLine(" ".join(description.split()), "muted")
+    about.setToolTip(tooltip(description))
     menu = MenuButton(fill, tr(_MODES[policy.mode]), "caret-down", tr("Policy for {}").format(tool.title))
     return row(switch, about, menu, grow=about)

@@ -14,11 +14,12 @@ from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.tools import ChangeServer, ServerInfo, ToolInfo, ToolOverview, ToolsChanged
 from deskhand_desktop.link import Link
 from deskhand_desktop.tools.policies import tool_row
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.fold import Fold
 from deskhand_desktop.ui.layouts import column, form, panel, row
 from deskhand_desktop.ui.tabs import Section, entry
-from deskhand_desktop.ui.widgets import Button, Label, MenuButton, add_action, code_area, field, tooltip, tr
+from deskhand_desktop.ui.widgets import Button, Label, MenuButton, add_action, code_area, field, tooltip
 from deskhand_desktop.wording import count
 
 RUNS_AS_YOU = "A server that is a program runs with your rights, as soon as you add it. Its secrets go to the keyring."
@@ -51,7 +52,7 @@ class ServersSection(Section[ToolOverview]):
             tr("No servers yet. An MCP server gives the assistant more tools, such as your calendar or a database."),
             "muted",
         )
-        return [*[Label(value.problem, "danger", selectable=True)] * bool(value.problem), *(cards or [empty])]
+        return [*[Label(message(value.problem), "danger", selectable=True)] * bool(value.problem), *(cards or [empty])]
 
     def _card(self, server: ServerInfo, own: list[ToolInfo]) -> QWidget:
         link, name = self.link, server.name
@@ -72,7 +73,7 @@ class ServersSection(Section[ToolOverview]):
             symbol="arrow-clockwise", look="flat", tip=tr("Restart"), on=partial(link.do, ChangeServer(name, "restart"))
         )
         restart.setEnabled(server.state != "off")
-        below: list[QWidget] = [Label(server.problem, "danger", selectable=True)] * bool(server.problem)
+        below: list[QWidget] = [Label(message(server.problem), "danger", selectable=True)] * bool(server.problem)
         if server.open_secrets:
             move = Button(tr("Move to the keyring"), "lock", on=lambda: link.spawn(self._secure(name)))
             below.append(

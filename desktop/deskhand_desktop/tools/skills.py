@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
 from deskhand.protocol import tools
 from deskhand.protocol.tools import ChangeSkill, SkillInfo, ToolsChanged
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import row
 from deskhand_desktop.ui.tabs import Section, entry
-from deskhand_desktop.ui.widgets import Button, Label, code_area, tr
+from deskhand_desktop.ui.widgets import Button, Label, code_area
 
 NEW = "---\nname: my-skill\ndescription: What it does, and when to use it.\n---\n\n1. The first step.\n"
 
@@ -49,8 +50,16 @@ class SkillsSection(Section[tuple[SkillInfo, ...]]):
                     on=lambda: link.spawn(self._remove(skill)),
                 )
             )
-        notes = [Label(text, look) for text, look in ((skill.problem, "danger"), (skill.warning, "warning")) if text]
-        return entry(skill.name, skill.description, *buttons, lead=switch, below=tuple(notes))
+        notes = [
+            Label(message(text), look) for text, look in ((skill.problem, "danger"), (skill.warning, "warning")) if text
+        ]
+        return entry(
+            skill.name,
+            skill.description if skill.own else message(skill.description),
+            *buttons,
+            lead=switch,
+            below=tuple(notes),
+        )
 
     async def _install(self, mode: QFileDialog.FileMode) -> None:
         for path in await dialogs.pick(

@@ -7,9 +7,10 @@ from typing import TypeVar
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from deskhand.protocol.base import DeskhandError
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui.layouts import Item, column, row
 from deskhand_desktop.ui.theme import GAP
-from deskhand_desktop.ui.widgets import Button, Label, text_area, tr
+from deskhand_desktop.ui.widgets import Button, Label, text_area
 
 T = TypeVar("T")
 
@@ -84,7 +85,7 @@ async def tell(parent: QWidget | None, title: str, text: str) -> None:
     await show(parent, title, Label(text, selectable=True), width=520)
 
 
-async def confirm(parent: QWidget, title: str, text: str, action: str) -> bool:
+async def confirm(parent: QWidget | None, title: str, text: str, action: str) -> bool:
     return await Form(parent, title, Label(text), action=action, look="danger").run()
 
 
@@ -95,20 +96,24 @@ async def with_consent(parent: QWidget, attempt: Callable[[bool], Awaitable[T]])
     except DeskhandError as error:
         if error.problem.kind != "consent":
             raise
-        if not await confirm(parent, tr("Let this text leave your computer?"), error.problem.cause, tr("Allow")):
+        if not await confirm(
+            parent, tr("Let this text leave your computer?"), message(error.problem.cause), tr("Allow")
+        ):
             raise DeskhandError("input", tr("Nothing was changed.")) from error
     return await attempt(True)
 
 
 async def ask_text(parent: QWidget, title: str, explanation: str, text: str) -> str | None:
-    area = text_area(text)
+    (area := text_area(text)).setAccessibleName(title)
     accepted = await Form(parent, title, Label(explanation, "muted"), area, action=tr("Save")).run()
     return area.toPlainText() if accepted else None
 
 
-async def pick(parent: QWidget, title: str, mode: QFileDialog.FileMode, filters: str = "", name: str = "") -> list[str]:
+async def pick(
+    parent: QWidget | None, title: str, mode: QFileDialog.FileMode, filters: str = "", name: str = ""
+) -> list[str]:
     """With a `name`, the file is one to save to."""
-    dialog = QFileDialog(parent.window(), title, filter=filters)
+    dialog = QFileDialog(parent and parent.window(), title, filter=filters)
     dialog.setFileMode(mode)
     if name:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -15,8 +15,8 @@ _SIZE = 48  # drawn large, so that it stays sharp at any scale
 @cache
 def _phosphor() -> tuple[QFont, dict[str, str]]:
     spec = find_spec("qtawesome")
-    assert spec and spec.origin
-    folder = Path(spec.origin).parent / "fonts"
+    assert spec and spec.submodule_search_locations
+    folder = Path(next(iter(spec.submodule_search_locations)), "fonts")
     loaded = QFontDatabase.addApplicationFont(str(next(folder.glob("phosphor-*.ttf"))))
     font = QFont(QFontDatabase.applicationFontFamilies(loaded)[0])
     font.setPixelSize(_SIZE)

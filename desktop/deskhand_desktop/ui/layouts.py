@@ -1,7 +1,7 @@
 """Rows, columns, cards and pages."""
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtWidgets import QBoxLayout, QFormLayout, QFrame, QLayout, QLayoutItem, QScrollArea, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFormLayout, QFrame, QLabel, QLayout, QLayoutItem, QScrollArea, QWidget
 
 from deskhand_desktop.ui.theme import COLUMN, GAP
 from deskhand_desktop.ui.widgets import styled
@@ -52,6 +52,9 @@ def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for name, item in rows:
         layout.addRow(name, item)
+        first = item if isinstance(item, QWidget) else (inner := item.itemAt(0)) and inner.widget()
+        if name and first and not isinstance(first, QLabel):
+            first.setAccessibleName(name)
     return layout
 
 

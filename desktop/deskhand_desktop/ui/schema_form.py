@@ -7,8 +7,9 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from deskhand.protocol.base import DeskhandError
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.layouts import Flow, Scroller, column, panel
-from deskhand_desktop.ui.widgets import Label, choice, code_area, field, tr
+from deskhand_desktop.ui.widgets import Label, choice, code_area, field
 
 _UNSET = object()
 _LONG = 70  # characters, from which a text gets several lines

@@ -52,6 +52,7 @@ class Table(QTableView, Generic[T]):
         super().__init__()
         self._model, self._empty = _Model(columns), empty
         self.setModel(self._model)
+        self.setAccessibleName(", ".join(column.title for column in columns))
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)

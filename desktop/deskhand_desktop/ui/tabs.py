@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from deskhand.protocol.base import Event
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.layouts import Item, Page, centred, clear, column, panel, row
 from deskhand_desktop.ui.theme import COLUMN, GAP
-from deskhand_desktop.ui.widgets import Label, OneLine, tr
+from deskhand_desktop.ui.widgets import Label, OneLine
 
 T = TypeVar("T")
 
@@ -26,6 +27,8 @@ class Tabs(QWidget):
             self.bar.addTab(tr(name))
         head = centred(panel(column(Label(title, "title"), row(self.bar, None))), (3 * GAP, 3 * GAP, 3 * GAP, 0), width)
         self.setLayout(column(head, self._stack, gap=0, grow=self._stack))
+        self.bar.setAccessibleName(title)
+        self.setFocusProxy(self.bar)
         self.bar.currentChanged.connect(lambda index: self.open(list(builders)[index]))
         self.open(next(iter(builders)))
 

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -18,15 +18,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui.icons import icon
 from deskhand_desktop.ui.theme import tokens
 
 W = TypeVar("W", bound=QWidget)
 CODE_COLUMNS, CODE_LINES = 70, 14
-
-
-def tr(text: str) -> str:
-    return QCoreApplication.translate("Deskhand", text)
 
 
 def tooltip(text: str) -> str:
@@ -54,8 +51,8 @@ class Label(QLabel):
             self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
     def say(self, text: str, look: str = "muted") -> None:
-        """Show a status, or nothing at all."""
-        styled(self, look).setText(text)
+        """Show a status, or nothing at all. One from the engine is translated."""
+        styled(self, look).setText(message(text))
         self.setVisible(bool(text))
 
 
@@ -149,12 +146,14 @@ def text_area(text: str = "", placeholder: str = "") -> QTextEdit:
     area.setTabChangesFocus(True)
     area.setPlainText(text)
     area.setPlaceholderText(placeholder)
+    area.setAccessibleName(placeholder)
     return area
 
 
 def code_area(text: str, read_only: bool = False, lines: int = 0) -> QPlainTextEdit:
     """Without `lines`, as tall as its text needs, within reason."""
     area = QPlainTextEdit(readOnly=read_only, tabChangesFocus=True)
+    area.setAccessibleName(tr("Details" if read_only else "Text"))
     area.setPlainText(text)
     needed = sum(1 + len(line) // CODE_COLUMNS for line in text[:5000].split("\n"))
     area.ensurePolished()
@@ -166,8 +165,10 @@ def code_area(text: str, read_only: bool = False, lines: int = 0) -> QPlainTextE
     return area
 
 
-def choice(options: Iterable[tuple[str, object]], current: object = None) -> QComboBox:
+def choice(options: Iterable[tuple[str, object]], current: object = None, name: str = "") -> QComboBox:
+    """`name` is for a screen reader, where no form gives it one."""
     box = QComboBox()
+    box.setAccessibleName(name)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(12)
     refill(box, options, current)

@@ -1,6 +1,5 @@
 """Old Office and WPS files, converted by LibreOffice where it is installed."""
 
-import os
 import shutil
 import subprocess
 import tempfile
@@ -8,17 +7,15 @@ from pathlib import Path
 
 import psutil
 
-from deskhand.library import readers
+from deskhand.library import office, readers
 from deskhand.library.blocks import Document, UnreadableError
 
 TIME_LIMIT = 50
 _TARGETS = {".doc": "docx", ".wps": "docx", ".ppt": "pptx", ".pps": "pptx", ".dps": "pptx", ".et": "xlsx"}
-_USUAL_FOLDERS = ("/Applications/LibreOffice.app/Contents/MacOS", r"C:\Program Files\LibreOffice\program")
 
 
 def read(path: Path) -> Document:
-    program = shutil.which("soffice", path=os.pathsep.join([os.environ.get("PATH", ""), *_USUAL_FOLDERS]))
-    if not program:
+    if not (program := office.program()):
         raise UnreadableError(f"unsupported: install LibreOffice to read {path.suffix.lower()} files")
     target = _TARGETS[path.suffix.lower()]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:

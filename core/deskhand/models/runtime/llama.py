@@ -3,17 +3,20 @@
 import codecs
 import contextlib
 import ctypes
-import json
+import os
+import re
+import time
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
 import llama_cpp
-from llama_cpp.llama_grammar import LlamaGrammar
+from llama_cpp._ggml import libggml, libggml_base_path
 from msgspec.structs import replace
 
 from deskhand.models.builtin import Load, Loaded
 from deskhand.models.interface import MAX_ANSWER, Delta, Finish, Message, Request, too_long
+from deskhand.models.runtime.sampling import sampler
 from deskhand.models.runtime.states import States, common
 from deskhand.models.runtime.template import Template
 from deskhand.models.thinking import OPEN
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
     from deskhand.models.runtime.vision import Piece, Projector
 
 MIN_ANSWER = 256  # a prompt that leaves less room than this does not fit
+SEND_SECONDS = 0.04  # each message wakes the window, which takes a core from the model
 _NO_CALLBACK = ctypes.cast(0, llama_cpp.ggml_abort_callback)
 _GPU = 1  # ggml's device type. An integrated one is 2, and has no memory of its own
 
@@ -33,6 +37,7 @@ _GPU = 1  # ggml's device type. An integrated one is 2, and has no memory of its
 class _Model:
     def __init__(self, load: Load) -> None:
         self.load, cores = load, usable_cores()
+        _start_backends()
         self.llama = llama_cpp.Llama(
             load.path,
             n_ctx=load.context,
@@ -87,6 +92,13 @@ class _Model:
 
 
 @cache
+def _start_backends() -> None:
+    """An installer's build has a library for each kind of processor, and the best that can run here is loaded."""
+    libggml.ggml_backend_load_all_from_path(os.fsencode(libggml_base_path))
+    llama_cpp.llama_backend_init()
+
+
+@cache
 def _model(load: Load) -> _Model:
     try:
         return _Model(load)
@@ -107,13 +119,23 @@ def forget(load: Load, conversation: str) -> None:
     _model(load).states.forget(conversation)
 
 
+def features() -> str:
+    """The instruction sets and GPU interfaces in use."""
+    _start_backends()
+    found = re.findall(r"(\w+) (?::|= 1)", llama_cpp.llama_print_system_info().decode(errors="replace"))
+    if "CPU" not in found:
+        raise DeskhandError(
+            "crash", "llama.cpp has no library for this processor.", "Reinstall Deskhand, or use Ollama."
+        )
+    return f"llama-cpp-python {llama_cpp.__version__}: {', '.join(found)}"
+
+
 def gpus() -> list[tuple[str, int]] | None:
     """The name and free memory of each that this build can use. None if it can use no kind of GPU."""
-    llama_cpp.llama_backend_init()
+    _start_backends()
     if not llama_cpp.llama_supports_gpu_offload():
         return None
     from llama_cpp._ctypes_extensions import load_shared_library
-    from llama_cpp._ggml import libggml, libggml_base_path
 
     base, found = load_shared_library("ggml-base", libggml_base_path), []
     libggml.ggml_backend_dev_get.restype, base.ggml_backend_dev_description.restype = ctypes.c_void_p, ctypes.c_char_p
@@ -140,6 +162,7 @@ def generate(load: Load, request: Request) -> Iterator[Delta | Finish]:
             raise too_long(f"it has {len(tokens)} tokens, and the context holds {load.context}")
         cached, count = model.rewind(tokens, request.owner), 0
         limit = min(room - 1, MAX_ANSWER if request.max_tokens is None else request.max_tokens)
+        unsent, sent = "", 0.0
         model.states.unsaved = model.states.unsaved or bool(limit)
         # Reading a prompt takes seconds, so Stop has to reach into it. Between tokens no callback is needed.
         abort = llama_cpp.ggml_abort_callback(lambda _: cancelled.is_set())
@@ -151,9 +174,14 @@ def generate(load: Load, request: Request) -> Iterator[Delta | Finish]:
             elif prompt.rstrip().endswith(OPEN) and not request.shape:  # the template has opened the reasoning
                 yield Delta(OPEN)
             for count, text in enumerate(_written(model, request, tokens[llama.n_tokens :]) if limit else (), 1):
-                yield Delta(text)
-                if count == limit:
+                unsent += text
+                if time.monotonic() - sent >= SEND_SECONDS:
+                    yield Delta(unsent)
+                    unsent, sent = "", time.monotonic()
+                if count == limit or cancelled.is_set():
                     break
+            if unsent:
+                yield Delta(unsent)
         except RuntimeError as error:  # the batches that were finished stay
             if not cancelled.is_set():
                 raise DeskhandError(
@@ -167,11 +195,9 @@ def generate(load: Load, request: Request) -> Iterator[Delta | Finish]:
 
 def _written(model: _Model, request: Request, rest: list[int]) -> Iterator[str]:
     llama, decoder = model.llama, codecs.getincrementaldecoder("utf-8")("replace")
-    grammar = LlamaGrammar.from_json_schema(json.dumps(request.shape)) if request.shape else None
-    for token in llama.generate(
-        rest, reset=False, temp=0 if grammar else 0.6, top_p=0.9, repeat_penalty=1.1, grammar=grammar
-    ):
-        llama_cpp.llama_set_abort_callback(llama.ctx, _NO_CALLBACK, ctypes.c_void_p())
-        if llama_cpp.llama_vocab_is_eog(model.template.vocabulary, token):
-            return
-        yield decoder.decode(llama.detokenize([token]))
+    llama.eval(rest)
+    llama_cpp.llama_set_abort_callback(llama.ctx, _NO_CALLBACK, ctypes.c_void_p())
+    with sampler(llama, request.shape) as sample:
+        while not llama_cpp.llama_vocab_is_eog(model.template.vocabulary, token := sample()):
+            yield decoder.decode(llama.detokenize([token]))
+            llama.eval([token])

@@ -1,0 +1,1 @@
+"""The Settings and Diagnostics pages, and backups."""

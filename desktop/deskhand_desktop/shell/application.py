@@ -1,0 +1,121 @@
+"""The Qt application, and the life of the engine and the window in it."""
+
+import asyncio
+import gc
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QLocale, Signal
+from PySide6.QtWidgets import QApplication
+
+from deskhand.engine import Engine, home
+from deskhand.protocol.base import DeskhandError, Problem, explain
+from deskhand_desktop.link import Link
+from deskhand_desktop.settings import backups
+from deskhand_desktop.shell.instance import Instance
+from deskhand_desktop.translation import message, tr
+from deskhand_desktop.ui import dialogs, language, theme
+from deskhand_desktop.ui.widgets import Label
+from deskhand_desktop.window import MainWindow
+
+ANSWER_SECONDS = 3
+
+
+class Application(QApplication):
+    quit_wanted = Signal()
+    show_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(sys.argv[:1])
+        self.setApplicationName("Deskhand")
+        self.setDesktopFileName("deskhand")
+        self.setQuitOnLastWindowClosed(False)  # the engine has to shut down first
+        self._instance: Instance | None = None
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Quit:  # from the Dock, or at logout. Qt would stop the loop at once
+            self.quit_wanted.emit()
+            return True
+        if event.type() == QEvent.Type.ApplicationActivate and sys.platform == "darwin" and not self.activeWindow():
+            self.show_wanted.emit()
+        return super().event(event)
+
+    async def run(self, tour: bool) -> int:
+        restore: Path | None = None
+        while True:
+            try:
+                if not self._claim():
+                    return 0
+                if not (restore := await self._use(await _restored(restore), tour)):
+                    return 0
+            except (DeskhandError, OSError) as error:
+                print(f"deskhand: {explain(error)}", file=sys.stderr)
+                if tour or not (restore := await _cannot_start(explain(error))):
+                    return 1
+
+    def _claim(self) -> bool:
+        if not self._instance:
+            instance = Instance(home())
+            if not instance.claim() and instance.wait_for_answer(ANSWER_SECONDS):
+                return False
+            instance.knocked.connect(self.show_wanted)
+            self._instance = instance
+        return True
+
+    async def _use(self, news: str, tour: bool) -> Path | None:
+        """Until the user quits. Returns a backup, if they chose one to restore."""
+        window: MainWindow | None = None
+        async with Engine(background=True, language=QLocale.system().name()) as engine:
+            while not window or window.reopen:  # in another language
+                before, window = window, await MainWindow.open(link := Link(engine), window)
+                if before:
+                    before.deleteLater()
+                elif news:
+                    window.toast.present(news, seconds=0)
+                gc.freeze()  # or each full collection would go through all the modules again, and stall the window
+                self._attend(window, link)
+                if tour:
+                    from deskhand_desktop.shell.tour import walk
+
+                    await walk(window, link)
+                await window.closed.wait()
+                await link.close()
+            if self._instance and not window.restore:
+                self._instance.stop_listening()
+        window.deleteLater()
+        return window.restore
+
+    def _attend(self, window: MainWindow, link: Link) -> None:
+        self.quit_wanted.connect(window.quit)
+        self.show_wanted.connect(window.come_forward)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: link.loop.call_soon_threadsafe(window.quit))
+
+
+async def _restored(path: Path | None) -> str:
+    """What to tell the user."""
+    if not path:
+        return ""
+    from deskhand.engine import backup
+
+    try:
+        aside = await asyncio.to_thread(backup.restore, path, home())
+    except (DeskhandError, OSError) as error:
+        return f"{tr('The backup was not restored.')} {message(explain(error))}"
+    return tr("The backup is restored.") + tr(" What it replaced is in {}.").format(aside) * bool(aside)
+
+
+async def _cannot_start(problem: Problem) -> Path | None:
+    theme.apply("system")
+    language.apply("system")
+    cause, restore = Label(message(problem), selectable=True), tr("Restore a backup…")
+    while True:
+        dialog = dialogs.Form(None, tr("Deskhand cannot start"), cause, action=restore, look="")
+        dialog.cancel.present(tr("Quit"))
+        if not await dialog.run():
+            return None
+        try:
+            return await backups.choose(None)
+        except (DeskhandError, OSError) as error:
+            cause = Label(message(explain(error)), selectable=True)
