@@ -44,10 +44,10 @@ def llama_options() -> list[str]:
 
 def freeze() -> None:
     python = BUILD / "env" / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
-    run("uv", "venv", "--quiet", "--clear", "--python", sys.executable, BUILD / "env")
+    run("uv", "venv", "--quiet", "--allow-existing", "--python", sys.executable, BUILD / "env")
     wanted = (HERE.parent, "pyinstaller", "--constraints", HERE / "constraints.txt", "--reinstall-package", "deskhand")
     # From outside the project, whose own settings for llama.cpp would be added to these.
-    run("uv", "pip", "install", "--quiet", "--python", python, *wanted, *llama_options(), cwd=Path.home())
+    run("uv", "pip", "install", "--quiet", "--exact", "--python", python, *wanted, *llama_options(), cwd=Path.home())
     folders = ("--workpath", BUILD / "work", "--distpath", APP.parent)
     run(python, "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", *folders, HERE / "deskhand.spec")
 

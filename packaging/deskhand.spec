@@ -38,7 +38,7 @@ llama = Path(get_package_paths("llama_cpp")[1], "lib")
 libraries = [(str(path), "llama_cpp/lib") for path in llama.iterdir() if re.search(r"\.(so|dylib|dll)\b", path.name)]
 
 found = Analysis(
-    [str(HERE / "frozen.py")], libraries, data, hiddenimports=[*modules, "deskhand_data", "socksio"], excludes=sorted(LEFT_OUT)
+    [str(HERE / "frozen.py")], binaries=libraries, datas=data, hiddenimports=[*modules, "deskhand_data", "socksio"], excludes=sorted(LEFT_OUT)
 )
 from_system = []
 if sys.platform == "linux":

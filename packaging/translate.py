@@ -32,6 +32,8 @@ STORED = (
 PIECES = (
     "Create {}|Change {}|Available: {}.|PDF and OCR|mcp.json was left out: {}|After {} s. {}|a moment|no reason given|"
     "Use .md, .txt or .csv.|line {}|lines {}|"
+    "{}: {} tokens in ({} cached), {} out. {}|ok in {} s: {}|error in {} s: {}|rejected in {} s: {}|{} passages: {}|"
+    "done|stopped|failed {}|approve|reject|respond|edit {}|damaged: {}|{}, page {}|"
     "page {}|slide {}|picture {}|attachment {}|row {}|rows {}|{}, row {}|{}, rows {}|a document|an image|"
     "the result of {}|could not be read: {}|Version|Database|Keyring|Library|Proxy|Retries|Fallback|Guardrails|"
     "Custom|Local-only|Started|Undone|Liked|Disliked|(erased)|Version {}|"

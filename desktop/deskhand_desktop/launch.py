@@ -3,11 +3,18 @@
 import asyncio
 import contextlib
 import ctypes
+import gc
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from deskhand_desktop.shell.application import Application
+
+T = TypeVar("T")
 
 # Where a Debian package's name does not follow from its library's.
 _PACKAGES = {"libglib-2.0.so.0": "libglib2.0-0", "libgthread-2.0.so.0": "libglib2.0-0", "libz.so.1": "zlib1g"}
@@ -17,6 +24,10 @@ def launch(tour: bool = False) -> int:
     if problem := missing_system_part():
         print(f"deskhand: {problem}", file=sys.stderr)
         return 1
+    return int(run(lambda app: app.run(tour)))
+
+
+def run(work: Callable[["Application"], Awaitable[T]]) -> T:
     # Qt's calls let go of the GIL, and by default a busy thread could then keep it for 5 ms each time.
     sys.setswitchinterval(0.0003)
     with _environment_for_qt():
@@ -25,10 +36,12 @@ def launch(tour: bool = False) -> int:
         from deskhand_desktop.shell.application import Application
 
         app = Application()
+    gc.freeze()  # or each full collection would go through all the modules again, and stall the window
     # Not qasync.run(): its loop policy would hand Qt loops to other threads.
     with qasync.QEventLoop(app) as loop:
         asyncio.set_event_loop(loop)
-        return int(loop.run_until_complete(app.run(tour)))
+        result: T = loop.run_until_complete(work(app))
+    return result
 
 
 @contextlib.contextmanager

@@ -5,32 +5,45 @@ the template that it was made from, and shows the translation of that template w
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
-MAX_MESSAGE, MAX_DEPTH = 2000, 3  # a longer message is shown as it is
-_SENTENCE_END = re.compile(r"(?<=[.?]) ")
+MAX_MESSAGE, MAX_BREAKS, MAX_DEPTH = 2000, 12, 3  # a longer message is shown as it is
+_BREAK = re.compile(r"(?<=[.?:]) ")
+
+
+class _Reading(NamedTuple):
+    recognised: int  # characters
+    text: str
 
 
 class Catalog:
     def __init__(self, lookup: Callable[[str], str], messages: Callable[[], Iterable[str]]) -> None:
         self.lookup, self._messages = lookup, messages
-        self._templates: list[list[str]] | None = None
+        self.read = lru_cache(4096)(self._read)
 
-    def message(self, text: str, depth: int) -> str | None:
-        """A message may be several sentences, and hold other messages as its values."""
-        for end in _SENTENCE_END.finditer(text) if depth else ():
-            if first := self._whole(text[: end.start()], depth):
-                return first + (self.message(rest := text[end.end() :], depth) or f" {rest}")
-        return self._whole(text, depth) or self._whole(f"{text} ", depth)  # its last value may be empty
+    @cached_property
+    def _templates(self) -> list[list[str]]:
+        return [one.split("{}") for one in self._messages()]
 
-    def _whole(self, text: str, depth: int) -> str | None:
-        if self._templates is None:  # the most specific first
-            self._templates = sorted((one.split("{}") for one in self._messages()), key=lambda p: -sum(map(len, p)))
+    def _read(self, text: str, depth: int) -> _Reading:
+        """A message may be several sentences, and have others as its values. The reading that explains most wins."""
+        wholes = list(self._wholes(text, depth)) or self._wholes(f"{text} ", depth)  # the last value may be empty
+        readings = [_Reading(0, text), *wholes]
+        breaks = [found.start() for found in _BREAK.finditer(text)] if depth else []
+        for at in breaks if len(breaks) <= MAX_BREAKS else ():
+            first, rest = self.read(text[:at], depth), self.read(text[at + 1 :], depth)
+            joined = first.text + " " * first.text[-1:].isascii() + rest.text
+            readings.append(_Reading(first.recognised + rest.recognised, joined))
+        return max(readings, key=lambda reading: reading.recognised)
+
+    def _wholes(self, text: str, depth: int) -> Iterator[_Reading]:
         for parts in self._templates:
             if text.startswith(parts[0]) and text.endswith(parts[-1]) and (values := _values(parts, text)) is not None:
-                inner = ((depth > 1 and " " in value and self.message(value, depth - 1)) or value for value in values)
-                return self.lookup("{}".join(parts)).format(*inner)
-        return None
+                inner = [self.read(one, depth - 1) if depth > 1 and " " in one else _Reading(0, one) for one in values]
+                translated = self.lookup("{}".join(parts)).format(*(one.text for one in inner))
+                yield _Reading(sum(map(len, parts)) + sum(one.recognised for one in inner), translated)
 
 
 def _values(parts: list[str], text: str) -> list[str] | None:
@@ -64,4 +77,4 @@ def message(text: object, nested: bool = True) -> str:
     """A text from the engine. Unless `nested`, its values stay exactly as they are, as an approval needs."""
     if len(english := str(text)) > MAX_MESSAGE or not _catalog:
         return english
-    return "\n".join(_catalog.message(line, MAX_DEPTH * nested) or line for line in english.split("\n"))
+    return "\n".join(_catalog.read(line, MAX_DEPTH * nested).text for line in english.split("\n"))

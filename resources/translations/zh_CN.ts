@@ -2340,6 +2340,62 @@
         <translation>第 {} 行</translation>
     </message>
     <message>
+        <source>{}: {} tokens in ({} cached), {} out. {}</source>
+        <translation>{}：输入 {} Token（命中缓存 {}），输出 {}。{}</translation>
+    </message>
+    <message>
+        <source>ok in {} s: {}</source>
+        <translation>成功，用时 {} 秒：{}</translation>
+    </message>
+    <message>
+        <source>error in {} s: {}</source>
+        <translation>出错，用时 {} 秒：{}</translation>
+    </message>
+    <message>
+        <source>rejected in {} s: {}</source>
+        <translation>已拒绝，用时 {} 秒：{}</translation>
+    </message>
+    <message>
+        <source>{} passages: {}</source>
+        <translation>{} 个段落：{}</translation>
+    </message>
+    <message>
+        <source>done</source>
+        <translation>完成</translation>
+    </message>
+    <message>
+        <source>stopped</source>
+        <translation>已停止</translation>
+    </message>
+    <message>
+        <source>failed {}</source>
+        <translation>失败：{}</translation>
+    </message>
+    <message>
+        <source>approve</source>
+        <translation>批准</translation>
+    </message>
+    <message>
+        <source>reject</source>
+        <translation>拒绝</translation>
+    </message>
+    <message>
+        <source>respond</source>
+        <translation>代为回复</translation>
+    </message>
+    <message>
+        <source>edit {}</source>
+        <translation>修改后批准 {}</translation>
+    </message>
+    <message>
+        <source>damaged: {}</source>
+        <translation>已损坏：{}</translation>
+    </message>
+    <message>
+        <source>{}, page {}</source>
+        <translation>{}，第 {} 页</translation>
+    </message>
+    <message>
         <source>page {}</source>
         <translation>第 {} 页</translation>
     </message>
@@ -2805,6 +2861,26 @@
     <message>
         <source>Team: {}</source>
         <translation>团队：{}</translation>
+    </message>
+    <message>
+        <source>My agent</source>
+        <translation>我的智能体</translation>
+    </message>
+    <message>
+        <source>What it is for.</source>
+        <translation>它的用途。</translation>
+    </message>
+    <message>
+        <source>How it should work.</source>
+        <translation>它应当如何工作。</translation>
+    </message>
+    <message>
+        <source>It can use only what is listed here. A name may have * in it.</source>
+        <translation>它只能使用这里列出的内容。名称中可以用 *。</translation>
+    </message>
+    <message>
+        <source>Without these two, it uses the chat&apos;s.</source>
+        <translation>不写这两项时，沿用对话的设置。</translation>
     </message>
     <message>
         <source>Save as a trial version, and keep the current one live</source>
@@ -5289,6 +5365,14 @@
     <message>
         <source>Installed {}.</source>
         <translation>已安装 {}。</translation>
+    </message>
+    <message>
+        <source>What it does, and when to use it.</source>
+        <translation>它做什么，以及何时使用。</translation>
+    </message>
+    <message>
+        <source>The first step.</source>
+        <translation>第一步。</translation>
     </message>
     <message>
         <source>New skill</source>

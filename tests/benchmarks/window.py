@@ -1,13 +1,14 @@
-"""Launch time beside a bare Qt window, the wait for a dropped folder, stalls, and long conversations.
+"""Launch and memory beside a bare Qt window, stalls, and each page, with a long history.
 
-xvfb-run uv run python -m tests.benchmarks.window FOLDER
+xvfb-run uv run python -m tests.benchmarks.window FOLDER [--chats N] [--program PATH]
 
-Needs xdotool.
+Needs xdotool. The launches come last, so they find FOLDER in the library and all of the chats.
 """
 
 import argparse
 import asyncio
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -15,107 +16,143 @@ import tempfile
 import time
 
 import psutil
-import qasync
 from PySide6.QtWidgets import QApplication
 
 from deskhand.engine import Engine
 from deskhand.protocol import chat, library
 from deskhand.protocol.models import ModelInfo
 from deskhand.protocol.records import Answered, Asked, Ended
+from deskhand.protocol.upkeep import MakeBackup
+from deskhand_desktop import launch
 from deskhand_desktop.link import Link
+from deskhand_desktop.shell.pages import PAGES
+from deskhand_desktop.ui.tabs import Tabs
 from deskhand_desktop.window import MainWindow
-from tests.support.driver import COMMAND, until
+from tests.support.driver import COMMAND
 from tests.support.scripted import DONE, Raw, ScriptedModel, delta
 
 BARE = "from PySide6.QtWidgets import *; a = QApplication(); w = QTextEdit(windowTitle='Deskhand'); w.show(); a.exec()"
 ANSWER = (
     "A paragraph with **bold** words and `code` in it, of an ordinary length.\n\n- one\n- two\n\n```py\nx = 1\n```\n"
 )
+MODEL = ModelInfo("m", "m", "m", True)
 
 
-def launch(command):
-    """Seconds until the window is on screen, and its memory in MB a moment later."""
-    started = time.perf_counter()
+def launched(command, rest):
+    """Seconds until the window is on screen, the memory of all processes after `rest` seconds, and seconds to quit."""
+    started, search = time.perf_counter(), ["xdotool", "search", "--onlyvisible", "--name", "^Deskhand$"]
     with psutil.Popen(command) as process:
-        while subprocess.run(
-            ["xdotool", "search", "--onlyvisible", "--name", "^Deskhand$"], capture_output=True
-        ).returncode:
-            time.sleep(0.02)
+        while subprocess.run(search, capture_output=True).returncode:
+            time.sleep(0.01)
         seconds = time.perf_counter() - started
-        time.sleep(1)
-        memory = sum(each.memory_info().rss for each in [process, *process.children()]) >> 20
-        process.terminate()
-    return seconds, memory
-
-
-async def timed(name, condition):
-    started = time.perf_counter()
-    await until(condition, 600)
-    print(f"{name}: {time.perf_counter() - started:.2f} s", flush=True)
-
-
-async def longest_stall(condition):
-    longest = 0
-    while not condition():
+        time.sleep(rest)
+        memory = sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]) / 1e6
         started = time.perf_counter()
+        process.terminate()
+    return seconds, memory, time.perf_counter() - started
+
+
+async def timed(name, condition, start=bool):
+    """Until the condition holds and the window is drawn. A stall is a wait of the event loop."""
+    started = last = time.perf_counter()
+    start()
+    longest, done = 0, False
+    while not done:
+        done = bool(condition())
         await asyncio.sleep(0.002)
-        longest = max(longest, time.perf_counter() - started)
-    return longest
+        longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
+    print(f"{name}: {1000 * (last - started):.0f} ms, longest stall {1000 * longest:.0f} ms", flush=True)
 
 
-async def use(folder, model):
+async def fill_history(engine, chats):
+    """Returns a chat of 5,000 messages."""
+    log, chance = engine._chat._saved, random.Random(0)
+    words = [f"word{number}" for number in range(20_000)] + [chr(0x4E00 + number) * 2 for number in range(2000)]
+    await engine._database.read(lambda connection: connection.execute("PRAGMA synchronous = OFF"))
+    for turns in [2] * chats + [2500]:
+        conversation = (await log.create(chat.ChatSetup())).id
+        for _ in range(turns):
+            turn = await log.start_turn(conversation, Asked(" ".join(chance.choices(words, k=10))))
+            await log.append(
+                turn.id, Answered(" ".join(chance.choices(words, k=60)) + f"\n\n{ANSWER * 2}", MODEL), Ended("done")
+            )
+    return conversation
+
+
+async def stream_while_indexing(window, engine, model, folder):
+    page, views, state, text = window.chat, window.chat.transcript.views, window._state, ANSWER * 50
+    await engine.call(library.ConfigureCollection("default", library.Options(keywords_only=True)))
+    await window.add_to_library([folder])
+    page.pickers.use_collection("default", False)
+    model.say(Raw([part for at in range(0, len(text), 4) for part in (delta(content=text[at : at + 4]), 0.005)] + DONE))
+    typed = time.monotonic() + 1
+    await timed("typing while indexing", lambda: time.monotonic() > typed, lambda: page.composer.fill("Go on", ()))
+    await timed(
+        "streaming 200 tokens/s while indexing", lambda: views and not views[-1].running, page.composer.submitted.emit
+    )
+    assert state.progress(state.statuses["default"]).stage != "idle", "FOLDER is too small to outlast the answer"
+    await timed("the rest of the indexing", lambda: state.progress(state.statuses["default"]).stage == "idle")
+
+
+async def use(folder, model, chats):
     async with Engine(background=True) as engine:
+        long_chat = await fill_history(engine, chats)
         window = await MainWindow.open(link := Link(engine))
-        page, views = window.chat, window.chat.transcript.views
-        await engine.call(library.ConfigureCollection("default", library.Options(keywords_only=True)))
-        await window.add_to_library([folder])
-
-        async def searchable():
-            files = await engine.call(library.ListFiles())
-            return files and all(file.state != "waiting" for file in files)
-
-        indexing = asyncio.ensure_future(timed("dropped folder searchable, while an answer streams", searchable))
-        page.pickers.use_collection("default", False)
-        text = ANSWER * 50
-        model.say(
-            Raw([part for at in range(0, len(text), 4) for part in (delta(content=text[at : at + 4]), 0.005)] + DONE)
-        )
-        page.composer.fill("Go on", ())
-        await asyncio.sleep(1)  # typing
-        page.composer.submitted.emit()
-        stall = await longest_stall(lambda: views and not views[-1].running)
-        print(f"longest stall at 200 tokens/s while indexing: {1000 * stall:.0f} ms")
-        await indexing
+        page, views, sidebar = window.chat, window.chat.transcript.views, window.sidebar
+        await asyncio.sleep(1)
+        await stream_while_indexing(window, engine, model, folder)
 
         page.start_new()
         page.pickers.use_collection("default", True)
         page.composer.fill("How do I read a file?", ())
-        page.composer.submitted.emit()
-        await timed("question to passages on screen", lambda: views and views[-1].turn.passages)
-        link.source_wanted.emit(views[-1].turn.passages[0].hit)
-        await timed("first click to highlighted source", lambda: window.source.view)
-
-        log, conversation = engine._chat._saved, (await engine.call(chat.NewConversation())).id
-        for number in range(2500):
-            turn = await log.start_turn(conversation, Asked(f"Question {number}"))
-            await log.append(turn.id, Answered(ANSWER * 3, ModelInfo("m", "m", "m", True)), Ended("done"))
-        page.open(conversation)
-        await timed("open a 5,000-message chat", lambda: views[-1].turn.conversation == conversation)
+        await timed("question to passages", lambda: views and views[-1].turn.passages, page.composer.submitted.emit)
+        hit = views[-1].turn.passages[0].hit
+        await timed("first click to the source", lambda: window.source.view, lambda: link.source_wanted.emit(hit))
+        await timed(
+            "open a 5,000-message chat", lambda: views[-1].turn.conversation == long_chat, lambda: page.open(long_chat)
+        )
+        for query in ("word17 word4", "paragraph", "p", "丁丁", "nowhere", "ordinary length"):
+            await asyncio.sleep(0.3)
+            before = sidebar._conversations
+            await timed(
+                f"search {chats:,} chats for “{query}”",
+                lambda b=before: sidebar._conversations is not b,
+                lambda q=query: sidebar.search.setText(q),
+            )
+        for name in PAGES:
+            await timed(
+                f"open {name}", lambda: not link._tasks or settled(window), lambda name=name: window.show_page(name)
+            )
+            for tab in list(shown._builders)[1:] if isinstance(shown := window.pages[name], Tabs) else ():
+                await timed(f"  open {tab}", lambda: settled(window), lambda s=shown, t=tab: s.open(t))
+        link.spawn(window.show_palette())
+        await timed("open the palette", QApplication.activeModalWidget)
+        with tempfile.TemporaryDirectory() as place:
+            await timed("back up", link.spawn(link.call(MakeBackup(f"{place}/backup.zip"))).done)
         await link.close()
+        window.quit()
+
+
+def settled(window):
+    shown = window.pages[window.page]
+    shown = shown._stack.currentWidget() if isinstance(shown, Tabs) else shown
+    table = next((getattr(shown, name) for name in ("files", "turns", "table") if hasattr(shown, name)), None)
+    return table.rows if table else getattr(shown, "_shown", True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder")
-    folder, model = parser.parse_args().folder, ScriptedModel()
+    parser.add_argument("--chats", type=int, default=10_000)
+    parser.add_argument("--program", help="an installed deskhand, to time its launch too")
+    arguments, model = parser.parse_args(), ScriptedModel()
     with tempfile.TemporaryDirectory() as home:
-        os.environ |= {"DESKHAND_HOME": home, "LLM_BASE_URL": model.url, "QT_API": "pyside6"}
-        for name, command in (("bare Qt", [sys.executable, "-c", BARE]), ("Deskhand", COMMAND)):
-            seconds, memory = map(statistics.median, zip(*(launch(command) for _ in range(3)), strict=True))
-            print(f"launch, {name}: {seconds:.2f} s, {memory} MB", flush=True)
-        with qasync.QEventLoop(QApplication()) as loop:
-            asyncio.set_event_loop(loop)
-            loop.run_until_complete(use(folder, model))
+        os.environ |= {"DESKHAND_HOME": home, "LLM_BASE_URL": model.url}
+        launch.run(lambda _: use(arguments.folder, model, arguments.chats))
+        commands = {"bare Qt": [sys.executable, "-c", BARE], "Deskhand": COMMAND}
+        for name, command in (commands | ({"installed": [arguments.program]} if arguments.program else {})).items():
+            seconds, _, quitting = map(statistics.median, zip(*(launched(command, 1) for _ in range(5)), strict=True))
+            print(f"{name}: launch {seconds:.2f} s, quit {quitting:.2f} s, {launched(command, 15)[1]:.0f} MB at rest")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QP
 from deskhand.engine import Engine
 from deskhand.protocol.library import ConfigureCollection, Options
 from deskhand_desktop.link import Link
+from deskhand_desktop.ui import language
 from deskhand_desktop.window import MainWindow
 from tests.support.driver import until
 
@@ -47,7 +48,7 @@ class Gui:
         self.wait(lambda: self.chat.pickers.overview)
 
     def stop(self):
-        self.window.close()
+        self.window.quit()
         self.run(self.link.close())
         self.run(self.engine.__aexit__())
         self.window.deleteLater()
@@ -121,6 +122,12 @@ class Gui:
     def page(self, name):
         self.click(name.capitalize(), self.window.sidebar)
         return self.window.pages[name]
+
+
+@pytest.fixture(autouse=True)
+def english_afterwards(qapp):
+    yield
+    language.apply("en")
 
 
 @pytest.fixture

@@ -22,7 +22,8 @@ _PERIODS = {"Any time": 0, "The last day": 1, "The last week": 7, "The last mont
 
 
 def _said(kind: str, text: str) -> str:
-    return text if kind in ("asked", "answered", "requested", "finished") else message(text)  # those are quotations
+    """What a summary quotes stays as it is."""
+    return text if kind in ("asked", "requested") else message(text, nested=kind not in ("answered", "finished"))
 
 
 def activity_page(link: Link) -> Tabs:

@@ -20,18 +20,18 @@ from deskhand_desktop.ui.layouts import row
 from deskhand_desktop.ui.theme import tokens
 from deskhand_desktop.ui.widgets import MenuButton, add_action, code_area
 
-NEW = """name: My agent
-description: What it is for.
-instructions: |
-  How it should work.
-# It can use only what is listed here. A name may have * in it.
-tools: [search_library, read_document, calculate]
-skills: []
-guardrails: []
-# Without these two, it uses the chat's.
-# model: ollama:qwen3
-# collections: [Default]
-"""
+
+def new_agent() -> str:
+    lines = (
+        f"name: {tr('My agent')}",
+        f"description: {tr('What it is for.')}",
+        f"instructions: |\n  {tr('How it should work.')}",
+        f"# {tr('It can use only what is listed here. A name may have * in it.')}",
+        "tools: [search_library, read_document, calculate]\nskills: []\nguardrails: []",
+        "# " + tr("Without these two, it uses the chat's."),
+        "# model: ollama:qwen3\n# collections: [Default]\n",
+    )
+    return "\n".join(lines)
 
 
 async def edit_agent(parent: QWidget, link: Link, text: str, name: str = "") -> None:
@@ -67,7 +67,7 @@ async def edit_agent(parent: QWidget, link: Link, text: str, name: str = "") -> 
 
     tools = row(trial, None, MenuButton(fill, tr("Insert a name"), "caret-down"))
     dialog = dialogs.Form(parent, name or tr("New agent"), area, diagram, tools, action=tr("Save"))
-    dialog.resize(900, 660)
+    dialog.resize(900, 620)
     area.textChanged.connect(lambda: link.spawn(check(), replacing=area))
     link.spawn(check(), replacing=area)
     link.spawn(gather())

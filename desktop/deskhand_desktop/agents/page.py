@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from deskhand.protocol import agents
 from deskhand.protocol.agents import AgentInfo, AgentsChanged, Card
 from deskhand_desktop.agents.diagram import Diagram
-from deskhand_desktop.agents.editor import NEW, edit_agent
+from deskhand_desktop.agents.editor import edit_agent, new_agent
 from deskhand_desktop.agents.publishing import PublishSection
 from deskhand_desktop.agents.rollout import RolloutDialog
 from deskhand_desktop.agents.triggers import TriggersSection
@@ -27,7 +27,7 @@ def agents_page(link: Link) -> Tabs:
 
 class AgentsSection(Section[tuple[AgentInfo, ...]]):
     def __init__(self, link: Link) -> None:
-        new = Button(tr("New agent…"), "plus", "primary", on=lambda: link.spawn(edit_agent(self, link, NEW)))
+        new = Button(tr("New agent…"), "plus", "primary", on=lambda: link.spawn(edit_agent(self, link, new_agent())))
         remote = Button(tr("Add a remote agent…"), "globe", on=lambda: link.spawn(self._add_remote()))
         super().__init__(link, AgentsChanged, above=(row(new, remote, None),), poll=2)
 

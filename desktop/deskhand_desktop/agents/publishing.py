@@ -102,4 +102,6 @@ class PublishSection(Section[_Shown]):
 
 
 def _boxes(shown: _Shown) -> dict[str, QCheckBox]:
-    return {name: QCheckBox(name.replace("&", "&&")) for name in shown.collections}
+    return {
+        name: QCheckBox(tr("Default") if name == "Default" else name.replace("&", "&&")) for name in shown.collections
+    }

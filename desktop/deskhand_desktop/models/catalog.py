@@ -83,7 +83,7 @@ class CatalogSection(Section[Offers]):
 
     def _choose(self) -> None:
         for model in self.table.selected()[:1]:
-            self.about.setText(f"{model.repository}. {message(model.summary)}")
+            self.about.setText(f"{model.repository} · {message(model.summary)}")
             titles = [
                 f"{one.label} · {size_text(one.bytes)} · {fit_text(one.fit)}" if one.fit else "" for one in model.files
             ]

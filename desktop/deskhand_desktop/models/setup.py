@@ -101,7 +101,9 @@ class SetupPanel(QWidget):
     def _describe(self) -> None:
         model = self._offered[self.catalog.currentIndex()]
         file = model.files[model.best]
-        self._about.setText(f"{message(model.summary)} {size_text(file.bytes)}, {model.licence}. {fit_text(file.fit)}.")
+        self._about.setText(
+            f"{message(model.summary)}\n{size_text(file.bytes)} · {model.licence} · {fit_text(file.fit)}"
+        )
 
     async def _start_ollama(self) -> None:
         self.ollama_status.say(tr("Starting…"))

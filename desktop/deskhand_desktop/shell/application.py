@@ -1,7 +1,6 @@
 """The Qt application, and the life of the engine and the window in it."""
 
 import asyncio
-import gc
 import signal
 import sys
 from pathlib import Path
@@ -73,7 +72,6 @@ class Application(QApplication):
                     before.deleteLater()
                 elif news:
                     window.toast.present(news, seconds=0)
-                gc.freeze()  # or each full collection would go through all the modules again, and stall the window
                 self._attend(window, link)
                 if tour:
                     from deskhand_desktop.shell.tour import walk

@@ -11,7 +11,7 @@ from deskhand_desktop.ui.layouts import row
 from deskhand_desktop.ui.tabs import Section, entry
 from deskhand_desktop.ui.widgets import Button, Label, code_area
 
-NEW = "---\nname: my-skill\ndescription: What it does, and when to use it.\n---\n\n1. The first step.\n"
+NEW = "---\nname: my-skill\ndescription: {}\n---\n\n1. {}\n"
 
 
 class SkillsSection(Section[tuple[SkillInfo, ...]]):
@@ -68,7 +68,8 @@ class SkillsSection(Section[tuple[SkillInfo, ...]]):
             self.link.told.emit(tr("Installed {}.").format(", ".join(await self.link.call(tools.InstallSkills(path)))))
 
     async def _edit(self, name: str) -> None:
-        area = code_area(await self.link.call(tools.ReadSkill(name)) if name else NEW, lines=22)
+        new = NEW.format(tr("What it does, and when to use it."), tr("The first step."))
+        area = code_area(await self.link.call(tools.ReadSkill(name)) if name else new, lines=22)
         dialog = dialogs.Form(self, name or tr("New skill"), area, action=tr("Save"))
         dialog.setMinimumWidth(760)
         await dialog.run(lambda: self.link.call(tools.SaveSkill(area.toPlainText(), name)))

@@ -155,9 +155,11 @@ def code_area(text: str, read_only: bool = False, lines: int = 0) -> QPlainTextE
     area = QPlainTextEdit(readOnly=read_only, tabChangesFocus=True)
     area.setAccessibleName(tr("Details" if read_only else "Text"))
     area.setPlainText(text)
-    needed = sum(1 + len(line) // CODE_COLUMNS for line in text[:5000].split("\n"))
+    # In that encoding, a character has about as many bytes as it is columns wide.
+    needed = sum(1 + len(line.encode("gb18030", "replace")) // CODE_COLUMNS for line in text[:5000].split("\n"))
     area.ensurePolished()
-    height = (lines or min(needed, CODE_LINES)) * area.fontMetrics().lineSpacing() + 24
+    spacing = area.fontMetrics().lineSpacing() + (0 if lines or text.isascii() else 5)  # Chinese lines are taller
+    height = (lines or min(needed, CODE_LINES)) * spacing + 24
     area.setMinimumHeight(min(height, 220))
     area.sizeHint = lambda: QSize(300, height)  # type: ignore[method-assign]
     if not lines:
