@@ -19,9 +19,9 @@ LEFT_OUT = {"antigravity", "distutils", "ensurepip", "idlelib", "lib2to3", "pydo
 LEFT_OUT |= {"tkinter", "turtle", "turtledemo", "venv", "qtawesome", "qtpy", "setuptools", "pkg_resources"}
 LEFT_OUT |= {"PySide6.QtNetwork", "pyarrow.flight", "pyarrow._flight", "pyarrow.substrait", "hf_xet"}
 UNUSED = re.compile(
-    r"Qt6?(Quick|Qml|Pdf|VirtualKeyboard|EglFS|Network)|qtvirtualkeyboard|qpdf|egldevice|qeglfs|qvnc|qlinuxfb|libqgtk3"
+    r"Qt6?(Quick|Qml|Pdf|VirtualKeyboard|EglF[Ss]|Network)|qtvirtualkeyboard|qpdf|egldevice|qeglfs|qvnc|qlinuxfb|libqgtk3"
     r"|plugins/(generic|tls|networkinformation)|translations/(?!qtbase_zh_CN|zh_CN)|arrow_(python_)?flight"
-    r"|llama-common|pyarrow/(include|src|tests)|mupdf-devel|direct_url\.json"
+    r"|llama_cpp/lib/.*\.so\.\d+\.|llama-common|pyarrow/(include|src|tests)|mupdf-devel|direct_url\.json"
 )
 # Of a Linux system's libraries, only these are shipped. The rest have to suit the user's drivers and desktop.
 SHIPPED = ["libpython*", "libssl*", "libcrypto*", "libsqlite3*", "libffi*", "libbz2*", "liblzma*", "libgomp*"]

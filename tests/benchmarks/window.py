@@ -1,6 +1,6 @@
 """Launch and memory beside a bare Qt window, stalls, and each page, with a long history.
 
-xvfb-run uv run python -m tests.benchmarks.window FOLDER [--chats N] [--program PATH]
+xvfb-run uv run python -m tests.benchmarks.window FOLDER [--chats N]
 
 Needs xdotool. The launches come last, so they find FOLDER in the library and all of the chats.
 """
@@ -144,13 +144,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder")
     parser.add_argument("--chats", type=int, default=10_000)
-    parser.add_argument("--program", help="an installed deskhand, to time its launch too")
     arguments, model = parser.parse_args(), ScriptedModel()
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"DESKHAND_HOME": home, "LLM_BASE_URL": model.url}
         launch.run(lambda _: use(arguments.folder, model, arguments.chats))
         commands = {"bare Qt": [sys.executable, "-c", BARE], "Deskhand": COMMAND}
-        for name, command in (commands | ({"installed": [arguments.program]} if arguments.program else {})).items():
+        for name, command in commands.items():
             seconds, _, quitting = map(statistics.median, zip(*(launched(command, 1) for _ in range(5)), strict=True))
             print(f"{name}: launch {seconds:.2f} s, quit {quitting:.2f} s, {launched(command, 15)[1]:.0f} MB at rest")
 

@@ -12,9 +12,23 @@ from deskhand.protocol.library import ListFiles
 from deskhand.protocol.models import ConnectEndpoint, Endpoint
 from deskhand_desktop.chat import markdown
 from deskhand_desktop.chat.answer import AnswerView, CodeCard
+from deskhand_desktop.chat.formulas import FormulaText
 from deskhand_desktop.library.hit_card import HitCard
 from deskhand_desktop.ui.rich_text import FittedText
 from tests.support.scripted import DONE, Raw, Status, delta
+
+
+def test_an_answer_keeps_its_place_when_it_ends_and_long_ones_load_as_they_are_needed(gui, model):
+    text = "A long line.\n\n" * 500
+    model.say(Raw([delta(content=text), 1.0, *DONE]), text)
+    gui.type("One")
+    streamed = gui.wait(lambda: [view for view in gui.chat.findChildren(FormulaText) if view.isVisible()])
+    assert streamed[0] in gui.answer().findChildren(FormulaText) and streamed[0].isVisible()
+    gui.ask("Two")
+    gui.chat.open(gui.chat.conversation.id)
+    gui.wait(lambda: len(gui.chat.transcript.views) == 1)
+    gui.click("Earlier messages")
+    gui.wait(lambda: [view.turn.question.text for view in gui.chat.transcript.views] == ["One", "Two"])
 
 
 def test_clicking_a_citation_shows_the_page_with_its_highlight(gui, model, lease):

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import subprocess
 import sys
 import time
@@ -73,7 +74,10 @@ async def until(condition, seconds=60):
         await asyncio.sleep(0.02)
 
 
-COMMAND = [sys.executable, "-m", "deskhand_desktop"]
+# DESKHAND_PROGRAM names an installed app, for the tests of the command line to run instead.
+COMMAND = (
+    [os.environ["DESKHAND_PROGRAM"]] if "DESKHAND_PROGRAM" in os.environ else [sys.executable, "-m", "deskhand_desktop"]
+)
 
 
 def run(*arguments, **options):

@@ -18,7 +18,7 @@ from deskhand_desktop.ui.widgets import Button, OneLine, styled
 class CodeCard(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self._piece = markdown.Piece(0, code="")
+        self._piece, self._shown = markdown.Piece(0, code=""), ("", "", "")
         self._language, self._text = OneLine(look="muted"), FittedText()
         copy = Button(symbol="copy", look="flat", tip=tr("Copy code"), on=self._copy)
         self._text.setAccessibleName(tr("Code"))
@@ -26,9 +26,10 @@ class CodeCard(QFrame):
         styled(self, "card").setLayout(column(top, self._text, gap=2, margins=(12, 4, 6, 10)))
 
     def present(self, piece: markdown.Piece) -> None:
-        self._piece = piece
-        self._language.setText(piece.language)
-        self._text.present(markdown.highlighted(piece.code or "", piece.language, tokens().code_style))
+        if (wanted := (piece.code or "", piece.language, tokens().code_style)) != self._shown:
+            self._piece, self._shown = piece, wanted
+            self._language.setText(piece.language)
+            self._text.present(markdown.highlighted(*wanted))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self._piece.code:

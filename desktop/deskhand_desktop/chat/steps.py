@@ -10,6 +10,7 @@ from deskhand.protocol.calls import ASK_USER, HAND_OFF, Call, UndoCall
 from deskhand.protocol.chat import Turn
 from deskhand.protocol.records import Answered, Asked, Compacted, Guarded, Noted, Passage, Record, Requested, Sent
 from deskhand_desktop.chat.answer import AnswerView
+from deskhand_desktop.chat.live import LiveAnswer
 from deskhand_desktop.link import Link
 from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui import dialogs
@@ -36,13 +37,25 @@ class Steps(QWidget):
         super().__init__()
         self._link, self._thread, self._chip, self._column = link, thread, chip, column()
         self._shown, self._speaker, self.cards = 0, "", dict[str, _Card]()
+        self._live: LiveAnswer | None = None
         self.setLayout(self._column)
+
+    def hold(self, live: LiveAnswer) -> None:
+        self._live = live
+        self._column.addWidget(live)
+        self.show()
 
     def present(self, turn: Turn, running: bool) -> None:
         """Records only ever get added."""
+        if self._live:
+            self._column.removeWidget(self._live)
         for record in turn.records[self._shown :]:
             for widget in self._widgets(record, turn):
                 self._column.addWidget(widget)
+        if self._live:  # no answer took its place
+            self._live.hide()
+            self._live.deleteLater()
+            self._live = None
         self._shown, calls = len(turn.records), turn.calls
         for key, card in self.cards.items():
             card.present(turn, calls.get(key), running)
@@ -90,9 +103,14 @@ class Steps(QWidget):
             widgets.append(Label(record.agent, "speaker"))
         if record.reasoning and not record.screened:
             widgets.append(_folded_text(tr("Reasoning"), record.reasoning))
-        if record.text:
+        labels = {passage.number: hit_label(passage.hit) for passage in record.citations}
+        if record.text and (live := self._live):
+            live.settle(record.text, labels)
+            self._live = None
+            widgets.append(live)
+        elif record.text:
             widgets.append(answer := AnswerView())
-            answer.present(record.text, {passage.number: hit_label(passage.hit) for passage in record.citations})
+            answer.present(record.text, labels)
             cited = {passage.number: passage.hit for passage in record.citations}
             answer.cited.connect(lambda number: self._link.source_wanted.emit(cited[number]))
         return widgets

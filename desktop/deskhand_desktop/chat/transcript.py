@@ -1,6 +1,7 @@
 """The scrolling list of turns. Only the latest are built; earlier ones load as the user scrolls up."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractSlider
@@ -13,6 +14,12 @@ from deskhand_desktop.ui.theme import GAP
 from deskhand_desktop.ui.widgets import Button
 
 LIVE_TURNS = 15
+AT_A_TIME = 6000  # characters of answers, which is more than a screen holds
+
+
+def _latest(turns: Sequence[Turn]) -> Sequence[Turn]:
+    sizes = accumulate(len(turn.answer) for turn in reversed(turns))
+    return turns[-next((number for number, size in enumerate(sizes, 1) if size > AT_A_TIME), len(turns)) :]
 
 
 class Transcript(Page):
@@ -31,8 +38,9 @@ class Transcript(Page):
 
     def present(self, turns: Sequence[Turn], more: bool, draft: Draft | None) -> None:
         self.remove(self.views)
-        self._earlier.setVisible(more)
-        for turn in turns:
+        shown = _latest(turns)
+        self._earlier.setVisible(more or len(shown) < len(turns))
+        for turn in shown:
             self.add(turn, draft if draft and draft.turn == turn.id else None)
 
     def add(self, turn: Turn, draft: Draft | None) -> None:
@@ -47,8 +55,8 @@ class Transcript(Page):
     def prepend(self, turns: Sequence[Turn], more: bool) -> None:
         bar = self.verticalScrollBar()
         self._from_bottom = bar.maximum() - bar.value()
-        self._earlier.setVisible(more)
-        self.views[:0] = views = [self._build(turn, None) for turn in turns]
+        self.views[:0] = views = [self._build(turn, None) for turn in _latest(turns)]
+        self._earlier.setVisible(more or len(views) < len(turns))
         for position, view in enumerate(views, 1):
             self.body.insertWidget(position, view)
 

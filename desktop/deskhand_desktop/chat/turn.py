@@ -4,7 +4,7 @@ import contextlib
 from functools import partial
 from pathlib import PurePath
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -15,6 +15,7 @@ from deskhand.protocol.chat import Draft, MemberStreamed, Rate, Resume, Stop, St
 from deskhand.protocol.records import Answered, Assigned, Passage, Rated, Sent
 from deskhand_desktop.agents.diagram import Diagram
 from deskhand_desktop.chat.answer import AnswerView
+from deskhand_desktop.chat.live import LiveAnswer
 from deskhand_desktop.chat.steps import Steps, show_sent
 from deskhand_desktop.library.hit_card import HitCard
 from deskhand_desktop.link import Link
@@ -25,20 +26,8 @@ from deskhand_desktop.ui.theme import COLUMN, GAP
 from deskhand_desktop.ui.widgets import Button, Label, OneLine
 from deskhand_desktop.wording import count, hit_label
 
-FRAME_MILLISECONDS = 40
 SHOWN_QUESTION = 3000  # characters; Copy and Edit get all of it
 SHOWN_CHIPS, SHOWN_PASSAGES = 8, 40
-_ACTIVITIES = {
-    "attaching": "Reading the attached files…",
-    "loading": "Loading the model…",
-    "reading": "Reading part {done} of {total}…",
-    "searching": "Searching your files…",
-    "compacting": "Summarising the earlier conversation…",
-    "thinking": "Thinking…",
-    "connecting": "Starting MCP servers…",
-    "calling": "Working…",
-    "reviewing": "Checking the answer…",
-}
 
 
 class TurnView(QWidget):
@@ -51,7 +40,7 @@ class TurnView(QWidget):
         self._link, self.turn = link, turn
         self.steps, self._ending = Steps(link, "", self._chip), column()
         self.diagram: Diagram | None = None
-        self._live: _LiveAnswer | None = None
+        self._live: LiveAnswer | None = None
         self._column = column(self._question(), self.steps, self._ending)
         self.setLayout(self._column)
         self.present(turn, draft)
@@ -72,8 +61,8 @@ class TurnView(QWidget):
         self._live = None
         clear(self._ending)
         if draft:
-            self._live = _LiveAnswer(self._answer_view(), draft, self._labels(turn.passages))
-            self._ending.addWidget(self._live)
+            self._live = LiveAnswer(self._answer_view(), draft, self._labels(turn.passages))
+            self.steps.hold(self._live)
             if turn.passages:  # they can be read while the model is still at work
                 self._ending.addWidget(panel(Flow(*map(self._chip, turn.passages[:SHOWN_CHIPS]))))
         else:
@@ -206,37 +195,6 @@ class TurnView(QWidget):
     @staticmethod
     def _labels(passages: tuple[Passage, ...]) -> dict[int, str]:
         return {passage.number: hit_label(passage.hit) for passage in passages}
-
-
-class _LiveAnswer(QWidget):
-    """What is streaming now. Deltas are gathered and drawn a frame at a time."""
-
-    def __init__(self, view: AnswerView, draft: Draft, labels: dict[int, str]) -> None:
-        super().__init__()
-        self._view, self._labels, self._text, self._reasoning = view, labels, draft.text, draft.reasoning
-        self._status = Label(tr(_ACTIVITIES[draft.activity]).format(done="…", total="…"), "muted")
-        self._fold = Fold(tr("Reasoning"), lambda: Label(self._reasoning.strip(), "muted", selectable=True))
-        self.setLayout(column(self._fold, self._status, view))
-        self._timer = QTimer(self, singleShot=True, interval=FRAME_MILLISECONDS)
-        self._timer.timeout.connect(self._draw)
-        self._draw()
-
-    def take(self, event: Streamed | Working) -> None:
-        if isinstance(event, Working):
-            self._status.setText(tr(_ACTIVITIES[event.activity]).format(done=event.done, total=event.total))
-            return
-        self._text += event.text
-        self._reasoning += event.reasoning
-        if not self._timer.isActive():
-            self._timer.start()
-
-    def _draw(self) -> None:
-        self._status.setVisible(not self._text)
-        self._fold.setVisible(bool(self._reasoning.strip()))
-        if isinstance(self._fold.content, Label):
-            self._fold.content.setText(self._reasoning.strip())
-        if self._text:
-            self._view.present(self._text.replace("\r", ""), self._labels, growing=True)
 
 
 def _copy(text: str) -> None:

@@ -1,5 +1,6 @@
 """One set of colour tokens for light and one for dark. The palette and every stylesheet come from them."""
 
+from functools import cache
 from importlib.resources import files
 from string import Template
 
@@ -80,6 +81,7 @@ def document_css() -> str:
     return _sheet("document.css", tokens())
 
 
+@cache
 def _sheet(name: str, colours: Tokens) -> str:
     folder = files("deskhand_data") / "theme"
     values = asdict(colours) | {"monospace": MONOSPACE, "folder": str(folder).replace("\\", "/")}

@@ -5,13 +5,15 @@ import contextlib
 import ctypes
 import os
 import re
+import sys
 import time
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
 import llama_cpp
-from llama_cpp._ggml import libggml, libggml_base_path
+from llama_cpp._ctypes_extensions import load_shared_library
+from llama_cpp._ggml import libggml_base_path
 from msgspec.structs import replace
 
 from deskhand.models.builtin import Load, Loaded
@@ -91,10 +93,16 @@ class _Model:
                 read_picture() if read_picture else llama.eval(tokens[llama.n_tokens : end])
 
 
+def _library(name: str) -> ctypes.CDLL:
+    """A wheel has no links, so each library's file is there several times. Only llama.cpp's own copy will do."""
+    library: ctypes.CDLL = load_shared_library(name if sys.platform == "win32" else "llama", libggml_base_path)
+    return library
+
+
 @cache
 def _start_backends() -> None:
     """An installer's build has a library for each kind of processor, and the best that can run here is loaded."""
-    libggml.ggml_backend_load_all_from_path(os.fsencode(libggml_base_path))
+    _library("ggml").ggml_backend_load_all_from_path(os.fsencode(libggml_base_path))
     llama_cpp.llama_backend_init()
 
 
@@ -135,9 +143,7 @@ def gpus() -> list[tuple[str, int]] | None:
     _start_backends()
     if not llama_cpp.llama_supports_gpu_offload():
         return None
-    from llama_cpp._ctypes_extensions import load_shared_library
-
-    base, found = load_shared_library("ggml-base", libggml_base_path), []
+    libggml, base, found = _library("ggml"), _library("ggml-base"), []
     libggml.ggml_backend_dev_get.restype, base.ggml_backend_dev_description.restype = ctypes.c_void_p, ctypes.c_char_p
     for device in (
         ctypes.c_void_p(libggml.ggml_backend_dev_get(ctypes.c_size_t(at)))
