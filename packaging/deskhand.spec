@@ -19,7 +19,7 @@ LEFT_OUT = {"antigravity", "distutils", "ensurepip", "idlelib", "lib2to3", "pydo
 LEFT_OUT |= {"tkinter", "turtle", "turtledemo", "venv", "qtawesome", "qtpy", "setuptools", "pkg_resources"}
 LEFT_OUT |= {"PySide6.QtNetwork", "pyarrow.flight", "pyarrow._flight", "pyarrow.substrait", "hf_xet"}
 UNUSED = re.compile(
-    r"Qt6?(Quick|Qml|Pdf|VirtualKeyboard|EglF[Ss]|Network)|qtvirtualkeyboard|qpdf|egldevice|qeglfs|qvnc|qlinuxfb|libqgtk3"
+    r"Qt6?(Quick|Qml|Pdf|VirtualKeyboard|EglF[Ss]|Network)|qtvirtualkeyboard|qpdf|egldevice|qeglfs|qvnc|qlinuxfb"
     r"|plugins/(generic|tls|networkinformation)|translations/(?!qtbase_zh_CN|zh_CN)|arrow_(python_)?flight"
     r"|llama_cpp/lib/.*\.so\.\d+\.|llama-common|pyarrow/(include|src|tests)|mupdf-devel|direct_url\.json"
 )
@@ -71,5 +71,5 @@ if sys.platform == "win32":
     programs.append(program("deskhandw", False))
 folder = COLLECT(*programs, kept, name="deskhand")
 if sys.platform == "darwin":
-    about = {"NSHighResolutionCapable": True, "LSMinimumSystemVersion": "14.0", "CFBundleLocalizations": ["en", "zh-Hans"]}
+    about = {"NSHighResolutionCapable": True, "LSMinimumSystemVersion": "15.0", "CFBundleLocalizations": ["en", "zh-Hans"]}
     BUNDLE(folder, name="Deskhand.app", icon=icon, bundle_identifier="app.deskhand.Deskhand", version=version("deskhand"), info_plist=about)

@@ -111,10 +111,10 @@ jobs:
 
   macos:
     needs: model
-    runs-on: macos-14
+    runs-on: macos-15
     env:
       MACOS_IDENTITY: ${{ secrets.MACOS_IDENTITY }}
-      MACOSX_DEPLOYMENT_TARGET: "14.0"
+      MACOSX_DEPLOYMENT_TARGET: "15.0"
     steps:
       - uses: actions/checkout@v4
       - uses: astral-sh/setup-uv@v6

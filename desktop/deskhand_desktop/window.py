@@ -87,7 +87,7 @@ class MainWindow(QMainWindow):
         link.chat_wanted.connect(self.chat.open)
         link.agent_wanted.connect(lambda agent: self.chat.start_new(agent=agent))
         link.restore_wanted.connect(self.quit)
-        link.on(Notice, lambda notice: self._notify(notice.title, message(notice.text), notice.conversation))
+        link.on(Notice, self._tell_of_notice)
         link.on(SettingsChanged, self._settings_changed)
         self.desk.changed.connect(lambda: self.sidebar.show_waiting(self.desk.waiting))
         self.chat.opened.connect(self.desk.refresh)
@@ -194,13 +194,16 @@ class MainWindow(QMainWindow):
         return chat.conversation.id if chat.conversation and chat.isVisible() and not chat.composer.text else None
 
     def _tell_of_answer(self, turn: Turn) -> None:
-        """Without the question or the answer: notifications show on a locked screen."""
         text = tr("A call waits for your decision.") if turn.waiting else tr("The answer is ready.")
-        self._notify(
-            "Deskhand", tr("The answer failed.") if turn.ended and turn.ended.problem else text, turn.conversation
-        )
+        text = tr("The answer failed.") if turn.ended and turn.ended.problem else text
+        self._notify(text, text, turn.conversation)
 
-    def _notify(self, title: str, text: str, conversation: str) -> None:
+    def _tell_of_notice(self, notice: Notice) -> None:
+        public = tr("There is news from “{}”.").format(notice.title)
+        self._notify(f"{notice.title}: {message(notice.text)}", public, notice.conversation)
+
+    def _notify(self, text: str, public: str, conversation: str) -> None:
+        """The system's notifications show on a locked screen, so they get only the `public` text."""
         shown = self.page == "chat" and self.chat.conversation and self.chat.conversation.id == conversation
 
         def show() -> None:
@@ -209,11 +212,9 @@ class MainWindow(QMainWindow):
                 self.chat.open(conversation)
 
         if not shown:
-            self.toast.present(
-                text if title == "Deskhand" else f"{title}: {text}", tr("Open") * bool(conversation), show
-            )
+            self.toast.present(text, tr("Open") * bool(conversation), show)
         if self._settings.notify:
-            self.tray.notify(title, text, show)
+            self.tray.notify("Deskhand", public, show)
 
     def _open_chat(self, conversation: Conversation) -> None:
         self.source.hide()

@@ -5475,6 +5475,10 @@
         <translation>回答失败了。</translation>
     </message>
     <message>
+        <source>There is news from “{}”.</source>
+        <translation>“{}”有新消息。</translation>
+    </message>
+    <message>
         <source>Open</source>
         <translation>打开</translation>
     </message>

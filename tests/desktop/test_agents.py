@@ -101,7 +101,7 @@ def test_a_trigger_notifies_and_the_published_agent_can_be_added_as_a_remote_one
     gui.sees("streams its answers")
     gui.click("OK")
     closed(gui)
-    gui.click("Chat", which=0)
+    gui.wait(lambda: [one for one in gui.buttons("Chat") if "with Deskhand" in one.toolTip()])[0].click()
     model.say("From afar.")
     gui.type("Hello")
     gui.click("Approve", gui.dialog())

@@ -19,7 +19,7 @@ from tests.support.scripted import DONE, Raw, Status, delta
 
 
 def test_an_answer_keeps_its_place_when_it_ends_and_long_ones_load_as_they_are_needed(gui, model):
-    text = "A long line.\n\n" * 500
+    text = "".join(f"A long line, number {number}.\n\n" for number in range(300))
     model.say(Raw([delta(content=text), 1.0, *DONE]), text)
     gui.type("One")
     streamed = gui.wait(lambda: [view for view in gui.chat.findChildren(FormulaText) if view.isVisible()])

@@ -16,7 +16,7 @@ def test_states_instant_search_and_removal(gui, docs):
     (files.write(docs, stock_csv="Item;Price\nRope;12\nAnchor <b>;90") / "bad.pdf").write_bytes(b"nonsense")
     gui.page("models")
     page = gui.page("library")
-    assert [button.isChecked() for button in gui.window.sidebar._buttons.values()] == [True, False, False]
+    assert [name for name, button in gui.window.sidebar._buttons.items() if button.isChecked()] == ["library"]
     gui.drop(gui.window, docs)
     gui.wait(lambda: states(page).get("stock.csv") == "Searchable")
     assert states(page)["bad.pdf"].startswith("Not read: damaged")

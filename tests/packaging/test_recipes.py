@@ -3,6 +3,7 @@
 import plistlib
 import runpy
 import subprocess
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -21,19 +22,12 @@ def passes(program, *arguments, **options):
 
 @pytest.mark.parametrize("system", ["x86_64-pc-windows-msvc", "aarch64-apple-darwin", "x86_64-manylinux_2_35"])
 def test_the_pinned_dependencies_have_wheels_for(system, monkeypatch):
-    monkeypatch.setenv("MACOSX_DEPLOYMENT_TARGET", "14.0")
-    wanted = (
-        "pyproject.toml",
-        "--group",
-        "packaging",
-        "-c",
-        PACKAGING / "constraints.txt",
-        "--python-platform",
-        system,
-    )
-    built = ("--only-binary", ":all:", "--no-binary", "llama-cpp-python", "--no-binary", "deskhand")
+    monkeypatch.setenv("MACOSX_DEPLOYMENT_TARGET", "15.0")
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    wanted = "\n".join(one for one in (*declared, "pyinstaller") if not one.startswith("llama-cpp"))  # that is compiled
+    options = ("-c", PACKAGING / "constraints.txt", "--only-binary", ":all:", "--python-version", "3.11")
     assert "pyside6-essentials==" in passes(
-        "uv", "pip", "compile", *wanted, *built, "--python-version", "3.11", cwd=ROOT
+        "uv", "pip", "compile", "-", *options, "--python-platform", system, input=wanted
     )
 
 

@@ -57,7 +57,8 @@ class ActivityCommands:
                 row.time - rows[0].time,
                 row.kind,
                 entry.who,
-                f"{entry.tool} {entry.summary}".strip(),
+                entry.tool,
+                entry.summary,
                 row.record if isinstance(row.record, Sent) else None,
             )
             for row, entry in zip(rows, entries, strict=True)

@@ -106,7 +106,10 @@ class Meter:
         if (now := time.monotonic()) - self._shown > 0.2:
             self._shown, elapsed = now, now - self._started
             left = elapsed * max(0, self.work - self.work_done) / self.work_done if self.work_done else None
-            self._shelf.show(self._stage, Progress(self._stage, self.done, self.total, left if elapsed > 1 else None))
+            self._shelf.show(
+                self._stage,
+                Progress(self._stage, self.done, self.total, left if elapsed > 1 and self.done > 2 else None),
+            )
 
     def set(self, done: int, total: int) -> None:
         self.total = self.work = total

@@ -17,6 +17,7 @@ class Moment(Value):
     at: float  # seconds since the question
     kind: str
     who: str
+    tool: str
     text: str
     sent: Sent | None = None
 

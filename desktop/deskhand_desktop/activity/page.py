@@ -52,6 +52,7 @@ class TurnsTab(QWidget):
             Column(tr("At"), lambda one: f"{one.at:.2f} s", 90),
             Column(tr("Step"), lambda one: tr(EVENT_KINDS.get(one.kind, one.kind)), 130),
             Column(tr("Who"), lambda one: message(one.who), 130),
+            Column(tr("Tool"), lambda one: one.tool, 140),
             Column(tr("What"), lambda one: _said(one.kind, one.text)),
         )
         self._open = Button(

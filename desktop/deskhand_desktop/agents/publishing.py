@@ -3,7 +3,7 @@
 import json
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from deskhand.engine import command_line
 from deskhand.protocol import agents
@@ -14,7 +14,7 @@ from deskhand_desktop.link import Link
 from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.layouts import Flow, card, form, panel, row
 from deskhand_desktop.ui.tabs import Section
-from deskhand_desktop.ui.widgets import Button, Label, choice, code_area
+from deskhand_desktop.ui.widgets import Button, Label, Number, choice, code_area
 
 PORT = 41241
 
@@ -54,7 +54,7 @@ class PublishSection(Section[_Shown]):
 
     def _setup(self, shown: _Shown) -> QWidget:
         agent = choice([(tr("Assistant"), None), *((name, name) for name in shown.agents)])
-        self.port, boxes = QSpinBox(minimum=1024, maximum=65535, value=PORT), _boxes(shown)
+        self.port, boxes = Number(PORT, 1024, 65535), _boxes(shown)
 
         async def publish() -> None:
             try:

@@ -53,7 +53,6 @@ class FormulaText(FittedText):
     def __init__(self) -> None:
         super().__init__()
         self._written, self._shown, self._waiting = "", list[_Typeset](), False
-        self._loop = asyncio.get_running_loop()
 
     def present(self, html: str) -> None:
         self._written, self._shown = html, []
@@ -90,7 +89,7 @@ class FormulaText(FittedText):
         if (key := (html.unescape(source[1]), QFontInfo(self.font()).pixelSize())) not in _known and not self._waiting:
             self._waiting = True
             wanted = [(html.unescape(one), key[1]) for one in _SOURCE.findall(self._written)]
-            self._loop.run_in_executor(_setter, _typeset_all, wanted).add_done_callback(self._ready)
+            asyncio.get_running_loop().run_in_executor(_setter, _typeset_all, wanted).add_done_callback(self._ready)
         if not (one := _known.get(key)):
             return source[0]
         self._shown.append(one)

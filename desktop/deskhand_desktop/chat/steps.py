@@ -146,7 +146,7 @@ class _Card(QFrame):
         self._toggle.present(symbol=symbol, tip=tr("Show the details"), colour=colour)
         self.title.setText(self._title(own, call))
         self.status.setText(status)
-        self.status.setMinimumWidth(min(140, self.status.sizeHint().width()))
+        self.status.setMinimumWidth(min(140, self.status.fontMetrics().horizontalAdvance(status) + 2))
         self._review.setVisible(bool(self._waiting()))
         self._undo.setVisible(bool(call and call.finished and call.finished.change and not call.undone))
         if self._body.isVisibleTo(self):

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from deskhand.protocol.base import Value
 from deskhand.protocol.guardrails import (
@@ -26,7 +26,7 @@ from deskhand_desktop.link import Link
 from deskhand_desktop.translation import message, tr
 from deskhand_desktop.ui.layouts import card, form, panel, row
 from deskhand_desktop.ui.tabs import Section, entry
-from deskhand_desktop.ui.widgets import Button, Label, choice, text_area
+from deskhand_desktop.ui.widgets import Button, Label, Number, choice, text_area
 from deskhand_desktop.wording import count
 
 Unit = TypeVar("Unit", Rule, Review)
@@ -112,8 +112,7 @@ class GuardrailsPage(Section[_Shown]):
         return entry(message(unit.name), detail[:300], *buttons, lead=switch)
 
     def _failures(self, shown: _Shown) -> QWidget:
-        retries = QSpinBox(minimum=0, maximum=10, value=shown.settings.retries)
-        retries.setKeyboardTracking(False)
+        retries = Number(shown.settings.retries, 0, 10)
         fallback = editors.model_choice(shown.models, tr("None"), shown.settings.fallback_model)
         retries.valueChanged.connect(lambda times: self.link.do(ChangeSettings({"retries": times})))
         fallback.currentIndexChanged.connect(

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QMenu, QSpinBox, QSystemTrayIcon, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QSystemTrayIcon, QWidget
 
 from deskhand.protocol.settings import SOURCES, ChangeSettings, Settings, SettingsChanged
 from deskhand_desktop.link import Link
@@ -11,7 +11,7 @@ from deskhand_desktop.settings.proxy import ProxyForm
 from deskhand_desktop.translation import tr
 from deskhand_desktop.ui import language
 from deskhand_desktop.ui.layouts import Page, card, form, row
-from deskhand_desktop.ui.widgets import Button, Label, MenuButton, add_action, choice, field, text_area
+from deskhand_desktop.ui.widgets import Button, Label, MenuButton, Number, add_action, choice, field, text_area
 
 
 class SettingsPage(Page):
@@ -84,9 +84,8 @@ class SettingsPage(Page):
         box.toggled.connect(lambda on: self._save(**{name: on}))
         return box
 
-    def _number(self, name: str, settings: Settings, least: int, most: int, unit: str) -> QSpinBox:
-        box = QSpinBox(minimum=least, maximum=most, value=round(getattr(settings, name)), suffix=unit)
-        box.setKeyboardTracking(False)
+    def _number(self, name: str, settings: Settings, least: int, most: int, unit: str) -> Number:
+        box = Number(round(getattr(settings, name)), least, most, unit)
         box.valueChanged.connect(lambda value: self._save(**{name: value}))
         return box
 

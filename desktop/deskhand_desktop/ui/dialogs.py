@@ -1,9 +1,11 @@
 """Dialogs that a coroutine can await. `exec()` would freeze every other task."""
 
 import asyncio
+import os
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+from PySide6.QtCore import QDir, QStandardPaths
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from deskhand.protocol.base import DeskhandError
@@ -13,6 +15,7 @@ from deskhand_desktop.ui.theme import GAP
 from deskhand_desktop.ui.widgets import Button, Label, text_area
 
 T = TypeVar("T")
+_DOCUMENTS = QStandardPaths.StandardLocation.DocumentsLocation
 
 
 async def shown(dialog: QDialog) -> int:
@@ -114,6 +117,10 @@ async def pick(
 ) -> list[str]:
     """With a `name`, the file is one to save to."""
     dialog = QFileDialog(parent and parent.window(), title, filter=filters)
+    if dialog.directory() == QDir.current():  # Qt knows no last folder, and a launcher's is of no use
+        dialog.setDirectory(
+            next(filter(os.path.isdir, (QStandardPaths.writableLocation(_DOCUMENTS), QDir.homePath())), "")
+        )
     dialog.setFileMode(mode)
     if name:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -147,8 +147,9 @@ class Flow(QLayout):
     def _places(self, width: int) -> list[QRect]:
         places: list[QRect] = []
         at, gap = QPoint(), GAP * 3 // 4
+        height = max((item.sizeHint().height() for item in self._items), default=0)  # Chinese makes a chip taller
         for item in self._items:
-            size = item.sizeHint().boundedTo(QSize(width, 1000))
+            size = QSize(min(width, item.sizeHint().width()), height)
             if at.x() and at.x() + size.width() > width:
                 at = QPoint(0, places[-1].bottom() + 1 + gap)
             places.append(QRect(at, size))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QProgressBar,
     QPushButton,
+    QSpinBox,
     QTextEdit,
     QWidget,
 )
@@ -167,9 +168,27 @@ def code_area(text: str, read_only: bool = False, lines: int = 0) -> QPlainTextE
     return area
 
 
+class _Choice(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a page must not change what passes under the pointer
+
+
+class Number(QSpinBox):
+    """Reports a value once it has been typed whole."""
+
+    def __init__(self, value: int, least: int, most: int, unit: str = "") -> None:
+        super().__init__(minimum=least, maximum=most, value=value, suffix=unit)
+        self.setKeyboardTracking(False)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
 def choice(options: Iterable[tuple[str, object]], current: object = None, name: str = "") -> QComboBox:
     """`name` is for a screen reader, where no form gives it one."""
-    box = QComboBox()
+    box = _Choice()
+    box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     box.setAccessibleName(name)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(12)
