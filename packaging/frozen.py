@@ -7,11 +7,14 @@ import sys
 
 from deskhand.system.programs import RUN_MODULE
 
+_SEARCH_ADDED_FOLDERS = 0x1000  # LOAD_LIBRARY_SEARCH_DEFAULT_DIRS
+
 
 def leave_no_trace() -> None:
     """Other programs would load Deskhand's libraries in place of their own. This process has taken note already."""
     if sys.platform == "win32":
         ctypes.windll.kernel32.SetDllDirectoryW(None)
+        ctypes.windll.kernel32.SetDefaultDllDirectories(_SEARCH_ADDED_FOLDERS)  # unlike that, it is not inherited
         os.add_dll_directory(sys.prefix)
     elif sys.platform == "linux":
         os.environ.pop("LD_LIBRARY_PATH", None)

@@ -21,7 +21,10 @@ _PACKAGES = {"libglib-2.0.so.0": "libglib2.0-0", "libgthread-2.0.so.0": "libglib
 
 
 def launch(tour: bool = False) -> int:
-    if problem := missing_system_part():
+    path = os.environ.get("PATH", os.defpath)
+    problem = missing_system_part()
+    os.environ["PATH"] = path  # on Windows, PySide puts its folder first, where other programs would find its libraries
+    if problem:
         print(f"deskhand: {problem}", file=sys.stderr)
         return 1
     return int(run(lambda app: app.run(tour)))
@@ -70,6 +73,7 @@ def _environment_for_qt() -> Iterator[None]:
 def missing_system_part() -> str | None:
     """Qt aborts with a cryptic message when a system library is missing, so they are tried first."""
     try:
+        import PySide6.QtSvg  # the plugins need it, and on Windows they could find it only through the PATH
         import PySide6.QtWidgets
 
         if sys.platform == "linux" and os.environ.get("QT_QPA_PLATFORM", "xcb") == "xcb":

@@ -788,6 +788,10 @@
         <translation>它的配置项需要“command”或“url”二者之一。</translation>
     </message>
     <message>
+        <source>JSON has no comments, and no comma before a closing bracket.</source>
+        <translation>JSON 不能有注释，右括号前也不能有逗号。</translation>
+    </message>
+    <message>
         <source>{} is not valid JSON: {}.</source>
         <translation>{} 不是有效的 JSON：{}。</translation>
     </message>

@@ -8,7 +8,6 @@ Needs xdotool. The launches come last, so they find FOLDER in the library and al
 import argparse
 import asyncio
 import os
-import random
 import statistics
 import subprocess
 import sys
@@ -19,9 +18,7 @@ import psutil
 from PySide6.QtWidgets import QApplication
 
 from deskhand.engine import Engine
-from deskhand.protocol import chat, library
-from deskhand.protocol.models import ModelInfo
-from deskhand.protocol.records import Answered, Asked, Ended
+from deskhand.protocol import library
 from deskhand.protocol.upkeep import MakeBackup
 from deskhand_desktop import launch
 from deskhand_desktop.link import Link
@@ -29,13 +26,10 @@ from deskhand_desktop.shell.pages import PAGES
 from deskhand_desktop.ui.tabs import Tabs
 from deskhand_desktop.window import MainWindow
 from tests.support.driver import COMMAND
+from tests.support.history import ANSWER, fill_history
 from tests.support.scripted import DONE, Raw, ScriptedModel, delta
 
 BARE = "from PySide6.QtWidgets import *; a = QApplication(); w = QTextEdit(windowTitle='Deskhand'); w.show(); a.exec()"
-ANSWER = (
-    "A paragraph with **bold** words and `code` in it, of an ordinary length.\n\n- one\n- two\n\n```py\nx = 1\n```\n"
-)
-MODEL = ModelInfo("m", "m", "m", True)
 
 
 def launched(command, rest):
@@ -62,21 +56,6 @@ async def timed(name, condition, start=bool):
         await asyncio.sleep(0.002)
         longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
     print(f"{name}: {1000 * (last - started):.0f} ms, longest stall {1000 * longest:.0f} ms", flush=True)
-
-
-async def fill_history(engine, chats):
-    """Returns a chat of 5,000 messages."""
-    log, chance = engine._chat._saved, random.Random(0)
-    words = [f"word{number}" for number in range(20_000)] + [chr(0x4E00 + number) * 2 for number in range(2000)]
-    await engine._database.read(lambda connection: connection.execute("PRAGMA synchronous = OFF"))
-    for turns in [2] * chats + [2500]:
-        conversation = (await log.create(chat.ChatSetup())).id
-        for _ in range(turns):
-            turn = await log.start_turn(conversation, Asked(" ".join(chance.choices(words, k=10))))
-            await log.append(
-                turn.id, Answered(" ".join(chance.choices(words, k=60)) + f"\n\n{ANSWER * 2}", MODEL), Ended("done")
-            )
-    return conversation
 
 
 async def stream_while_indexing(window, engine, model, folder):

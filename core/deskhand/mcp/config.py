@@ -14,6 +14,7 @@ from deskhand.protocol.files import decode
 from deskhand.system import schemas
 from deskhand.system.disk import replace_file
 from deskhand.system.http import checked_url
+from deskhand.system.text import unfenced
 
 MAX_BYTES, MAX_SERVERS = 2 << 20, 200
 Entry = dict[str, Any]
@@ -79,11 +80,12 @@ def _text(value: Any) -> Any:
 
 def parse(text: str, source: str) -> tuple[dict[str, Any], dict[str, Entry]]:
     """The whole document, and the servers in it. A snippet may lack the outer key, or its braces."""
-    text = text.strip() or "{}"
+    text = unfenced(text).strip() or "{}"
     try:
         document = json.loads(f"{{{text.rstrip(',')}}}" if text.startswith('"') else text)
     except (ValueError, RecursionError) as error:
-        raise DeskhandError("input", f"{source} is not valid JSON: {error}.") from error
+        advice = "JSON has no comments, and no comma before a closing bracket."
+        raise DeskhandError("input", f"{source} is not valid JSON: {error}.", advice) from error
     if not isinstance(document, dict):
         raise DeskhandError("input", f"{source} must be a JSON object with “mcpServers”.")
     key = next((key for key in document if key.lower() in ("mcpservers", "servers")), None)

@@ -44,3 +44,9 @@ def storable(text: str) -> str:
 def shorten(text: str, length: int) -> str:
     line = " ".join(text[: length * 4].split())
     return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+
+
+def unfenced(text: str) -> str:
+    """A file that was copied from a chat or a web page with its code fence. Line numbers stay as they are."""
+    first, _, rest = text.strip().partition("\n")
+    return f"\n{rest.removesuffix('```')}" if first.startswith("```") and rest.endswith("```") else text

@@ -11,6 +11,7 @@ import msgspec
 
 from deskhand.protocol.agents import AgentSpec, Node
 from deskhand.protocol.base import DeskhandError
+from deskhand.system.text import unfenced
 from deskhand.teams.validation import Fault, Place, faults
 
 MAX_LENGTH, MAX_VALUES, MAX_DEPTH = 500_000, 20_000, 30
@@ -30,7 +31,7 @@ def parse(text: str, source: str = "The agent") -> AgentSpec:
         raise DeskhandError("input", f"{source} has over {MAX_LENGTH:,} characters.")
     reader = _Reader()
     try:
-        root = yaml.compose(text.replace("?", _QUESTION_MARK), yaml.BaseLoader)
+        root = yaml.compose(unfenced(text).replace("\xa0", " ").replace("?", _QUESTION_MARK), yaml.BaseLoader)
         data = reader.value(root, ()) if root else None
         if not isinstance(data, dict):
             raise Fault((), "It must have lines such as “name: Helper”")

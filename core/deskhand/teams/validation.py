@@ -21,7 +21,7 @@ class Fault(Exception):
 
 def faults(spec: AgentSpec, place: Place) -> Iterator[Fault]:
     members = [member_name(member).casefold() for member in spec.members]
-    if not spec.name.strip() or not spec.name.isprintable():
+    if not spec.name.strip() or not spec.name.replace("\u200d", "").isprintable():
         yield Fault((*place, "name"), "The name must be one line of text")
     if spec.members and not spec.team:
         yield Fault((*place, "members"), "Members need “team: swarm”, “supervisor” or “graph”")

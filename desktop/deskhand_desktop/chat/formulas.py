@@ -81,7 +81,7 @@ class FormulaText(FittedText):
 
     def _frame(self, one: _Typeset) -> tuple[int, int, float]:
         """Qt can only centre a picture on the line, so it gets the margin that puts its baseline on the text's."""
-        above = one.above - self.fontMetrics().xHeight() / 4
+        above = one.above - self.fontMetrics().xHeight() / 2
         half = math.ceil(max(above, one.height - above))
         return math.ceil(one.width), 2 * half, half - above
 

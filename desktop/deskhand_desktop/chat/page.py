@@ -59,7 +59,7 @@ class ChatPage(QWidget):
         self._stack.addWidget(self.transcript)
         instruct = Button(symbol="sliders", look="flat", tip=tr("Instructions for this chat"))
         self._export = Button(symbol="export", look="flat", tip=tr("Export"))
-        header = row(self._title, instruct, self._export, gap=2, margins=(3 * GAP, 12, 2 * GAP, 0), grow=self._title)
+        header = row(self._title, instruct, self._export, gap=2, margins=(3 * GAP, 12, 2 * GAP, GAP), grow=self._title)
         bottom = centred(self.composer, (3 * GAP, 0, 3 * GAP, 2 * GAP))
         self.setLayout(column(header, self._stack, bottom, gap=0, grow=self._stack))
 

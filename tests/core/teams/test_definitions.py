@@ -1,5 +1,6 @@
 import pytest
 
+from deskhand.mcp import config
 from deskhand.protocol import agents
 from deskhand.protocol.base import DeskhandError
 from deskhand.teams.definitions import as_text, parse
@@ -53,6 +54,11 @@ async def test_a_file_as_people_type_it(app, home, encoding):
         "2024", instructions="请用中文回答用户提出的所有问题，并且注明出处。", tools=("calculate", "read_file")
     )
     assert parse(as_text(spec)) == spec
+
+
+def test_a_file_that_was_copied_from_a_web_page():
+    assert parse("```yaml\nname:\xa0My\xa0👩\u200d💻\n```\n").name == "My 👩\u200d💻"
+    assert list(config.parse('```json\n{"mcpServers": {"a": {}}}\n```', "It")[1]) == ["a"]
 
 
 async def test_a_team_cannot_contain_itself_or_name_what_does_not_exist(app):
