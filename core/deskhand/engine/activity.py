@@ -5,7 +5,7 @@ import csv
 import datetime
 import io
 import json
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import asdict
@@ -16,7 +16,7 @@ from deskhand.protocol import activity as commands
 from deskhand.protocol.activity import AuditEntry, AuditFilter, Moment, Spending, TurnSummary, Verdict
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.records import Asked, Ended, Sent
-from deskhand.store.audit import AuditLog
+from deskhand.store.audit import AuditLog, Row
 from deskhand.store.database import Database
 from deskhand.store.ledger import Ledger
 from deskhand.store.preferences import Preferences
@@ -94,18 +94,21 @@ class ActivityCommands:
         return await self._log.verify()
 
     async def _entries(self, wanted: AuditFilter) -> AsyncIterator[AuditEntry]:
-        words = wanted.text.casefold().split()
-        async for rows in self._log.turns():
-            if rows[-1].time < wanted.since or not any(wanted.kind in ("", row.kind) for row in rows):
-                continue
-            for entry in reversed(await asyncio.to_thread(list, trail.entries(rows))):
-                text = f"{entry.who} {entry.tool} {entry.call} {entry.conversation} {entry.summary}".casefold()
-                if (
-                    entry.time >= wanted.since
-                    and wanted.kind in ("", entry.kind)
-                    and all(word in text for word in words)
-                ):
-                    yield entry
+        async for turns in self._log.batches():
+            for entry in await asyncio.to_thread(list, _matching(turns, wanted)):
+                yield entry
+
+
+def _matching(turns: Sequence[Sequence[Row]], wanted: AuditFilter) -> Iterator[AuditEntry]:
+    words = wanted.text.casefold().split()
+    for rows in turns:
+        timely = rows[-1].time >= wanted.since and any(wanted.kind in ("", row.kind) for row in rows)
+        for entry in (
+            reversed(list(trail.entries(rows))) if timely and (not words or trail.may_hold(rows, words)) else ()
+        ):
+            text = f"{entry.who} {entry.tool} {entry.call} {entry.conversation} {entry.summary}".casefold()
+            if entry.time >= wanted.since and wanted.kind in ("", entry.kind) and all(word in text for word in words):
+                yield entry
 
 
 def _encoded(entries: Sequence[AuditEntry], as_csv: bool) -> bytes:

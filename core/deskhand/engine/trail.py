@@ -10,6 +10,7 @@ from deskhand.store.audit import Row
 from deskhand.system.text import is_secret_name, shorten
 
 SUMMARY_LENGTH = 300
+_HIDDEN = ("[secret]", "[api_key]", "[private_key]")
 
 
 def entries(rows: Sequence[Row]) -> Iterator[AuditEntry]:
@@ -28,6 +29,17 @@ def entries(rows: Sequence[Row]) -> Iterator[AuditEntry]:
         summary = shorten(without_secrets(text), SUMMARY_LENGTH)
         tool, key = (shorten(call.tool, 80), call.call) if call else ("", "")
         yield AuditEntry(row.event, row.time, row.conversation, row.kind, who, tool, key, summary, row.chain.hex())
+
+
+def may_hold(rows: Sequence[Row], words: Sequence[str]) -> bool:
+    """False only if no entry has all the words. It is quick, as it does not look for secrets."""
+    own = (
+        f"{getattr(row.record, 'tool', '')} {getattr(row.record, 'call', '')} {getattr(row.record, 'agent', '')}"
+        for row in rows
+    )
+    said = (text for row in rows for text in _words(row.record, "assistant", []))
+    text = " ".join((rows[0].conversation, *own, *said)).casefold()
+    return all(word in text or any(label in word or word in label for label in _HIDDEN) for word in words)
 
 
 def _words(record: records.Record | None, agent: str, hidden: list[str]) -> tuple[str, str]:

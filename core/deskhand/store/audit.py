@@ -36,12 +36,16 @@ class AuditLog:
         self._database = database
 
     async def turns(self) -> AsyncIterator[list[Row]]:
-        """Newest first, read a few at a time."""
+        async for batch in self.batches():
+            for rows in batch:
+                yield rows
+
+    async def batches(self) -> AsyncIterator[list[list[Row]]]:
+        """The turns, newest first, a few at a time."""
         before = 1 << 62
         while found := await self._read(f"SELECT id FROM turns WHERE id < ? ORDER BY id DESC LIMIT {_BATCH}", before):
             before = found[-1][0].turn
-            for rows in found:
-                yield rows
+            yield found
 
     async def turn(self, turn: int) -> list[Row]:
         return next(iter(await self._read("?", turn)), [])
