@@ -18,6 +18,7 @@ from typing import Any, BinaryIO
 from deskhand.protocol.base import DeskhandError, explain
 
 HEADER = struct.Struct("<Q")
+LOW, LOWEST = 10, 19  # priorities. The lowest can starve, so it does not suit work with a time limit
 _PR_SET_PDEATHSIG = 1
 _importing = threading.Lock()
 
@@ -72,21 +73,21 @@ def frame(message: object) -> bytes:
     return HEADER.pack(len(data)) + data
 
 
-def _lower_priority() -> None:
+def _lower_priority(nice: int) -> None:
     if sys.platform == "win32":
         import psutil
 
-        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS if nice == LOWEST else psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:
-        os.nice(10)
+        os.nice(nice)
 
 
-def main(threads: int, background: bool) -> None:
+def main(threads: int, nice: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    if background:
-        _lower_priority()
+    if nice:
+        _lower_priority(nice)
     # Libraries print, and programs that they start read: both are kept away from the pipes.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -5,4 +5,4 @@ import sys
 from deskhand.system.child import main
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), bool(int(sys.argv[2])))
+    main(int(sys.argv[1]), int(sys.argv[2]))

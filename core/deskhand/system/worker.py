@@ -85,7 +85,7 @@ class Worker:
         name: str,
         *,
         threads: int = 1,
-        background: bool = False,
+        nice: int = 0,
         idle: float = 300,
         limit: float | None = None,
         environment: Mapping[str, str] = {},
@@ -93,7 +93,7 @@ class Worker:
     ) -> None:
         self._online = online
         self._name, self.idle, self._limit, self._environment = name, idle, limit, environment
-        self._command = [*programs.own("deskhand.system.start_child"), str(threads), str(int(background))]
+        self._command = [*programs.own("deskhand.system.start_child"), str(threads), str(nice)]
         self._numbers = itertools.count()
         self._starting = asyncio.Lock()
         self._running: _Process | None = None

@@ -13,6 +13,7 @@ from deskhand.library.services import Services
 from deskhand.library.terms import is_foreign
 from deskhand.protocol.base import DeskhandError
 from deskhand.system import resources
+from deskhand.system.child import LOW, LOWEST
 from deskhand.system.downloads import download
 from deskhand.system.tasks import cancel
 from deskhand.system.worker import Worker
@@ -40,7 +41,7 @@ class Encoders:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._questions = Worker("embedder", threads=2)
-        self._bulk = Worker("embedder", threads=2, background=True, idle=10)
+        self._bulk = Worker("embedder", threads=2, nice=LOWEST, idle=10)
         self._preparing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._fetching: asyncio.Task[None] | None = None
 
@@ -57,7 +58,7 @@ class Encoders:
                 files = await asyncio.to_thread(_files_in, Path(name))
             else:
                 files = await download(name, _FILES, self._services.hub_url(), report)
-            converter = Worker("model converter", background=True)  # its memory goes back when it exits
+            converter = Worker("model converter", nice=LOW)  # its memory goes back when it exits
             try:
                 await converter.call(remote.prepare.prepare, name, files)
             finally:

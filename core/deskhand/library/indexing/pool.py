@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from deskhand.library.rows import Reading
 from deskhand.protocol.base import DeskhandError
+from deskhand.system.child import LOW
 from deskhand.system.priority import Foreground
 from deskhand.system.worker import Worker, WorkerDiedError, usable_cores
 
@@ -16,7 +17,7 @@ class ReaderPool:
     def __init__(self, foreground: Foreground, ocr: bool = False, time_limit: float = TIME_LIMIT) -> None:
         self.size = 1 if ocr else min(MAX_READERS, usable_cores())  # OCR uses every core by itself
         self._foreground, self._time_limit = foreground, time_limit
-        self._workers = [Worker("reader", background=ocr, idle=10, limit=time_limit) for _ in range(self.size)]
+        self._workers = [Worker("reader", nice=LOW if ocr else 0, idle=10, limit=time_limit) for _ in range(self.size)]
         self._free: asyncio.LifoQueue[Worker] = asyncio.LifoQueue(self.size)
         for worker in self._workers:
             self._free.put_nowait(worker)
