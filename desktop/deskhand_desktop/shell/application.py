@@ -88,7 +88,10 @@ class Application(QApplication):
         self.quit_wanted.connect(window.quit)
         self.show_wanted.connect(window.come_forward)
         for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: link.loop.call_soon_threadsafe(window.quit))
+            if sys.platform == "win32":
+                signal.signal(number, lambda *_: link.loop.call_soon_threadsafe(window.quit))
+            else:  # this wakes the loop, where a plain handler would wait for its next event
+                link.loop.add_signal_handler(number, window.quit)
 
 
 async def _restored(path: Path | None) -> str:
