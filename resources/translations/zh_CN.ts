@@ -1960,6 +1960,10 @@
         <translation>阅读资料库：{}</translation>
     </message>
     <message>
+        <source>List the library&apos;s documents</source>
+        <translation>列出资料库中的文档</translation>
+    </message>
+    <message>
         <source>Nothing matches.</source>
         <translation>没有匹配项。</translation>
     </message>
@@ -1998,6 +2002,10 @@
     <message>
         <source>List files: {}</source>
         <translation>列出文件：{}</translation>
+    </message>
+    <message>
+        <source>List the granted folders</source>
+        <translation>列出已授权的文件夹</translation>
     </message>
     <message>
         <source>Read a file.</source>

@@ -5,6 +5,7 @@ A call that is not valid is written again under a grammar, so only then does dec
 
 import asyncio
 import contextlib
+import difflib
 import json
 import re
 from collections.abc import Callable, Sequence
@@ -21,6 +22,7 @@ from deskhand.system import resources, schemas
 OPEN, CLOSE = "<tool_call>", "</tool_call>"
 CALL_TOKENS = 300  # beyond what a faulty attempt took
 _BARE_STARTS = ('{"name"', '```json{"name"', '```{"name"')  # compared without white space
+_NAME = re.compile(r'"name"\s*:\s*"([^"]{1,200})')
 _AFTER_CALL = re.compile(rf"{CLOSE}\s*(?=\S)(?!{OPEN}).{{{len(OPEN)}}}", re.DOTALL)
 
 
@@ -118,17 +120,24 @@ async def stream(source: Callable[[Request], Stream], request: Request, example:
     if request.must_call and (made := await _constrained(source, plain, [tools[name] for name in request.must_call])):
         yield Finish(made[1], calls=(made[0],))
         return
-    splitter, finish = CallSplitter(list(tools)), Finish()
+    splitter, finish, spoke = CallSplitter(list(tools)), Finish(), False
     async with contextlib.aclosing(source(plain)) as parts:
         async for part in parts:
             if isinstance(part, Finish):
                 finish = part
             else:
-                yield Delta(splitter.feed(part.text), part.reasoning)
+                yield Delta(said := splitter.feed(part.text), part.reasoning)
+                spoke = spoke or bool(said.strip())
                 if splitter.complete:
                     break
     rest, written = splitter.finish()
     yield Delta(rest)
+    # An untrained model copies the example with a tool of its own invention. A grammar would make that any tool at all.
+    if example and written and not (written := [text for text in written if _meant(text, tools)]) and not spoke:
+        async with contextlib.aclosing(source(as_text(replace(request, tools=(), owner="")))) as parts:
+            async for part in parts:
+                yield part
+        return
     calls = []
     for text in dict.fromkeys(written) if request.may_call else ():
         call = parsed(text)
@@ -145,10 +154,18 @@ async def _is_faulty(call: ToolCall, tools: dict[str, ToolSpec]) -> bool:
     return not tool or bool(call.fault or await asyncio.to_thread(schemas.fault, tool.schema, call.arguments))
 
 
+def _meant(written: str, tools: dict[str, ToolSpec]) -> list[ToolSpec]:
+    """The tools that a call names, or nearly."""
+    names = [name for name in tools if name in written]
+    if not names and (given := _NAME.search(written)):
+        names = difflib.get_close_matches(given[1], tools, cutoff=0.75)
+    return [tools[name] for name in names]
+
+
 async def _rewritten(
     source: Callable[[Request], Stream], request: Request, written: str, tools: dict[str, ToolSpec]
 ) -> tuple[ToolCall, Usage] | None:
-    meant = [tool for tool in tools.values() if tool.name in written] or list(tools.values())
+    meant = _meant(written, tools) or list(tools.values())
     draft = Message("assistant", written.partition(CLOSE)[0].strip())
     messages = (*request.messages, draft, Message("user", resources.prompt("repair_call")))
     return await _constrained(source, replace(request, messages=messages), meant, len(draft.content) // 2)

@@ -35,7 +35,7 @@ class Documents:
                 "Read one of the user's documents in order. Without a file, list them.",
                 parameters(file="its name", page={"type": "integer"}, start={"type": "integer", "minimum": 1}),
                 self._read,
-                says("Read the library: {file}"),
+                says("Read the library: {file}", "List the library's documents"),
                 confined=True,
             ),
         )

@@ -45,7 +45,7 @@ class Files:
                 "List a folder. Without a path, list the folders that you may use.",
                 parameters(path=""),
                 self._list,
-                says("List files: {path}"),
+                says("List files: {path}", "List the granted folders"),
             ),
             Tool("read_file", "Read a file.", parameters("path", path=""), self._read, says("Read {path}")),
             Tool(

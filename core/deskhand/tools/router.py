@@ -37,6 +37,9 @@ class Router:
 
     async def evident(self, query: str, tools: Sequence[ToolSpec]) -> tuple[str, ...]:
         """The tool that a question all but names, if there is one."""
+        order = "" if query.rstrip().endswith(("?", "？")) else "_".join(query.casefold().split()[:8])
+        if named := [tool.name for tool in tools if order.startswith(f"{tool.name.casefold()}_")]:  # "Run Python to…"
+            return (max(named, key=len),)
         scores = await self._library.likeness(query, [f"{tool.name}: {tool.description}" for tool in tools])
         best = max(range(len(tools)), key=scores.__getitem__)
         return (tools[best].name,) if scores[best] >= EVIDENT else ()

@@ -75,14 +75,16 @@ class Tool:
         return schemas.digest(self.name, self.description, self.schema, self.identity)
 
 
-def says(template: str) -> Callable[[Use], Awaitable[Preview]]:
-    """A preview that only puts the arguments into words."""
+def says(template: str, bare: str = "") -> Callable[[Use], Awaitable[Preview]]:
+    """A preview that only puts the arguments into words. `bare` is for a call that has none."""
 
     class Blank(dict[str, object]):
         def __missing__(self, key: str) -> str:
             return ""
 
     async def preview(use: Use) -> Preview:
+        if bare and not any(use.arguments.values()):
+            return Preview(bare)
         return Preview(" ".join(template.format_map(Blank(use.arguments)).split()))
 
     return preview

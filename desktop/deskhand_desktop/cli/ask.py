@@ -111,6 +111,8 @@ def report(turn: Turn, as_json: bool, streamed: bool) -> int:
     else:
         show("" if streamed else turn.answer)
         show("".join(f"\n[{cited.number}] {cited.hit.label}" for cited in turn.citations), end="\n" if hits else "")
+        if turn.passages and not hits:
+            say("Passages given to the model: " + "; ".join(dict.fromkeys(one.hit.label for one in turn.passages)))
     for note in turn.all(Noted):
         say(note.text)
     if turn.all(Compacted):

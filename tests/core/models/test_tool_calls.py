@@ -89,6 +89,36 @@ async def test_a_real_model_without_tool_training_makes_a_valid_call_on_each_bac
     assert (made.name, made.fault, schemas.fault(schema, made.arguments)) == ("forecast", "", "")
 
 
+@pytest.mark.parametrize(
+    ("attempt", "answer", "made"),
+    [
+        ('<tool_call>{"name": "read.xls", "arguments": {}}', "Plain.", []),
+        ('<tool_call>{"name": 1, "arguments', "Plain.", []),
+        ('Use a CSV. <tool_call>{"name": "export", "arguments": {}}', "Use a CSV. ", []),
+        ('<tool_call>{"name": "calculator", "arguments": {}}', "", ["calculate"]),
+    ],
+)
+async def test_a_tool_that_an_untrained_model_invents_does_not_become_another(attempt, answer, made):
+    async def source(request):
+        if request.shape:
+            yield Delta(json.dumps({"name": request.shape["properties"]["name"]["enum"][0], "arguments": {}}))
+        else:
+            yield Delta(attempt if "run_python" in request.messages[0].content else "Plain.")
+        yield Finish()
+
+    tools = tuple(ToolSpec(name, "", schemas.parameters()) for name in ("run_python", "calculate"))
+    *said, finish = [
+        part async for part in prompted.stream(source, Request((Message("user", "How?"),), tools=tools), True)
+    ]
+    assert ("".join(part.text for part in said), [call.name for call in finish.calls]) == (answer, made)
+
+
+async def test_an_order_that_begins_with_a_tools_name_gets_that_tool(app):
+    router, tools = app.engine._toolbox.router, [ToolSpec(name, "", {}) for name in ("run", "run_python", "remember")]
+    assert await router.evident("Run  Python to print the date", tools) == ("run_python",)
+    assert await router.evident("Remember who sold the lighthouse in Brittany?", tools) == ()
+
+
 async def test_ollama_gets_whole_schemas_and_its_calls_are_gathered(app, monkeypatch):
     class Ollama(Handler):
         def do_POST(self):
