@@ -51,6 +51,12 @@ def as_text(request: Request, example: bool = False) -> Request:
     return replace(request, messages=tuple(messages), tools=())
 
 
+def _without_calls(request: Request) -> Request:
+    """Nothing is left to imitate. It has no owner, so that the conversation's cached prompt stays."""
+    kept = (replace(one, calls=()) for one in request.messages if one.content or one.role != "assistant")
+    return as_text(replace(request, messages=tuple(kept), tools=(), owner=""))
+
+
 def _json(name: str, arguments: dict[str, Any]) -> str:
     return json.dumps({"name": name, "arguments": arguments}, ensure_ascii=False)
 
@@ -134,7 +140,7 @@ async def stream(source: Callable[[Request], Stream], request: Request, example:
     yield Delta(rest)
     # An untrained model copies the example with a tool of its own invention. A grammar would make that any tool at all.
     if example and written and not (written := [text for text in written if _meant(text, tools)]) and not spoke:
-        async with contextlib.aclosing(source(as_text(replace(request, tools=(), owner="")))) as parts:
+        async with contextlib.aclosing(source(_without_calls(request))) as parts:
             async for part in parts:
                 yield part
         return
