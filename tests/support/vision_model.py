@@ -10,7 +10,7 @@ REPOSITORY = "HuggingFaceTB/SmolVLM-256M-Instruct"
 
 
 def gguf():
-    model, projector = (real.CACHE / "vision" / name for name in ("SmolVLM-256M.gguf", "mmproj-SmolVLM-256M.gguf"))
+    model, projector = (real.CACHE / "vision-f32" / name for name in ("SmolVLM-256M.gguf", "mmproj-SmolVLM-256M.gguf"))
     if not projector.exists():
         folder = real.hub_folder(REPOSITORY, "*.json", "model.safetensors")
         config, weights = json.loads((folder / "config.json").read_text()), dict(_weights(folder / "model.safetensors"))
@@ -34,7 +34,7 @@ def _weights(path):
 
 def _write(writer, path, tensors):
     for name, values in tensors:
-        writer.add_tensor(name, values.astype(np.float16) if values.ndim == 2 and "position" not in name else values)
+        writer.add_tensor(name, values)  # as 32-bit floats: conda's llama.cpp has no instructions for 16-bit ones
     writer.write_header_to_file(partial := path.with_suffix(".partial"))
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
