@@ -78,14 +78,22 @@ class Loop:
         if place.actor.tools:
             await toolbox.servers.load()  # they start while the model loads
         place.working("loading")
-        opened, _ = await asyncio.gather(
-            self._services.open(place.model, place), library.warm_up(place.collections), return_exceptions=True
+        opened, _, _ = await asyncio.gather(
+            self._services.open(place.model, place),
+            library.warm_up(place.collections),
+            self._warm_router(),
+            return_exceptions=True,
         )
         if not isinstance(opened, BaseException):
             self._model, self._budget = opened
             place.exposed = place.exposed or not self._model.info.local
             place.page_tokens = min(MAX_PAGE_TOKENS, int(RESULT_SHARE * self._budget.room))
         return opened if isinstance(opened, BaseException) else None
+
+    async def _warm_router(self) -> None:
+        """Its embedder is small beside a model, and loads in the same time."""
+        if self._place.actor.tools and await self._services.models.must_load(self._place.model):
+            await self._services.toolbox.router.warm_up()
 
     async def _equip(self) -> None:
         place, toolbox = self._place, self._services.toolbox

@@ -6,12 +6,13 @@ from deskhand.library.library import Library
 from deskhand.middleware.base import Scope
 from deskhand.middleware.chain import Model
 from deskhand.middleware.guards import Guards
+from deskhand.models.registry import Models
 from deskhand.tools.toolbox import Toolbox
 
 
 class Services:
-    def __init__(self, guards: Guards, library: Library, toolbox: Toolbox) -> None:
-        self.guards, self.library, self.toolbox = guards, library, toolbox
+    def __init__(self, models: Models, guards: Guards, library: Library, toolbox: Toolbox) -> None:
+        self.models, self.guards, self.library, self.toolbox = models, guards, library, toolbox
         self._budgets: dict[tuple[str, int], Budget] = {}
 
     async def open(self, name: str | None, scope: Scope) -> tuple[Model, Budget]:

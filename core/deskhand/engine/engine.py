@@ -72,7 +72,7 @@ class Engine:
         self._toolbox = toolbox = Toolbox(
             home, database, preferences, secrets, self._http, library, models, guards, servers
         )
-        services, roster = Services(guards, library, toolbox), Roster(home, database)
+        services, roster = Services(models, guards, library, toolbox), Roster(home, database)
         director = Director(services, roster, Peers(secrets))
         turns = Turns(home, database, director, preferences, emit)
         self._chat = ChatCommands(home, turns, library, models, toolbox.files.backups, emit)

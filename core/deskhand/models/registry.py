@@ -74,6 +74,11 @@ class Models:
             info, backend = describe(endpoint, model), self._remote.setdefault((endpoint, key, model), fresh)
         return ChatModel(info, backend, self._foreground)
 
+    async def must_load(self, name: str | None) -> bool:
+        """Whether opening it will have the built-in runtime load a file."""
+        provider, _, model = (await self._resolve(name or self._chosen())).partition(":")
+        return provider == "builtin" and model != self.runtime.loaded
+
     async def start_ollama(self) -> ollama.Ollama:
         await self._ollama_program.start(server := self._ollama())
         return server

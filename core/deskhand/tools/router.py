@@ -35,6 +35,9 @@ class Router:
         best_skills = await self._library.rank(query, [f"{one.name}: {one.description}" for one in skills], FEW_SKILLS)
         return Offered(agent, tuple(tools[at].name for at in best_tools), tuple(skills[at].name for at in best_skills))
 
+    async def warm_up(self) -> None:
+        await self._library.likeness("tool", [])
+
     async def evident(self, query: str, tools: Sequence[ToolSpec]) -> tuple[str, ...]:
         """The tool that a question all but names, if there is one."""
         order = "" if query.rstrip().endswith(("?", "？")) else "_".join(query.casefold().split()[:8])
