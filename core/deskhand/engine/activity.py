@@ -102,10 +102,11 @@ class ActivityCommands:
 def _matching(turns: Sequence[Sequence[Row]], wanted: AuditFilter) -> Iterator[AuditEntry]:
     words = wanted.text.casefold().split()
     for rows in turns:
-        timely = rows[-1].time >= wanted.since and any(wanted.kind in ("", row.kind) for row in rows)
-        for entry in (
-            reversed(list(trail.entries(rows))) if timely and (not words or trail.may_hold(rows, words)) else ()
-        ):
+        if rows[-1].time < wanted.since or not any(wanted.kind in ("", row.kind) for row in rows):
+            continue
+        if words and not trail.may_hold(rows, words):
+            continue
+        for entry in reversed(list(trail.entries(rows))):
             text = f"{entry.who} {entry.tool} {entry.call} {entry.conversation} {entry.summary}".casefold()
             if entry.time >= wanted.since and wanted.kind in ("", entry.kind) and all(word in text for word in words):
                 yield entry

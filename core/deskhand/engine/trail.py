@@ -6,11 +6,12 @@ from typing import Any
 
 from deskhand.protocol import records
 from deskhand.protocol.activity import AuditEntry
+from deskhand.protocol.guardrails import SECRET_KINDS
 from deskhand.store.audit import Row
 from deskhand.system.text import is_secret_name, shorten
 
 SUMMARY_LENGTH = 300
-_HIDDEN = ("[secret]", "[api_key]", "[private_key]")
+_HIDDEN = tuple(f"[{kind}]".casefold() for kind in SECRET_KINDS)
 
 
 def entries(rows: Sequence[Row]) -> Iterator[AuditEntry]:

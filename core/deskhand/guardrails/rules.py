@@ -4,9 +4,8 @@ import hmac
 from collections import Counter
 
 from deskhand.guardrails import finder, personal
-from deskhand.protocol.guardrails import KINDS, Personal, Rule
+from deskhand.protocol.guardrails import KINDS, SECRET_KINDS, Personal, Rule
 
-SECRET_KINDS = ("API_KEY", "PRIVATE_KEY", "SECRET")
 _KEPT_DIGITS = 4
 
 

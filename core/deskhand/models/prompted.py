@@ -139,13 +139,14 @@ async def stream(source: Callable[[Request], Stream], request: Request, example:
     rest, written = splitter.finish()
     yield Delta(rest)
     # An untrained model copies the example with a tool of its own invention. A grammar would make that any tool at all.
-    if example and written and not (written := [text for text in written if _meant(text, tools)]) and not spoke:
+    attempts = [text for text in written if not example or _meant(text, tools)]
+    if written and not attempts and not spoke:
         async with contextlib.aclosing(source(_without_calls(request))) as parts:
             async for part in parts:
                 yield part
         return
     calls = []
-    for text in dict.fromkeys(written) if request.may_call else ():
+    for text in dict.fromkeys(attempts) if request.may_call else ():
         call = parsed(text)
         if await _is_faulty(call, tools) and not (finish.cut_off and call.fault):
             call, usage = await _rewritten(source, plain, text, tools) or (call, Usage())

@@ -26,6 +26,7 @@ KINDS = {
     "CUSTOM": "Your patterns",
     "URL": "Web addresses",
 }
+SECRET_KINDS = ("API_KEY", "PRIVATE_KEY", "SECRET")
 MASKING = (
     "E-mail addresses, phone, card, bank and ID numbers, network addresses and keys go out as placeholders, and come "
     "back in the answer. Names and street addresses are not detected, unless they are in your lists under Guardrails."

@@ -9,12 +9,13 @@ from deskhand.engine import command_line
 from deskhand.protocol import agents
 from deskhand.protocol.agents import AgentsChanged, Published
 from deskhand.protocol.base import Value
-from deskhand.protocol.library import ListCollections
+from deskhand.protocol.library import Collection, ListCollections
 from deskhand_desktop.link import Link
 from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.layouts import Flow, card, form, panel, row
 from deskhand_desktop.ui.tabs import Section
 from deskhand_desktop.ui.widgets import Button, Label, Number, choice, code_area
+from deskhand_desktop.wording import collection_name
 
 PORT = 41241
 
@@ -22,7 +23,7 @@ PORT = 41241
 class _Shown(Value):
     published: Published | None
     agents: tuple[str, ...]
-    collections: tuple[str, ...]
+    collections: tuple[Collection, ...]
 
 
 class PublishSection(Section[_Shown]):
@@ -32,9 +33,7 @@ class PublishSection(Section[_Shown]):
     async def fetch(self) -> _Shown:
         call = self.link.call
         names = tuple(info.name for info in await call(agents.ListAgents()) if info.spec)
-        shared = tuple(
-            one.collection.name for one in await call(ListCollections()) if not one.collection.options.local_only
-        )
+        shared = tuple(one.collection for one in await call(ListCollections()) if not one.collection.options.local_only)
         return _Shown(await call(agents.ShowPublished()), names, shared)
 
     def build(self, value: _Shown) -> list[QWidget]:
@@ -102,6 +101,4 @@ class PublishSection(Section[_Shown]):
 
 
 def _boxes(shown: _Shown) -> dict[str, QCheckBox]:
-    return {
-        name: QCheckBox(tr("Default") if name == "Default" else name.replace("&", "&&")) for name in shown.collections
-    }
+    return {one.name: QCheckBox(collection_name(one).replace("&", "&&")) for one in shown.collections}
