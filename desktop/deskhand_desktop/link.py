@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from deskhand.common.errors import explain
 from deskhand.engine import Engine
-from deskhand.protocol.base import Command, DeskhandError, Event, explain
+from deskhand.protocol.base import Command, DeskhandError, Event
 
 E = TypeVar("E", bound=Event)
 log = logging.getLogger(__name__)

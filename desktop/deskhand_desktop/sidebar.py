@@ -12,7 +12,7 @@ from deskhand.protocol.chat import Conversation, ConversationsChanged, ListConve
 from deskhand_desktop.library.progress import ProgressCard
 from deskhand_desktop.library.state import LibraryState
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui.layouts import column, row
 from deskhand_desktop.ui.theme import GAP
 from deskhand_desktop.ui.widgets import Button, Label, add_action, field, styled
@@ -156,7 +156,7 @@ class Sidebar(QFrame):
     def _show_progress(self) -> None:
         state = self._state
         problem = next(filter(None, (state.progress(status).problem for status in state.statuses.values())), None)
-        look = ("warning-circle", message(problem), "warning") if problem else ("books",)
+        look = ("warning-circle", translated(problem), "warning") if problem else ("books",)
         self._buttons["library"].present(tr("Library"), *look)
         working = (status for status in state.statuses.values() if state.progress(status).stage != "idle")
         paused = (status for status in state.statuses.values() if status.collection.paused)

@@ -73,7 +73,12 @@ def tr(text: str) -> str:
     return _catalog.lookup(text) if _catalog and text else text
 
 
-def message(text: object, nested: bool = True) -> str:
+def translatable(text: str) -> str:
+    """Marks a text in a table for translation. It is passed to `tr` when it is shown."""
+    return text
+
+
+def translated(text: object, nested: bool = True) -> str:
     """A text from the engine. Unless `nested`, its values stay exactly as they are, as an approval needs."""
     if len(english := str(text)) > MAX_MESSAGE or not _catalog:
         return english

@@ -27,7 +27,7 @@ from deskhand_desktop.shell.menus import menus
 from deskhand_desktop.shell.placement import Placement
 from deskhand_desktop.shell.tray import Tray
 from deskhand_desktop.sidebar import Sidebar
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import dialogs, language, theme
 from deskhand_desktop.ui.icons import logo
 from deskhand_desktop.ui.layouts import panel, row
@@ -200,7 +200,7 @@ class MainWindow(QMainWindow):
 
     def _tell_of_notice(self, notice: Notice) -> None:
         public = tr("There is news from “{}”.").format(notice.title)
-        self._notify(f"{notice.title}: {message(notice.text)}", public, notice.conversation)
+        self._notify(f"{notice.title}: {translated(notice.text)}", public, notice.conversation)
 
     def _notify(self, text: str, public: str, conversation: str) -> None:
         """The system's notifications show on a locked screen, so they get only the `public` text."""

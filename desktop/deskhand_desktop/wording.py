@@ -12,7 +12,7 @@ from deskhand.protocol.library import DEFAULT_COLLECTION, Collection, Hit, Progr
 from deskhand.protocol.models import EndpointReport, Fit, Hardware, ModelInfo
 from deskhand.protocol.records import Arguments
 from deskhand.protocol.upkeep import Backup, Check
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 
 _STAGES = {
     "text": "Reading files: {done:,} of {total:,}",
@@ -101,7 +101,7 @@ def report_text(report: EndpointReport) -> str:
 
 def backup_text(backup: Backup, path: str) -> str:
     done = tr("Backed up {} to {}.").format(count(backup.conversations, "chat"), path)
-    return " ".join((done, *map(message, backup.notes)))
+    return " ".join((done, *map(translated, backup.notes)))
 
 
 def diagnosis_text(checks: Iterable[Check]) -> str:
@@ -119,7 +119,7 @@ def provider_name(model: ModelInfo) -> str:
 
 
 def hit_place(hit: Hit) -> str:
-    return message(hit.where, nested=False)
+    return translated(hit.where, nested=False)
 
 
 def hit_label(hit: Hit) -> str:

@@ -20,7 +20,7 @@ from pathlib import Path
 import llama_cpp
 
 from deskhand.engine import Engine
-from deskhand.models.interface import Message, Request
+from deskhand.models.interface import ChatMessage, Request
 from deskhand.protocol import chat, library, models
 from deskhand.system.worker import usable_cores
 from tests.support import real
@@ -109,7 +109,7 @@ async def first_token(app, conversation, text):
 
 async def generation(app):
     model = await app.engine._models.open()
-    parts = [(time.perf_counter(), part) async for part in model.stream(Request((Message("user", STORY),), 150))]
+    parts = [(time.perf_counter(), part) async for part in model.stream(Request((ChatMessage("user", STORY),), 150))]
     (began, _), (ended, finish) = parts[0], parts[-1]
     return (finish.usage.completion - 1) / (ended - began) if finish.usage.completion > 20 else None
 

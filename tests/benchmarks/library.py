@@ -20,7 +20,7 @@ import numpy as np
 import psutil
 
 from deskhand.engine import Engine
-from deskhand.library.encoders import access
+from deskhand.inference.encoders import access
 from deskhand.library.index import tables
 from deskhand.library.rows import Location
 from deskhand.protocol import library

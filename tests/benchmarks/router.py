@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 
 from deskhand.engine import Engine
-from deskhand.library.encoders import access, runtime
+from deskhand.inference.encoders import access, runtime
 from deskhand.tools.router import FEW
 from deskhand.tools.tool import Tool
 

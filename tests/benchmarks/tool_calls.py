@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 from deskhand.engine import Engine
 from deskhand.models import prompted
-from deskhand.models.interface import Delta, Message, Request, ToolSpec
+from deskhand.models.interface import ChatMessage, Delta, Request, ToolSpec
 from deskhand.system import schemas
 
 SETS = ("simple_python", "multiple", "parallel", "parallel_multiple", "irrelevance")
@@ -65,7 +65,7 @@ async def attempts(model, router, example):
     }
     question = example["question"][0][-1]["content"]
     request, splitter = (
-        Request((Message("user", question),), 120, False, tuple(tools.values())),
+        Request((ChatMessage("user", question),), 120, False, tuple(tools.values())),
         prompted.CallSplitter(list(tools)),
     )
     async for part in model.plain(prompted.as_text(request)):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.protocol import citations
+from deskhand.common import citations
 from deskhand_desktop.chat import markdown
 from deskhand_desktop.chat.formulas import FormulaText
 

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 import pytest
 from PySide6.QtCore import QTranslator
 
-from deskhand.protocol.guardrails import MASKING
-from deskhand_desktop.translation import message, tr
+from deskhand.common.personal import MASKING
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import language
 
 ROOT = Path(__file__).parents[2]
@@ -44,13 +44,13 @@ def test_each_translation_takes_its_text_s_values():
 def test_each_message_of_the_engine_is_recognised(chinese):
     for source, text in TEXTS["Engine"].items():
         values = [f"⟦{number}⟧" for number in range(source.count("{}"))]
-        assert message(source.format(*values), nested=False) in (text.format(*values), tr(source).format(*values))
+        assert translated(source.format(*values), nested=False) in (text.format(*values), tr(source).format(*values))
 
 
 def test_messages_within_messages_are_translated_and_the_user_s_words_are_not(chinese):
     text = "The tools of git are not available. It exited with code 3. The command “a. b” was not found."
-    assert message(text) == "git 的工具不可用。它已退出，退出码为 3。找不到命令“a. b”。"
-    assert message("Create /x/{0} Try again.", nested=False) == "创建 /x/{0} Try again."
-    assert message("Nobody wrote this. Nor this.") == "Nobody wrote this. Nor this."
-    assert message("gone: Try again. Try again.") == "gone: 请重试。请重试。"
-    assert message(f"This goes to Cloud. {MASKING}").endswith(tr(MASKING))
+    assert translated(text) == "git 的工具不可用。它已退出，退出码为 3。找不到命令“a. b”。"
+    assert translated("Create /x/{0} Try again.", nested=False) == "创建 /x/{0} Try again."
+    assert translated("Nobody wrote this. Nor this.") == "Nobody wrote this. Nor this."
+    assert translated("gone: Try again. Try again.") == "gone: 请重试。请重试。"
+    assert translated(f"This goes to Cloud. {MASKING}").endswith(translated(MASKING))

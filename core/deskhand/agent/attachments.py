@@ -5,8 +5,8 @@ from pathlib import PurePath
 from msgspec.structs import replace
 
 from deskhand.agent.thread import Thread
+from deskhand.common.paths import is_image, is_within
 from deskhand.library.library import Library
-from deskhand.protocol.files import is_image, is_within
 from deskhand.protocol.records import Noted
 
 MAX_NAMED = 10

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from deskhand.models.interface import Message, ToolSpec
+from deskhand.models.interface import ChatMessage, ToolSpec
 from deskhand.system.text import estimate_tokens
 
 T = TypeVar("T")
@@ -15,7 +15,7 @@ SAFETY = 1.1
 SLOW_READ, PATIENCE_SECONDS = 450, 1.0
 
 
-def message_tokens(message: Message) -> float:
+def message_tokens(message: ChatMessage) -> float:
     calls = "".join(f"{call.name}{call.arguments}" for call in message.calls)
     return (
         estimate_tokens(message.content + message.reasoning + calls)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from deskhand.protocol import citations
+from deskhand.common import citations
 from deskhand.protocol.chat import Turn
 from deskhand.protocol.library import Hit
 from deskhand.protocol.records import Finished, Passage, Retrieved

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from deskhand.library.blocks import CELL_SEPARATOR
-from deskhand.library.terms import TOKEN, query_terms, terms
+from deskhand.documents.blocks import CELL_SEPARATOR
 from deskhand.protocol.library import Hit
+from deskhand.system.terms import TOKEN, query_terms, terms
 from deskhand.system.text import estimate_tokens
 
 STEM = 5

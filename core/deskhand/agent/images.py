@@ -4,10 +4,10 @@ from pathlib import PurePath
 
 from deskhand.agent.services import Services
 from deskhand.agent.thread import Thread
+from deskhand.common.paths import is_image
 from deskhand.middleware.base import Result, ToolUse
 from deskhand.middleware.chain import Model
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.files import is_image
 from deskhand.protocol.records import Image, Noted, Shown
 
 MAX_IMAGES = 10
@@ -36,7 +36,7 @@ async def show(services: Services, place: Thread, model: Model) -> None:
     )
     for path in paths[:MAX_IMAGES]:
         try:
-            images.append(Image(await services.library.picture(path), question.images_to))
+            images.append(Image(await services.reader.picture(path), question.images_to))
         except DeskhandError:
             notes.append(Noted(f"{PurePath(path).name} could not be read as an image."))
     await place.record(Shown(tuple(images)), *notes)

@@ -14,7 +14,7 @@ from deskhand.agent.services import Services
 from deskhand.agent.thread import Thread
 from deskhand.middleware.chain import Model
 from deskhand.models import prompt_cache
-from deskhand.models.interface import Delta, Finish, Message, Request, ToolCall, too_long
+from deskhand.models.interface import ChatMessage, Delta, Finish, Request, ToolCall, too_long
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.records import Answered, Noted, Record, Requested, Retrieved
 from deskhand.system import resources, values
@@ -170,7 +170,9 @@ class Loop:
         while True:
             self._prompt = built = self._build()
             messages = (
-                built.messages if may_call else (*built.messages, Message("user", resources.prompt("no_more_calls")))
+                built.messages
+                if may_call
+                else (*built.messages, ChatMessage("user", resources.prompt("no_more_calls")))
             )
             request = replace(self._request_for(built, messages), may_call=may_call, must_call=evident)
             size = budget.size(built.tokens, request.tools)
@@ -194,7 +196,7 @@ class Loop:
         past = None if self._place.thread else self._place.session.history.past
         return prompt.build(self._place.turns, self._instructions, self._offer, past)
 
-    def _request_for(self, built: prompt.Prompt, messages: tuple[Message, ...]) -> Request:
+    def _request_for(self, built: prompt.Prompt, messages: tuple[ChatMessage, ...]) -> Request:
         conversation = self._place.turn.conversation
         owner = conversation and prompt_cache.owner(conversation, self._place.agent)
         return Request(

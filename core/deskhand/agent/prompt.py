@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from deskhand.agent.budget import message_tokens
 from deskhand.agent.offer import Offer
-from deskhand.models.interface import Message, ToolCall
+from deskhand.models.interface import ChatMessage, ToolCall
 from deskhand.protocol.base import Value
 from deskhand.protocol.calls import Call
 from deskhand.protocol.chat import Turn
@@ -17,7 +17,7 @@ from deskhand.tools import results, router
 
 
 class Prompt(Value):
-    messages: tuple[Message, ...]
+    messages: tuple[ChatMessage, ...]
     tokens: float  # estimated
     given: dict[int, Passage]  # what may be cited
     summary: str
@@ -38,7 +38,7 @@ def build(turns: Sequence[Turn], instructions: str, offer: Offer | None = None, 
     if past.compacted.summary:
         system.append(resources.prompt("earlier", summary=quoted(past.compacted.summary)))
     writer = past.writer.copy()
-    first, *new = Message("system", "\n\n".join(filter(None, system))), *writer.whole(turns[-1])
+    first, *new = ChatMessage("system", "\n\n".join(filter(None, system))), *writer.whole(turns[-1])
     tokens = past.tokens + sum(map(message_tokens, (first, *new)))
     return Prompt(
         (first, *past.messages, *new),
@@ -66,7 +66,7 @@ class Past:
             self._start(offer, at, compacted)
         for turn in turns[self._seen : -1]:
             if turn.id > (compacted.through or 0) and turn.last(Answered):
-                brief = (Message("user", turn.asked_text), Message("assistant", turn.answer or "…"))
+                brief = (ChatMessage("user", turn.asked_text), ChatMessage("assistant", turn.answer or "…"))
                 self.messages += (new := list(self.writer.whole(turn) if turn.id >= at else brief))
                 self.tokens += sum(map(message_tokens, new))
                 self.turns.append(turn)
@@ -74,7 +74,7 @@ class Past:
 
     def _start(self, offer: Offer, at: int, compacted: Compacted) -> None:
         self.writer, self._compacted_at, self.compacted = _Writer(offer), at, compacted
-        self.messages, self.turns, self.tokens, self._seen = list[Message](), list[Turn](), 0.0, 0
+        self.messages, self.turns, self.tokens, self._seen = list[ChatMessage](), list[Turn](), 0.0, 0
 
 
 class _Writer:
@@ -89,18 +89,18 @@ class _Writer:
         other.given, other._written, other._described = dict(self.given), set(self._written), set(self._described)
         return other
 
-    def whole(self, turn: Turn) -> Iterator[Message]:
+    def whole(self, turn: Turn) -> Iterator[ChatMessage]:
         parts = list(self._context(turn))
         self.detailed = self.detailed or bool(turn.passages or turn.resources or turn.last(Offered))
         shown = turn.last(Shown)
         self.detailed = self.detailed or bool(shown)
-        yield Message("user", "\n\n".join([*parts, turn.asked_text]), images=shown.images if shown else ())
+        yield ChatMessage("user", "\n\n".join([*parts, turn.asked_text]), images=shown.images if shown else ())
         answers = turn.all(Answered)
         calls = turn.calls if any(answered.calls for answered in answers) else {}
         shelved = {call for record in turn.all(Shelved) for call in record.calls} if calls else ()
         for answered in answers:
             made = [calls[call] for call in answered.calls]
-            yield Message(
+            yield ChatMessage(
                 "assistant",
                 answered.text or "…" * (not made),
                 tuple(map(_wish, made)),
@@ -109,7 +109,7 @@ class _Writer:
             for call in made:
                 self.detailed = True
                 text = resources.prompt("shelved", call=call.id) if call.id in shelved else self._result(call)
-                yield Message("tool", text, (ToolCall(_wish(call).name, {}, _wish(call).id),))
+                yield ChatMessage("tool", text, (ToolCall(_wish(call).name, {}, _wish(call).id),))
 
     def _context(self, turn: Turn) -> Iterator[str]:
         self.given.update((passage.number, passage) for passage in turn.question.citations)

@@ -2,6 +2,7 @@
 
 from deskhand.agent.budget import Budget
 from deskhand.agent.thread import Thread
+from deskhand.documents.reader import DocumentReader
 from deskhand.library.library import Library
 from deskhand.middleware.base import Scope
 from deskhand.middleware.chain import Model
@@ -11,7 +12,10 @@ from deskhand.tools.toolbox import Toolbox
 
 
 class Services:
-    def __init__(self, models: Models, guards: Guards, library: Library, toolbox: Toolbox) -> None:
+    def __init__(
+        self, models: Models, guards: Guards, library: Library, reader: DocumentReader, toolbox: Toolbox
+    ) -> None:
+        self.reader = reader
         self.models, self.guards, self.library, self.toolbox = models, guards, library, toolbox
         self._budgets: dict[tuple[str, int], Budget] = {}
 

@@ -10,8 +10,9 @@ from deskhand.agent import attachments
 from deskhand.agent.services import Services
 from deskhand.agent.session import TurnSession
 from deskhand.agent.thread import Thread
+from deskhand.common.errors import explain
 from deskhand.middleware.base import Result, ToolUse
-from deskhand.protocol.base import DeskhandError, explain
+from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.records import Asked, Assigned, Ended, Guarded, Resource
 from deskhand.tools import decisions
 from deskhand.tools.tool import WaitingError

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from deskhand.common.paths import is_image
 from deskhand.engine import export
 from deskhand.engine.pasted import PastedImages
 from deskhand.engine.turns import Turns
@@ -16,7 +17,6 @@ from deskhand.protocol import chat
 from deskhand.protocol.base import DeskhandError, Event
 from deskhand.protocol.calls import ApprovalsChanged
 from deskhand.protocol.chat import Conversation, ConversationsChanged, Transcript, Turn
-from deskhand.protocol.files import is_image
 from deskhand.protocol.records import Asked, Rated, Record
 from deskhand.store.conversations import TEMPORARY, is_abandoned
 from deskhand.system.tasks import Tasks

@@ -12,12 +12,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deskhand.library import office
+from deskhand.common.errors import explain
+from deskhand.documents import office
 from deskhand.mcp import config, program
 from deskhand.models.openai_compatible import OpenAICompatible
 from deskhand.models.registry import Models
 from deskhand.protocol import activity, agents, library, tools
-from deskhand.protocol.base import DeskhandError, explain
+from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.models import TestModel
 from deskhand.protocol.settings import GetSettings
 from deskhand.protocol.upkeep import Check
@@ -132,7 +133,7 @@ class Doctor:
 
     async def _definitions(self) -> str:
         own, skills = await self._call(agents.ListAgents()), await self._call(tools.ListSkills())
-        problems = [one.problem for one in own if one.problem] + [
+        problems = [str(one.problem) for one in own if one.problem] + [
             f"{one.name}: {one.problem}" for one in skills if one.problem
         ]
         if problems:

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from deskhand.agent.services import Services
+from deskhand.common.errors import explain
+from deskhand.documents.reader import DocumentReader
 from deskhand.engine.activity import ActivityCommands
 from deskhand.engine.agents import AgentCommands
 from deskhand.engine.approvals import ApprovalCommands
@@ -20,13 +22,14 @@ from deskhand.engine.tools import ToolCommands
 from deskhand.engine.turns import Turns
 from deskhand.engine.upkeep import UpkeepCommands
 from deskhand.evaluation.run import EvaluationCommands
+from deskhand.inference.service import Inference
 from deskhand.library.library import Library
 from deskhand.mcp.servers import Servers
 from deskhand.middleware.guards import Guards
 from deskhand.models.registry import Models
 from deskhand.peers.remote import Peers
 from deskhand.protocol.agents import WatchTriggers
-from deskhand.protocol.base import Command, DeskhandError, Event, Result, explain
+from deskhand.protocol.base import Command, DeskhandError, Event, Result
 from deskhand.serving.commands import ServingCommands
 from deskhand.serving.triggers import Triggers
 from deskhand.settings import paths
@@ -66,13 +69,15 @@ class Engine:
         secrets, foreground = Secrets(), Foreground()
         self._models = models = Models(home, preferences, secrets, self._http, foreground)
         for_library = LibraryServices(models, lambda: guards, preferences, emit, language)
-        self._library = library = Library(home, Collections(database), secrets, foreground, for_library)
+        self._inference = inference = Inference(for_library, foreground)
+        self._reader = reader = DocumentReader(inference)
+        self._library = library = Library(home, Collections(database), secrets, inference, foreground, for_library)
         guards: Guards = Guards(models, library, preferences, database)
         servers = Servers(home, secrets, Items(database, "trust", str), emit, attended or background)
         self._toolbox = toolbox = Toolbox(
-            home, database, preferences, secrets, self._http, library, models, guards, servers
+            home, database, preferences, secrets, self._http, library, reader, inference, models, guards, servers
         )
-        services, roster = Services(models, guards, library, toolbox), Roster(home, database)
+        services, roster = Services(models, guards, library, reader, toolbox), Roster(home, database)
         director = Director(services, roster, Peers(secrets))
         turns = Turns(home, database, director, preferences, emit)
         self._chat = ChatCommands(home, turns, library, models, toolbox.files.backups, emit)
@@ -85,7 +90,7 @@ class Engine:
             AgentCommands(roster, director, turns, AuditLog(database), preferences, emit),
             EvaluationCommands(library, models, guards, emit),
             GuardrailCommands(guards, preferences, emit),
-            LibraryCommands(library, models, secrets),
+            LibraryCommands(library, reader, models, secrets),
             settings := ModelCommands(models, preferences, secrets, emit),
             ModelStoreCommands(models, settings, preferences, emit),
             SkillCommands(toolbox.skills, preferences, emit),
@@ -121,6 +126,7 @@ class Engine:
         await asyncio.gather(
             self._toolbox.close(), self._library.close(), self._models.close(self._background), self._http.close()
         )
+        await asyncio.gather(self._reader.close(), self._inference.close())
         await self._database.close()
         self._upkeep.close()
 

@@ -3,11 +3,12 @@
 import asyncio
 from collections.abc import Callable
 
+from deskhand.common.personal import KINDS
 from deskhand.middleware.base import Scope
 from deskhand.middleware.guards import Guards
 from deskhand.protocol import guardrails as commands
 from deskhand.protocol.base import DeskhandError, Event
-from deskhand.protocol.guardrails import KINDS, Review, Trial
+from deskhand.protocol.guardrails import Review, Trial
 from deskhand.protocol.records import Guarded, Record
 from deskhand.protocol.settings import SettingsChanged
 from deskhand.store.preferences import Preferences

@@ -7,10 +7,11 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from deskhand.documents.reader import DocumentReader
+from deskhand.inference.encoders.access import is_remote
+from deskhand.inference.sources import RemoteEncoder
 from deskhand.library import storage
-from deskhand.library.encoders.access import is_remote
 from deskhand.library.library import Library, checked_paths
-from deskhand.library.services import RemoteEncoder
 from deskhand.middleware.base import Scope
 from deskhand.middleware.guards import Guards
 from deskhand.middleware.local_only import Areas
@@ -57,7 +58,8 @@ class LibraryServices:
 
 
 class LibraryCommands:
-    def __init__(self, library: Library, models: Models, secrets: Secrets) -> None:
+    def __init__(self, library: Library, reader: DocumentReader, models: Models, secrets: Secrets) -> None:
+        self._reader = reader
         self._library, self._models, self._secrets = library, models, secrets
 
     async def list_collections(self, command: commands.ListCollections) -> tuple[CollectionStatus, ...]:
@@ -82,7 +84,9 @@ class LibraryCommands:
                 await self._library.check_storage(collection.id)
             except DeskhandError as error:
                 await self._library.discard(collection)
-                cause = f"{place.url} cannot be used. {error.problem.cause.removeprefix('Unexpected error: ')[:300]}"
+                cause = (
+                    f"{place.url} cannot be used. {str(error.problem.cause).removeprefix('Unexpected error: ')[:300]}"
+                )
                 raise DeskhandError("input", cause, "Check the address, the bucket and the keys.") from error
         await self._library.restart(collection.id)
         return collection
@@ -174,7 +178,7 @@ class LibraryCommands:
         return tuple((await self._library.search(command.collections, command.query, command.top, command.method)).hits)
 
     async def view(self, command: commands.ViewSource) -> PageView | TextView:
-        return await self._library.view(command.hit, command.page, command.width)
+        return await self._reader.view(command.hit, command.page, command.width)
 
     async def _keep_apart(self, changed: Collection) -> None:
         """No file may be both in a local-only collection and in one whose text leaves this machine."""

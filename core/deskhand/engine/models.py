@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from deskhand.models import builtin, catalog, checkup, gguf, ollama, on_disk, registry
-from deskhand.models.interface import Message, Request
+from deskhand.models.interface import ChatMessage, Request
 from deskhand.models.openai_compatible import OpenAICompatible, Server
 from deskhand.models.registry import Models
 from deskhand.protocol import models as commands
@@ -92,7 +92,7 @@ class ModelCommands:
         if not (model := command.model.strip() or (listed[0] if len(listed) == 1 else "")):
             raise DeskhandError("input", "Choose one of the endpoint's models.")
         # Some list their models for any key, so only a real request proves it.
-        hello = Request((Message("user", "Say OK."),), max_tokens=256)
+        hello = Request((ChatMessage("user", "Say OK."),), max_tokens=256)
         async with contextlib.aclosing(OpenAICompatible(server, model).stream(hello)) as reply:
             await anext(reply)
         saved = (await self._preferences.load()).endpoints

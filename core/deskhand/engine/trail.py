@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from deskhand.common.personal import SECRET_KINDS
 from deskhand.protocol import records
 from deskhand.protocol.activity import AuditEntry
-from deskhand.protocol.guardrails import SECRET_KINDS
 from deskhand.store.audit import Row
 from deskhand.system.text import is_secret_name, shorten
 
@@ -78,7 +78,7 @@ def _words(record: records.Record | None, agent: str, hidden: list[str]) -> tupl
             return "user", "Undone"
         case records.Guarded():
             return (
-                record.unit,
+                str(record.unit),
                 f"{record.action} ({record.stage}). {record.detail}"
                 + f" Original: {record.original}" * bool(record.original),
             )
@@ -87,7 +87,7 @@ def _words(record: records.Record | None, agent: str, hidden: list[str]) -> tupl
         case records.Shown():
             return "user", f"{len(record.images)} images"
         case records.Noted():
-            return "Deskhand", record.text
+            return "Deskhand", str(record.text)
         case records.Ended():
             return "Deskhand", f"{record.outcome} {record.problem or ''}"
         case records.Rated():

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from deskhand.agent import citations, prompt
+from deskhand.common.citations import MARKER
 from deskhand.middleware.chain import Model
 from deskhand.models.interface import Delta, Request
 from deskhand.protocol.chat import Turn
-from deskhand.protocol.citations import MARKER
 from deskhand.protocol.library import Hit
 from deskhand.protocol.records import Asked, Retrieved
 from deskhand.system import resources

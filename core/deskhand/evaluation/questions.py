@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
 from typing import Any
 
+from deskhand.common.decoding import decode
 from deskhand.protocol.base import DeskhandError, Value
-from deskhand.protocol.files import decode
 from deskhand.protocol.library import Hit
 from deskhand.system.text import storable
 

@@ -16,7 +16,7 @@ from deskhand.agent.evidence import LOCAL_PASSAGES
 from deskhand.evaluation import metrics, questions
 from deskhand.evaluation.faithfulness import faithfulness
 from deskhand.evaluation.questions import Question
-from deskhand.library.encoders.access import is_remote
+from deskhand.inference.encoders.access import is_remote
 from deskhand.library.library import MAX_TOP, Library
 from deskhand.middleware.base import Scope
 from deskhand.middleware.chain import Model

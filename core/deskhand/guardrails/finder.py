@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from deskhand.common.personal import KINDS
 from deskhand.guardrails import personal
 from deskhand.guardrails.personal import Detail
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.guardrails import KINDS, Personal, Rule
+from deskhand.protocol.guardrails import Personal, Rule
 from deskhand.system.text import CJK
 
 MAX_ENTRIES = 20_000

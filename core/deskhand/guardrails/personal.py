@@ -8,8 +8,8 @@ from stdnum import iban, luhn
 from stdnum.cn import ric
 from stdnum.us import ssn
 
+from deskhand.common.personal import KINDS
 from deskhand.protocol.base import Value
-from deskhand.protocol.guardrails import KINDS
 
 
 class Detail(Value):

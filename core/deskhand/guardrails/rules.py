@@ -3,8 +3,9 @@
 import hmac
 from collections import Counter
 
+from deskhand.common.personal import KINDS, SECRET_KINDS
 from deskhand.guardrails import finder, personal
-from deskhand.protocol.guardrails import KINDS, SECRET_KINDS, Personal, Rule
+from deskhand.protocol.guardrails import Personal, Rule
 
 _KEPT_DIGITS = 4
 

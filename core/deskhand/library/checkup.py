@@ -16,7 +16,7 @@ def search() -> str:
 
 
 def reading() -> str:
-    from deskhand.library.readers import ocr
+    from deskhand.documents.readers import ocr
 
     if "deposit" not in " ".join(block.text for block in ocr.read(resources.folder("sample.pdf"), 2).blocks):
         raise DeskhandError("crash", "OCR misread the sample page.", "Reinstall Deskhand.")

@@ -6,7 +6,7 @@ import re
 import zlib
 from collections.abc import Iterator
 
-from deskhand.library.blocks import Block, Document
+from deskhand.documents.blocks import Block, Document
 from deskhand.protocol.base import Value
 from deskhand.protocol.library import Box
 from deskhand.system.text import estimate_tokens, shorten

@@ -10,8 +10,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from deskhand.common.paths import is_within
+from deskhand.inference.encoders import access
+from deskhand.inference.service import Inference
 from deskhand.library import remote, storage
-from deskhand.library.encoders import access
 from deskhand.library.indexing.indexer import Indexer
 from deskhand.library.indexing.pool import ReaderPool
 from deskhand.library.indexing.scan import is_key_file
@@ -19,14 +21,13 @@ from deskhand.library.retrieval import Retrieval, Writer
 from deskhand.library.rows import Found
 from deskhand.library.services import Services
 from deskhand.library.shelf import Shelf
-from deskhand.library.terms import is_foreign
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.files import is_within
-from deskhand.protocol.library import Collection, CollectionStatus, Hit, LibraryChanged, Method, PageView, TextView
+from deskhand.protocol.library import Collection, CollectionStatus, Hit, LibraryChanged, Method
 from deskhand.settings.secrets import Secrets
 from deskhand.store.collections import Collections
 from deskhand.system.priority import Foreground
 from deskhand.system.tasks import Tasks
+from deskhand.system.terms import is_foreign
 from deskhand.system.text import storable
 from deskhand.system.worker import Worker
 
@@ -37,14 +38,19 @@ SETTLE_SECONDS = 6
 
 class Library:
     def __init__(
-        self, home: Path, collections: Collections, secrets: Secrets, foreground: Foreground, services: Services
+        self,
+        home: Path,
+        collections: Collections,
+        secrets: Secrets,
+        inference: Inference,
+        foreground: Foreground,
+        services: Services,
     ) -> None:
         self.collections = collections
         self._folder, self._secrets, self._foreground, self._services = home / "library", secrets, foreground, services
         self._index = Worker("index", threads=4, environment={"LANCEDB_LOG": "error"}, online=True)
-        self._viewer = Worker("viewer", idle=120, limit=60)
         self._readers, self._ocr = ReaderPool(foreground), ReaderPool(foreground, ocr=True)
-        self._encoders = access.Encoders(services)
+        self._encoders = inference.encoders
         self._retrieval = Retrieval(self._encoders)
         self._opening = asyncio.Lock()  # the default collection must not reopen in a folder that is being removed
         self._open: dict[str, Indexer] = {}
@@ -192,26 +198,10 @@ class Library:
     async def check_storage(self, key: str) -> None:
         await self._index.call(remote.tables.tidy, (await self.open(key)).shelf.location, False)
 
-    async def view(self, hit: Hit, page: int | None, width: int) -> PageView | TextView:
-        return await self._viewer.call(remote.viewing.view, hit, page, max(200, min(width, 3000)))
-
-    async def text(self, path: str) -> str:
-        return await self._viewer.call(remote.reading.text, path)
-
-    async def picture(self, path: str) -> str:
-        return await self._viewer.call(remote.viewing.for_a_model, path)
-
-    async def rank(self, query: str, texts: list[str], top: int) -> list[int]:
-        """The positions of the texts that suit a query best. They are few, so no index is needed."""
-        return await self._encoders.rank(query[:MAX_QUERY], texts, top) if texts else []
-
-    async def likeness(self, query: str, texts: list[str]) -> list[float]:
-        return await self._encoders.likeness(query[:MAX_QUERY], texts)
-
     async def close(self) -> None:
         await self._tasks.close()
         await asyncio.gather(*map(self._close, list(self._open)))
-        parts = (self._index, self._viewer, self._readers, self._ocr, self._encoders)
+        parts = (self._index, self._readers, self._ocr)
         await asyncio.gather(*(part.close() for part in parts))
 
     async def _close(self, key: str) -> None:

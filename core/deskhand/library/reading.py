@@ -7,12 +7,11 @@ from pathlib import Path
 
 import msgspec
 
-from deskhand.library import readers
-from deskhand.library.blocks import Document, UnreadableError
+from deskhand.documents import readers
+from deskhand.documents.blocks import Document, UnreadableError
 from deskhand.library.chunker import chunk
 from deskhand.library.rows import Reading, Row
-from deskhand.library.terms import is_foreign, terms
-from deskhand.protocol.base import DeskhandError
+from deskhand.system.terms import is_foreign, terms
 from deskhand.system.text import storable
 
 HEADING_BOOST = 2  # how many more times a heading's words count
@@ -30,23 +29,8 @@ def read(file: int, path: str, part: int) -> Reading:
         return Reading(refusal=storable(str(reason)))
 
 
-def text(path: str) -> str:
-    """A whole document as plain text, for a file that is not in the library."""
-    try:
-        first = readers.read(Path(path))
-        parts = (first, *(readers.read(Path(path), part) for part in range(1, first.parts)))
-    except UnreadableError as reason:
-        raise DeskhandError("input", f"It was not read ({reason}).") from reason
-    lines, where = [first.title] * bool(first.title), ""
-    for block in (block for part in parts for block in part.blocks):
-        if where != (where := block.place or f"page {block.page}" * bool(block.page)):
-            lines.append(f"({where})")
-        lines.append("#" * block.level + " " + block.text if block.kind == "heading" else block.text)
-    return "\n".join(lines)
-
-
 def recognise(file: int, path: str, number: int) -> Reading:
-    from deskhand.library.readers import ocr
+    from deskhand.documents.readers import ocr
 
     return _reading(file, ocr.read(Path(path), number), -number)
 

@@ -5,18 +5,13 @@ from typing import TYPE_CHECKING
 from deskhand.system.worker import RemoteModule
 
 if TYPE_CHECKING:
-    from deskhand.library import reading, viewing
-    from deskhand.library.encoders import prepare, ranking, runtime
+    from deskhand.library import reading
     from deskhand.library.index import search, tables
     from deskhand.library.indexing import watch
 else:
     reading = RemoteModule("deskhand.library.reading")
-    viewing = RemoteModule("deskhand.library.viewing")
-    prepare = RemoteModule("deskhand.library.encoders.prepare")
-    ranking = RemoteModule("deskhand.library.encoders.ranking")
-    runtime = RemoteModule("deskhand.library.encoders.runtime")
     search = RemoteModule("deskhand.library.index.search")
     tables = RemoteModule("deskhand.library.index.tables")
     watch = RemoteModule("deskhand.library.indexing.watch")
 
-__all__ = ["prepare", "ranking", "reading", "runtime", "search", "tables", "viewing", "watch"]
+__all__ = ["reading", "search", "tables", "watch"]

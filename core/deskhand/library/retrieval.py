@@ -8,9 +8,10 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from msgspec.structs import replace
 
+from deskhand.inference.encoders import access
+from deskhand.inference.encoders.values import QueryVector
 from deskhand.library import remote
-from deskhand.library.encoders import access
-from deskhand.library.rows import Found, Query, QueryVector, Steer
+from deskhand.library.rows import Found, Query, Steer
 from deskhand.library.shelf import Shelf
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import Hit, Method

@@ -1,5 +1,6 @@
 """Values that pass between the library and its workers."""
 
+from deskhand.inference.encoders.values import QueryVector
 from deskhand.protocol.base import Value
 from deskhand.protocol.library import Hit, Method
 
@@ -41,12 +42,6 @@ class Location(Value):
     catalog: str
     uri: str
     storage: tuple[tuple[str, str], ...] = ()
-
-
-class QueryVector(Value):
-    embedder: str
-    data: bytes  # float32, unit length
-    known: float = 1.0  # the share of the query that the embedder has tokens for
 
 
 class Steer(Value):

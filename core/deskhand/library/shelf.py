@@ -7,8 +7,8 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TypeVar
 
+from deskhand.inference.encoders import access
 from deskhand.library.catalog import Catalog
-from deskhand.library.encoders import access
 from deskhand.library.rows import Location
 from deskhand.library.services import Services
 from deskhand.protocol.base import Problem

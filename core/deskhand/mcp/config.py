@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 import platformdirs
 
+from deskhand.common.decoding import decode
 from deskhand.protocol.base import DeskhandError, Value
-from deskhand.protocol.files import decode
 from deskhand.system import schemas
 from deskhand.system.disk import replace_file
 from deskhand.system.http import checked_url

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from deskhand.middleware.base import Middleware, ModelCall, NextModel, NextTool, Result, Scope, ToolUse
 from deskhand.models.chat import ChatModel
-from deskhand.models.interface import Delta, Message, Request, Stream
+from deskhand.models.interface import ChatMessage, Delta, Request, Stream
 from deskhand.protocol.records import Usage
 from deskhand.system.text import estimate_tokens
 
@@ -99,5 +99,7 @@ class Model:
     async def complete(self, prompt: str, max_tokens: int) -> str:
         """The whole answer to a side request, such as a summary."""
         # A cloud model may reason whatever we ask, and its reasoning counts against the limit.
-        request = Request((Message("user", prompt),), max_tokens if self.info.local else max_tokens + 2048, think=False)
+        request = Request(
+            (ChatMessage("user", prompt),), max_tokens if self.info.local else max_tokens + 2048, think=False
+        )
         return "".join([part.text async for part in self.stream(request) if isinstance(part, Delta)]).strip()

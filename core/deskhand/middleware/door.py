@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from deskhand.common.personal import MASKING
 from deskhand.middleware.base import Middleware, ModelCall, NextModel, NextTool, Result, Scope, ToolUse
-from deskhand.models.interface import Delta, Message, Request, Stream, ToolCall
-from deskhand.protocol.guardrails import MASKING, Personal
+from deskhand.models.interface import ChatMessage, Delta, Request, Stream, ToolCall
+from deskhand.protocol.guardrails import Personal
 from deskhand.protocol.records import Noted
 from deskhand.store.preferences import Preferences
 from deskhand.system import resources, values
@@ -97,7 +98,7 @@ def _texts(request: Request) -> list[str]:
     return list(dict.fromkeys(texts))
 
 
-def _texts_of(message: Message) -> list[str]:
+def _texts_of(message: ChatMessage) -> list[str]:
     return [
         message.reasoning,
         message.content,
@@ -122,7 +123,7 @@ def _rewritten(request: Request, changed: dict[str, str]) -> Request:
     return replace(request, tools=tools, messages=messages)
 
 
-def _without_images(message: Message, provider: str) -> Message:
+def _without_images(message: ChatMessage, provider: str) -> ChatMessage:
     """They cannot be masked, so each goes only where the user let it."""
     return replace(message, images=tuple(image for image in message.images if image.provider == provider))
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from deskhand.common.paths import is_within
 from deskhand.library.library import Library
 from deskhand.middleware.base import Middleware, ModelCall, NextTool, Result, Scope, ToolUse
 from deskhand.protocol.base import DeskhandError, Value
 from deskhand.protocol.chat import Turn
-from deskhand.protocol.files import is_within
 from deskhand.protocol.library import Method
 from deskhand.protocol.records import Finished, Guarded, Retrieved, Shown
 from deskhand.store.items import Items

@@ -9,10 +9,16 @@ from msgspec.structs import replace
 from deskhand.middleware.base import Middleware, NextTool, Result, Scope, ToolUse
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.guardrails import Personal, Rule
-from deskhand.protocol.records import Guarded, Stage
+from deskhand.protocol.records import GuardAction, Guarded, Stage
 from deskhand.store.preferences import Preferences
 
-_DONE = {"redact": "redacted", "mask": "masked", "hash": "hashed", "block": "blocked", "log": "logged"}
+_DONE: dict[str, GuardAction] = {
+    "redact": "redacted",
+    "mask": "masked",
+    "hash": "hashed",
+    "block": "blocked",
+    "log": "logged",
+}
 _WHAT = {"input": "message", "results": "result", "output": "answer"}
 
 

@@ -2,7 +2,7 @@
 
 import time
 
-from deskhand.models.interface import Delta, Finish, Message, Request, ToolSpec
+from deskhand.models.interface import ChatMessage, Delta, Finish, Request, ToolSpec
 from deskhand.models.openai_compatible import NoToolsError, OpenAICompatible
 from deskhand.protocol.models import EndpointReport
 from deskhand.system.schemas import parameters
@@ -14,7 +14,7 @@ _TOKENS = 400  # a model that reasons needs some before it answers
 async def check(model: OpenAICompatible) -> EndpointReport:
     began, arrivals = time.monotonic(), []
     async for part in model.stream(
-        Request((Message("user", "Count from one to ten in words."),), _TOKENS, think=False)
+        Request((ChatMessage("user", "Count from one to ten in words."),), _TOKENS, think=False)
     ):
         if isinstance(part, Delta) and (part.text or part.reasoning):
             arrivals.append(time.monotonic() - began)
@@ -22,7 +22,7 @@ async def check(model: OpenAICompatible) -> EndpointReport:
     try:
         if await model.tool_support() == "native":
             request = Request(
-                (Message("user", "What is the weather in Oslo? Use the tool."),), _TOKENS, False, (_WEATHER,)
+                (ChatMessage("user", "What is the weather in Oslo? Use the tool."),), _TOKENS, False, (_WEATHER,)
             )
             calls = any([isinstance(part, Finish) and part.calls async for part in model.stream(request)])
     except NoToolsError:

@@ -38,7 +38,7 @@ class ToolCall(Value):
     fault: str = ""  # why the arguments could not be read
 
 
-class Message(Value):
+class ChatMessage(Value):
     role: Literal["system", "user", "assistant", "tool"]
     content: str
     calls: tuple[ToolCall, ...] = ()  # of the assistant; a tool message has the one that it answers, by name and id
@@ -47,7 +47,7 @@ class Message(Value):
 
 
 class Request(Value):
-    messages: tuple[Message, ...]
+    messages: tuple[ChatMessage, ...]
     max_tokens: int | None = None  # 0: only read the prompt
     think: bool = True  # off for side requests, where reasoning is only waiting
     tools: tuple[ToolSpec, ...] = ()

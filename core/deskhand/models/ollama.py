@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 from deskhand.models.interface import (
     MAX_ANSWER,
+    ChatMessage,
     Delta,
     Finish,
-    Message,
     Request,
     Stream,
     ToolCall,
@@ -156,7 +156,7 @@ class OllamaChat:
         raise broke_off(NAME)
 
 
-def _message(message: Message) -> dict[str, Any]:
+def _message(message: ChatMessage) -> dict[str, Any]:
     sent: dict[str, Any] = {"role": message.role, "content": message.content}
     if message.images:
         sent["images"] = [image.data for image in message.images]

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from deskhand.models.fragments import CallFragments
-from deskhand.models.interface import Delta, Finish, Message, Request, Stream, ToolSupport, broke_off, too_long
+from deskhand.models.interface import ChatMessage, Delta, Finish, Request, Stream, ToolSupport, broke_off, too_long
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.models import Endpoint, Preset
 from deskhand.protocol.records import Usage
@@ -170,7 +170,7 @@ class OpenAICompatible:
         return body
 
 
-def _message(message: Message, with_reasoning: bool) -> dict[str, Any]:
+def _message(message: ChatMessage, with_reasoning: bool) -> dict[str, Any]:
     sent: dict[str, Any] = {"role": message.role, "content": message.content}
     if message.images:
         urls = (f"data:image/jpeg;base64,{image.data}" for image in message.images)

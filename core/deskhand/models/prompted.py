@@ -13,7 +13,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deskhand.models.interface import Delta, Finish, Message, Request, Stream, ToolCall, ToolSpec, tool_call
+from deskhand.models.interface import ChatMessage, Delta, Finish, Request, Stream, ToolCall, ToolSpec, tool_call
 from deskhand.models.thinking import held_back
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.records import Usage
@@ -28,14 +28,14 @@ _AFTER_CALL = re.compile(rf"{CLOSE}\s*(?=\S)(?!{OPEN}).{{{len(OPEN)}}}", re.DOTA
 
 def as_text(request: Request, example: bool = False) -> Request:
     """The same request without tools or tool messages."""
-    messages: list[Message] = []
+    messages: list[ChatMessage] = []
     for message in request.messages:
         if message.role == "tool":
             text = f"<tool_response>\n{message.content}\n</tool_response>"
-            message = Message("user", text)
+            message = ChatMessage("user", text)
         elif message.calls:
             written = (f"{OPEN}\n{_json(call.name, call.arguments)}\n{CLOSE}" for call in message.calls)
-            message = Message("assistant", "\n".join(filter(None, (message.content, *written))))
+            message = ChatMessage("assistant", "\n".join(filter(None, (message.content, *written))))
         if messages and messages[-1].role == message.role:  # many templates insist that roles alternate
             last = messages.pop()
             message = replace(
@@ -45,8 +45,8 @@ def as_text(request: Request, example: bool = False) -> Request:
     if request.tools:
         guide = resources.prompt("tools", tools="\n".join(tool.line for tool in request.tools))
         system = messages.pop(0).content if messages[0].role == "system" else ""
-        shown = [Message(*pair) for pair in resources.toml("prompts")["tool_example"] * example]
-        messages[:0] = [Message("system", f"{guide}\n\n{system}".strip()), *shown]
+        shown = [ChatMessage(*pair) for pair in resources.toml("prompts")["tool_example"] * example]
+        messages[:0] = [ChatMessage("system", f"{guide}\n\n{system}".strip()), *shown]
         request = replace(request, shared=request.shared and request.shared + len(shown))
     return replace(request, messages=tuple(messages), tools=())
 
@@ -173,8 +173,8 @@ async def _rewritten(
     source: Callable[[Request], Stream], request: Request, written: str, tools: dict[str, ToolSpec]
 ) -> tuple[ToolCall, Usage] | None:
     meant = _meant(written, tools) or list(tools.values())
-    draft = Message("assistant", written.partition(CLOSE)[0].strip())
-    messages = (*request.messages, draft, Message("user", resources.prompt("repair_call")))
+    draft = ChatMessage("assistant", written.partition(CLOSE)[0].strip())
+    messages = (*request.messages, draft, ChatMessage("user", resources.prompt("repair_call")))
     return await _constrained(source, replace(request, messages=messages), meant, len(draft.content) // 2)
 
 

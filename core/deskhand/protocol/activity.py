@@ -1,6 +1,6 @@
 """What happened: timelines, spending and the audit trail."""
 
-from deskhand.protocol.base import Command, Value
+from deskhand.protocol.base import Command, Text, Value
 from deskhand.protocol.records import Sent
 
 
@@ -16,9 +16,9 @@ class TurnSummary(Value):
 class Moment(Value):
     at: float  # seconds since the question
     kind: str
-    who: str
+    who: Text
     tool: str
-    text: str
+    text: Text
     sent: Sent | None = None
 
 
@@ -42,10 +42,10 @@ class AuditEntry(Value):
     time: float
     conversation: str
     kind: str
-    who: str
+    who: Text
     tool: str
     call: str
-    summary: str
+    summary: Text
     chain: str
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
 
-from deskhand.protocol.base import Command, Event, Value
+from deskhand.protocol.base import Command, Event, Text, Value
 
 END = "end"
 Count = Annotated[int, Meta(ge=1, le=1000)]
@@ -75,18 +75,10 @@ class AgentSpec(Strict):
     remote: str = ""  # the URL of an A2A agent
 
 
-def names(given: str | list[str]) -> list[str]:
-    return [given] if isinstance(given, str) else given
-
-
-def member_name(member: str | AgentSpec) -> str:
-    return member if isinstance(member, str) else member.name
-
-
 class AgentInfo(Value):
     name: str
     spec: AgentSpec | None  # None if the file is bad
-    problem: str = ""
+    problem: Text = ""
     example: bool = False  # it ships with Deskhand, and has not been changed
 
 
@@ -125,7 +117,7 @@ class CaseResult(Value):
     case: Case
     version: int
     answer: str
-    failures: tuple[str, ...]
+    failures: tuple[Text, ...]
     seconds: float
 
 
@@ -151,7 +143,7 @@ class Trigger(Value):
 class TriggerInfo(Value):
     trigger: Trigger
     next: float | None
-    problem: str = ""
+    problem: Text = ""
 
 
 class Published(Value):
@@ -282,5 +274,5 @@ class Notice(Event):
     """Something happened in a conversation that the user did not start."""
 
     title: str
-    text: str
+    text: Text
     conversation: str = ""

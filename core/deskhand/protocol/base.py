@@ -1,7 +1,5 @@
-"""The three kinds of message, and the one error type that reaches a shell."""
+"""Commands, events, the texts that the engine writes for the user, and the one error type that reaches a shell."""
 
-import errno
-import sqlite3
 from typing import Generic, Literal, TypeVar, dataclass_transform
 
 import msgspec
@@ -39,38 +37,43 @@ class Event(Value):
     """Something that happened, told to every subscriber."""
 
 
+class Message(Value, omit_defaults=True):
+    """Something that the engine says to the user. `common.messages` makes them.
+
+    The window finds the translation by `id`, and fills in `arguments`. Everything else shows `text`.
+    """
+
+    id: str
+    text: str  # in English, with the arguments filled in
+    arguments: "dict[str, Message | str | int | float]" = {}
+    parts: "tuple[Message | str, ...]" = ()  # of a message that only joins others
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.text))
+
+
+# A plain string is never translated: it holds the words of the user, a file, a model or a server.
+Text = Message | str
+
+
 class Problem(Value):
     """A failure in the user's terms: what went wrong, and what to do next."""
 
     kind: ProblemKind
-    cause: str
-    advice: str = ""
+    cause: Text
+    advice: Text = ""
 
     def __str__(self) -> str:
         return f"{self.cause} {self.advice}".strip()
 
 
 class DeskhandError(Exception):
-    def __init__(self, kind: ProblemKind, cause: str, advice: str = "") -> None:
+    def __init__(self, kind: ProblemKind, cause: Text, advice: Text = "") -> None:
         super().__init__(kind, cause, advice)
         self.problem = Problem(kind, cause, advice)
 
     def __str__(self) -> str:
         return str(self.problem)
-
-
-def explain(error: BaseException) -> Problem:
-    """Any exception as a problem that a user can act on."""
-    if isinstance(error, DeskhandError):
-        return error.problem
-    if isinstance(error, BaseExceptionGroup):
-        return explain(error.exceptions[0])
-    if (
-        getattr(error, "errno", None) == errno.ENOSPC
-        or getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
-        or "No space left on device" in str(error)  # Rust libraries pass on only the text
-    ):
-        return Problem("disk", "The disk is full.", "Free some space, then try again.")
-    if isinstance(error, OSError) and error.filename:
-        return Problem("disk", f"{error.strerror}: {error.filename}.", "Check the path and its permissions.")
-    return Problem("bug", f"Unexpected error: {type(error).__name__}: {error}", "Try again; if it repeats, report it.")

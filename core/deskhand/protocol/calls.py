@@ -1,12 +1,11 @@
 """A tool call as its records tell it, and the user's decisions about it."""
 
-from collections.abc import Iterable
 from typing import Literal
 
 from msgspec.structs import replace
 
 from deskhand.protocol.base import Command, Event, Value
-from deskhand.protocol.records import Arguments, Decided, Decision, Finished, Held, Record, Requested, Started, Undone
+from deskhand.protocol.records import Arguments, Decided, Decision, Finished, Held, Requested, Started, Undone
 
 State = Literal["pending", "unknown"]
 ASK_USER = "ask_user"  # the call that is a question, and not a request for approval
@@ -35,26 +34,20 @@ class Call(Value):
         """It may be having its effect. If no process is running it, nobody knows whether it did."""
         return bool(self.started and not self.started.repeatable and not self.finished)
 
-
-def calls(records: Iterable[Record]) -> dict[str, Call]:
-    found: dict[str, Call] = {}
-    for record in records:
+    def after(self, record: Held | Decided | Started | Finished | Undone) -> "Call":
+        """The call with its next record."""
         match record:
-            case Requested():
-                found[record.call] = Call(record)
             case Held():
-                found[record.call] = replace(found[record.call], held=record)
+                return replace(self, held=record)
             case Decided():
-                call = found[record.call]
-                edited = call.edited if record.arguments is None else record.arguments
-                found[record.call] = replace(call, decided=record, started=None, edited=edited)
+                edited = self.edited if record.arguments is None else record.arguments
+                return replace(self, decided=record, started=None, edited=edited)
             case Started():
-                found[record.call] = replace(found[record.call], started=record)
+                return replace(self, started=record)
             case Finished():
-                found[record.call] = replace(found[record.call], finished=record)
+                return replace(self, finished=record)
             case Undone():
-                found[record.call] = replace(found[record.call], undone=True)
-    return found
+                return replace(self, undone=True)
 
 
 class Approval(Value):

@@ -3,9 +3,20 @@
 from typing import Literal, TypeVar
 
 from deskhand.protocol.base import Command, Event, Value
-from deskhand.protocol.calls import Call, calls
+from deskhand.protocol.calls import Call
 from deskhand.protocol.library import DEFAULT_COLLECTION
-from deskhand.protocol.records import Answered, Asked, Ended, Guarded, Passage, Record, Resource, Retrieved
+from deskhand.protocol.records import (
+    Answered,
+    Asked,
+    CallRecord,
+    Ended,
+    Guarded,
+    Passage,
+    Record,
+    Requested,
+    Resource,
+    Retrieved,
+)
 
 R = TypeVar("R", bound=Record)
 
@@ -85,7 +96,14 @@ class Turn(Value):
 
     @property
     def calls(self) -> dict[str, Call]:
-        return calls(self.records)
+        """By id, in the order in which they were requested."""
+        calls: dict[str, Call] = {}
+        for record in self.records:
+            if isinstance(record, Requested):
+                calls[record.call] = Call(record)
+            elif isinstance(record, CallRecord):
+                calls[record.call] = calls[record.call].after(record)
+        return calls
 
     @property
     def waiting(self) -> bool:

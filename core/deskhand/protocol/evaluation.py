@@ -1,6 +1,6 @@
 """Measuring retrieval and answers."""
 
-from deskhand.protocol.base import Command, Event, Value
+from deskhand.protocol.base import Command, Event, Text, Value
 from deskhand.protocol.library import DEFAULT_COLLECTION, Method
 
 
@@ -43,6 +43,6 @@ class WriteQuestions(Command[str]):
 
 
 class EvaluationProgress(Event):
-    step: str
+    step: Text
     done: int
     total: int

@@ -4,33 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from deskhand.protocol.base import Command, Value
+from deskhand.protocol.base import Command, Text, Value
 from deskhand.protocol.records import Stage
 
 Action = Literal["redact", "mask", "hash", "block", "log"]
 Amount = Annotated[float, Meta(ge=0)]
-
-KINDS = {
-    "EMAIL": "E-mail addresses",
-    "PHONE": "Phone numbers",
-    "CARD": "Payment cards",
-    "IBAN": "IBANs",
-    "RESIDENT_ID": "Chinese resident IDs",
-    "SSN": "US social security numbers",
-    "IP": "IP addresses",
-    "MAC": "MAC addresses",
-    "API_KEY": "API keys",
-    "PRIVATE_KEY": "Private keys",
-    "SECRET": "Passwords and tokens",
-    "NAME": "Your words",
-    "CUSTOM": "Your patterns",
-    "URL": "Web addresses",
-}
-SECRET_KINDS = ("API_KEY", "PRIVATE_KEY", "SECRET")
-MASKING = (
-    "E-mail addresses, phone, card, bank and ID numbers, network addresses and keys go out as placeholders, and come "
-    "back in the answer. Names and street addresses are not detected, unless they are in your lists under Guardrails."
-)
 
 
 class Personal(Value):
@@ -76,7 +54,7 @@ class Price(Value):
 class Trial(Value):
     text: str | None  # None if it was blocked
     to_cloud: str
-    notes: tuple[str, ...]
+    notes: tuple[Text, ...]
 
 
 class ListReviews(Command[tuple[Review, ...]]):

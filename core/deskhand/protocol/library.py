@@ -3,7 +3,7 @@
 from pathlib import PurePath
 from typing import Literal
 
-from deskhand.protocol.base import Command, Event, Problem, Value
+from deskhand.protocol.base import Command, Event, Problem, Text, Value
 
 DEFAULT_COLLECTION = "default"
 
@@ -92,7 +92,7 @@ class FileInfo(Value):
     path: str
     state: FileState
     passages: int
-    reason: str
+    reason: Text
 
 
 class Method(Value):
@@ -142,7 +142,7 @@ class ConfigureCollection(Command[Collection]):
     confirmed: bool = False  # the user agreed that the text goes to a cloud model
 
 
-class SetStorageKeys(Command[str | None]):
+class SetStorageKeys(Command[Text | None]):
     """Returns a warning if there is no keyring to keep them."""
 
     collection: str

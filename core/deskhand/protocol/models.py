@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from deskhand.protocol.base import Command, Event, Value
+from deskhand.protocol.base import Command, Event, Text, Value
 
 
 class ModelInfo(Value):
@@ -99,7 +99,7 @@ class EndpointReport(Value):
 
 class Connected(Value):
     model: ModelInfo
-    warning: str | None = None
+    warning: Text | None = None
 
 
 class ListModels(Command[ModelOverview]):

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from deskhand.protocol.base import Problem, Value
+from deskhand.protocol.base import Message, Problem, Text, Value
 from deskhand.protocol.library import Hit
 from deskhand.protocol.models import ModelInfo
 
@@ -10,6 +10,21 @@ Arguments = dict[str, Any]
 Decision = Literal["approve", "edit", "reject", "respond"]
 DECISIONS: tuple[Decision, ...] = ("approve", "edit", "reject", "respond")
 Stage = Literal["input", "results", "output"]
+Outcome = Literal["ok", "error", "rejected", "answered", "stopped", "unknown"]
+GuardAction = Literal[
+    "redacted",
+    "masked",
+    "hashed",
+    "logged",
+    "blocked",
+    "passed",
+    "failed",
+    "changed",  # the question, before the model got it
+    "retried",
+    "switched",  # to the fallback model
+    "withheld",  # local-only content, from a model that may not see it
+    "marked",  # from here on, the chat holds local-only content
+]
 
 
 class Passage(Value):
@@ -117,7 +132,7 @@ class Requested(Step, tag="requested"):
     call: str
     tool: str
     arguments: Arguments
-    summary: str = ""  # what it will do, in plain words
+    summary: Text = ""  # what it will do, in plain words
     agent: str = ""
     definition: str = ""  # a digest of the tool as it was then
     model_id: str = ""  # the model's own id for the call
@@ -133,8 +148,8 @@ class Held(Step, tag="held"):
     target: str = ""  # what a grant would name
     diff: str = ""
     basis: str = ""  # the state of things that the diff was made against
-    warnings: tuple[str, ...] = ()
-    borrowed: dict[str, str] = {}  # arguments that came from untrusted content, each with its source
+    warnings: tuple[Text, ...] = ()
+    borrowed: dict[str, Text] = {}  # arguments that came from untrusted content, each with its source
     grantable: bool = False
     schema: dict[str, Any] = {}
 
@@ -154,7 +169,7 @@ class Started(Step, tag="started"):
 
 class Finished(Step, tag="finished"):
     call: str
-    outcome: Literal["ok", "error", "rejected", "answered", "stopped", "unknown"]
+    outcome: Outcome
     text: str = ""
     seconds: float = 0
     page: int = 0  # the characters that the model gets at a time; 0 if it got everything
@@ -164,6 +179,7 @@ class Finished(Step, tag="finished"):
     sources: tuple[str, ...] = ()  # the files that it read
     change: Change | None = None
     data: dict[str, str] = {}  # for a team, not for the model
+    message: Message | None = None  # `text` for the window to translate, if Deskhand wrote it
 
 
 class Undone(Step, tag="undone"):
@@ -173,10 +189,10 @@ class Undone(Step, tag="undone"):
 class Guarded(Step, tag="guarded"):
     """What a middleware unit did."""
 
-    unit: str
-    action: str
+    unit: Text  # a plain string is the name of one of the user's rules or reviews
+    action: GuardAction
     stage: Stage | Literal["model", "tool"]
-    detail: str = ""
+    detail: Text = ""
     text: str | None = None  # the question as the model gets it, if that was changed
     resources: tuple[Resource, ...] = ()  # likewise, along with `text`
     original: str = ""  # a reviewed answer that was held back
@@ -193,7 +209,7 @@ class Sent(Step, tag="sent"):
 class Noted(Step, tag="noted"):
     """Something that the user should know about this turn. The model does not see it."""
 
-    text: str
+    text: Text
 
 
 class Ended(Step, tag="ended"):

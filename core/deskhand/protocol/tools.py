@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from deskhand.protocol.base import Command, Event, Value
+from deskhand.protocol.base import Command, Event, Text, Value
 from deskhand.protocol.records import DECISIONS, Decision, Resource
 
 Mode = Literal["allow", "ask", "forbid"]
@@ -32,7 +32,7 @@ class Grant(Value):
 class ToolInfo(Value):
     name: str
     title: str
-    description: str
+    description: Text
     server: str  # empty for a built-in tool
     effect: Effect
     policy: Policy
@@ -43,7 +43,7 @@ class ServerInfo(Value):
     address: str  # the command line or the URL
     state: Literal["off", "starting", "signing_in", "ready", "restarting", "failed"]
     trusted: bool
-    problem: str = ""
+    problem: Text = ""
     log: str = ""
     protocol: str = ""
     open_secrets: bool = False  # mcp.json holds secrets that belong in the keyring
@@ -53,7 +53,7 @@ class ToolOverview(Value):
     tools: tuple[ToolInfo, ...]
     servers: tuple[ServerInfo, ...]
     grants: tuple[Grant, ...]
-    problem: str = ""  # with mcp.json
+    problem: Text = ""  # with mcp.json
 
 
 class ServerPrompt(Value):
@@ -85,8 +85,8 @@ class SkillInfo(Value):
     folder: str
     own: bool  # in the data folder, so it can be removed
     enabled: bool = True
-    problem: str = ""  # it cannot be used
-    warning: str = ""
+    problem: Text = ""  # it cannot be used
+    warning: Text = ""
 
 
 class ListTools(Command[ToolOverview]):
@@ -105,7 +105,7 @@ class RevokeGrant(Command[None]):
     key: str
 
 
-class AddServers(Command[str | None]):
+class AddServers(Command[Text | None]):
     """From `mcpServers` JSON. Returns a warning if there is no keyring for their secrets."""
 
     text: str
@@ -153,7 +153,7 @@ class GrantFolder(Command[None]):
     granted: bool = True
 
 
-class SetWebSearch(Command[str | None]):
+class SetWebSearch(Command[Text | None]):
     """Returns a warning if there is no keyring for the key."""
 
     provider: Literal["", "searxng", "brave"]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from deskhand.protocol.base import Command, Value
+from deskhand.protocol.base import Command, Text, Value
 from deskhand.protocol.settings import Settings
 
 
@@ -13,14 +13,14 @@ class Backup(Value):
     version: str  # of the Deskhand that made it
     time: float
     conversations: int
-    notes: tuple[str, ...] = ()  # what was left out
+    notes: tuple[Text, ...] = ()  # what was left out
 
 
 class MakeBackup(Command[Backup]):
     path: str
 
 
-class SetProxy(Command[tuple[Settings, str | None]]):
+class SetProxy(Command[tuple[Settings, Text | None]]):
     """The result has a warning if the password in the address cannot be kept."""
 
     address: str  # empty: the system's; "none": no proxy
@@ -28,9 +28,9 @@ class SetProxy(Command[tuple[Settings, str | None]]):
 
 
 class Check(Value):
-    name: str
+    name: Text
     state: Literal["ok", "note", "failed"]
-    detail: str
+    detail: Text
 
 
 class Diagnose(Command[tuple[Check, ...]]):

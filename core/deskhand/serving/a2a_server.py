@@ -17,7 +17,8 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
-from deskhand.protocol.agents import AgentSpec, Published, member_name
+from deskhand.common.agents import member_name
+from deskhand.protocol.agents import AgentSpec, Published
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.chat import ChatSetup
 from deskhand.serving.a2a_tasks import Tasks

@@ -95,7 +95,7 @@ class Tasks(TaskStore, AgentExecutor):
             await updater.start_work()
             state, text, answer = await self._outcome(await self._work(key, context, updater))
         except DeskhandError as error:
-            state, text, answer = TaskState.TASK_STATE_FAILED, error.problem.cause, ""
+            state, text, answer = TaskState.TASK_STATE_FAILED, str(error.problem.cause), ""
         finally:
             self._executing.discard(key)
         if answer:  # in place of what streamed: only now are its citations checked
@@ -168,7 +168,9 @@ class Tasks(TaskStore, AgentExecutor):
         if turn.ended:
             problem = turn.ended.problem
             return (
-                (TaskState.TASK_STATE_FAILED, problem.cause, "") if problem else (TaskState.TASK_STATE_CANCELED, "", "")
+                (TaskState.TASK_STATE_FAILED, str(problem.cause), "")
+                if problem
+                else (TaskState.TASK_STATE_CANCELED, "", "")
             )
         if question := await self._question(stored):
             return TaskState.TASK_STATE_INPUT_REQUIRED, question.call.arguments["question"], ""

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from deskhand.common.errors import explain
 from deskhand.protocol import agents as commands
 from deskhand.protocol import chat
 from deskhand.protocol.agents import AgentsChanged, Notice, Trigger, TriggerInfo
-from deskhand.protocol.base import DeskhandError, Event, Value, explain
+from deskhand.protocol.base import DeskhandError, Event, Value
 from deskhand.serving import arrivals
 from deskhand.serving.host import Host
 from deskhand.store.audit import AuditLog

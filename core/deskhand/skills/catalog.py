@@ -7,8 +7,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from deskhand.common.decoding import decode
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.files import decode
 from deskhand.protocol.tools import SkillInfo
 from deskhand.skills.format import FILE, Skill, normal, parse
 from deskhand.store.preferences import Preferences

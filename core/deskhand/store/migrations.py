@@ -54,4 +54,6 @@ MIGRATIONS = (
         PRIMARY KEY (day, model)
     )
     """,
+    # Events may now hold messages with ids, which a Deskhand that knows only format 2 cannot decode.
+    "SELECT 1",
 )

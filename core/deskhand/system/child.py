@@ -15,7 +15,8 @@ import traceback
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, BinaryIO
 
-from deskhand.protocol.base import DeskhandError, explain
+from deskhand.common.errors import explain
+from deskhand.protocol.base import DeskhandError
 
 HEADER = struct.Struct("<Q")
 LOW, LOWEST = 10, 19  # priorities. The lowest can starve, so it does not suit work with a time limit

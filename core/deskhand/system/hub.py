@@ -13,7 +13,8 @@ from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.file_download import repo_folder_name
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
-from deskhand.protocol.base import DeskhandError, explain
+from deskhand.common.errors import explain
+from deskhand.protocol.base import DeskhandError
 from deskhand.system import transfer
 from deskhand.system.transfer import Remote
 

@@ -6,8 +6,9 @@ from typing import Any
 
 from deskhand.agent import prompt
 from deskhand.agent.thread import Thread
+from deskhand.common.agents import names
 from deskhand.models.interface import ToolCall
-from deskhand.protocol.agents import END, AgentSpec, Graph, names
+from deskhand.protocol.agents import END, AgentSpec, Graph
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.records import Answered, Asked
 from deskhand.system import values

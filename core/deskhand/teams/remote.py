@@ -4,9 +4,9 @@ import itertools
 from urllib.parse import urlsplit
 
 from deskhand.agent.thread import Thread
+from deskhand.common import citations
 from deskhand.middleware.base import Result
 from deskhand.models.interface import ToolCall
-from deskhand.protocol import citations
 from deskhand.protocol.agents import AgentSpec
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.records import Answered, Finished

@@ -6,9 +6,9 @@ import re
 import time
 from pathlib import Path
 
+from deskhand.common.decoding import decode
 from deskhand.protocol.agents import AgentInfo, AgentSpec, Case, Rollout, Version
 from deskhand.protocol.base import DeskhandError, Value
-from deskhand.protocol.files import decode
 from deskhand.store.database import Database
 from deskhand.store.items import Items
 from deskhand.system import resources

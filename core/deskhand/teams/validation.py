@@ -3,7 +3,8 @@
 import graphlib
 from collections.abc import Iterator
 
-from deskhand.protocol.agents import END, AgentSpec, Condition, Graph, member_name, names
+from deskhand.common.agents import member_name, names
+from deskhand.protocol.agents import END, AgentSpec, Condition, Graph
 from deskhand.protocol.base import DeskhandError
 from deskhand.system import values
 from deskhand.system.http import checked_url

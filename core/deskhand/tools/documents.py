@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from deskhand.library.encoders.access import is_remote
+from deskhand.inference.encoders.access import is_remote
 from deskhand.library.library import Library
 from deskhand.middleware.base import Result
 from deskhand.middleware.guards import Guards

@@ -5,12 +5,13 @@ import difflib
 import os
 from pathlib import Path
 
+from deskhand.common.decoding import decode, encoding_of
+from deskhand.common.paths import is_within
+from deskhand.documents.reader import DocumentReader
 from deskhand.library.indexing.scan import is_key_file
-from deskhand.library.library import Library
 from deskhand.middleware.base import Result
 from deskhand.middleware.local_only import WITHHELD, LocalOnly
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.files import decode, encoding_of, is_within
 from deskhand.store.preferences import Preferences
 from deskhand.system.schemas import parameters
 from deskhand.tools import changes
@@ -36,8 +37,8 @@ _KEY_FOLDERS = {".ssh", ".gnupg", ".aws", ".kube", ".docker"}
 
 
 class Files:
-    def __init__(self, home: Path, preferences: Preferences, library: Library, local_only: LocalOnly) -> None:
-        self._home, self._preferences, self._library, self._local_only = home, preferences, library, local_only
+    def __init__(self, home: Path, preferences: Preferences, reader: DocumentReader, local_only: LocalOnly) -> None:
+        self._home, self._preferences, self._reader, self._local_only = home, preferences, reader, local_only
         self.backups, self._one_at_a_time = changes.Backups(home / "undo"), asyncio.Lock()
         self.tools = (
             Tool(
@@ -100,7 +101,7 @@ class Files:
     async def _read(self, use: Use) -> Result:
         path = await self._path(use)
         if path.suffix.lower() in DOCUMENTS and path.is_file():
-            return Result(await self._library.text(str(path)), sources=(str(path),))
+            return Result(await self._reader.text(str(path)), sources=(str(path),))
         return Result(await asyncio.to_thread(lambda: _text(path, _content(path, True))), sources=(str(path),))
 
     async def _preview_write(self, use: Use) -> Preview:

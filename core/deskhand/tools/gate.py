@@ -10,10 +10,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from deskhand.common.errors import explain
 from deskhand.middleware.base import Result, ToolUse
 from deskhand.middleware.guards import Guards
 from deskhand.models.interface import ToolCall
-from deskhand.protocol.base import DeskhandError, explain
+from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.calls import Call
 from deskhand.protocol.records import Decided, Finished, Held, Record, Requested, Started
 from deskhand.protocol.tools import ANY_TARGET, Policy

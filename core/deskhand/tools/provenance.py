@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from deskhand.protocol.base import Text
 from deskhand.protocol.chat import Turn
 from deskhand.protocol.records import Arguments, Asked, Finished, Retrieved, Shown
 from deskhand.system import values
@@ -28,11 +29,11 @@ def untrusted(history: Sequence[Turn]) -> Iterator[tuple[str, str]]:
                 yield from ((resource.name, resource.text) for resource in record.resources)
 
 
-def borrowed(arguments: Arguments, history: Sequence[Turn]) -> dict[str, str]:
+def borrowed(arguments: Arguments, history: Sequence[Turn]) -> dict[str, Text]:
     """For each argument that has a part of an untrusted text, and one that the user did not write, that source."""
     own = "\n".join(turn.question.text for turn in history).casefold()
     sources = [(label, " ".join(text.casefold().split())) for label, text in untrusted(history)]
-    found = {}
+    found: dict[str, Text] = {}
     for name, value in arguments.items():
         pieces = list(dict.fromkeys(piece for text in values.texts(value) for piece in _pieces(text.casefold())))
         foreign = [piece for piece in pieces[:MAX_PIECES] if len(piece) >= 5 and piece not in own]

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from deskhand.library.library import Library
+from deskhand.inference.encoders.access import Encoders
 from deskhand.middleware.base import Result
 from deskhand.models.interface import ToolCall, ToolSpec, tool_call
 from deskhand.protocol.records import Offered
@@ -27,23 +27,23 @@ USE = ToolSpec(
 
 
 class Router:
-    def __init__(self, library: Library) -> None:
-        self._library = library
+    def __init__(self, encoders: Encoders) -> None:
+        self._encoders = encoders
 
     async def choose(self, agent: str, query: str, tools: Sequence[Tool], skills: Sequence[SkillInfo]) -> Offered:
-        best_tools = await self._library.rank(query, [f"{tool.name}: {tool.description}" for tool in tools], FEW)
-        best_skills = await self._library.rank(query, [f"{one.name}: {one.description}" for one in skills], FEW_SKILLS)
+        best_tools = await self._encoders.rank(query, [f"{tool.name}: {tool.description}" for tool in tools], FEW)
+        best_skills = await self._encoders.rank(query, [f"{one.name}: {one.description}" for one in skills], FEW_SKILLS)
         return Offered(agent, tuple(tools[at].name for at in best_tools), tuple(skills[at].name for at in best_skills))
 
     async def warm_up(self) -> None:
-        await self._library.likeness("tool", [])
+        await self._encoders.likeness("tool", [])
 
     async def evident(self, query: str, tools: Sequence[ToolSpec]) -> tuple[str, ...]:
         """The tool that a question all but names, if there is one."""
         order = "" if query.rstrip().endswith(("?", "？")) else "_".join(query.casefold().split()[:8])
         if named := [tool.name for tool in tools if order.startswith(f"{tool.name.casefold()}_")]:  # "Run Python to…"
             return (max(named, key=len),)
-        scores = await self._library.likeness(query, [f"{tool.name}: {tool.description}" for tool in tools])
+        scores = await self._encoders.likeness(query, [f"{tool.name}: {tool.description}" for tool in tools])
         best = max(range(len(tools)), key=scores.__getitem__)
         return (tools[best].name,) if scores[best] >= EVIDENT else ()
 

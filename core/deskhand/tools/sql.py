@@ -9,8 +9,8 @@ import time
 from functools import lru_cache
 from pathlib import Path
 
-from deskhand.library.blocks import UnreadableError
-from deskhand.library.readers import sheets
+from deskhand.documents.blocks import UnreadableError
+from deskhand.documents.readers import sheets
 from deskhand.tools import columns
 from deskhand.tools.tables import identifier
 

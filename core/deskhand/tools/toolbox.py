@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
+from deskhand.documents.reader import DocumentReader
+from deskhand.inference.service import Inference
 from deskhand.library.library import Library
 from deskhand.mcp.connection import Connection
 from deskhand.mcp.servers import Servers
@@ -39,16 +41,22 @@ class Toolbox:
         secrets: Secrets,
         http: Http,
         library: Library,
+        reader: DocumentReader,
+        inference: Inference,
         models: Models,
         guards: Guards,
         servers: Servers,
     ) -> None:
         self._preferences, self._library, self.servers = preferences, library, servers
-        self.permissions, self.skills, self.router = Permissions(database), Skills(home, preferences), Router(library)
+        self.permissions, self.skills, self.router = (
+            Permissions(database),
+            Skills(home, preferences),
+            Router(inference.encoders),
+        )
         self.gate, self.documents = Gate(self.permissions, guards), Documents(library, models, guards)
-        self.files = Files(home, preferences, library, guards.local_only)
+        self.files = Files(home, preferences, reader, guards.local_only)
         self.memory = Memory(Items(database, "fact", str), guards.local_only)
-        self._tables, self._web = Tables(self.documents), Web(preferences, secrets, http, library)
+        self._tables, self._web = Tables(self.documents), Web(preferences, secrets, http, reader)
         self._adapted: dict[str, tuple[Connection, object, bool, list[Tool]]] = {}
         self.built_in = (
             *(*self.documents.tools, self._tables.tool, calculator.TOOL, *self.files.tools, self._web.search),

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode, urljoin, urlsplit
 
-from deskhand.library.library import Library
+from deskhand.documents.reader import DocumentReader
 from deskhand.middleware.base import Result
 from deskhand.protocol.base import DeskhandError
 from deskhand.settings.secrets import Secrets
@@ -51,8 +51,8 @@ def is_public(text: str) -> bool:
 
 
 class Web:
-    def __init__(self, preferences: Preferences, secrets: Secrets, http: Http, library: Library) -> None:
-        self._preferences, self._secrets, self._http, self._library = preferences, secrets, http, library
+    def __init__(self, preferences: Preferences, secrets: Secrets, http: Http, reader: DocumentReader) -> None:
+        self._preferences, self._secrets, self._http, self._reader = preferences, secrets, http, reader
         about = ("fetch_page", "Read a web page.", parameters("url", url=""))
         self.fetch = Tool(*about, self._fetch, self._preview_fetch, "send", leaves=True)
         about = ("search_web", "Search the web.", parameters("query", query=""))
@@ -114,7 +114,7 @@ class Web:
         kind = response.headers.get("content-type", "text/html").partition(";")[0].strip().lower()
         with tempfile.TemporaryDirectory(prefix="deskhand-") as folder:
             await asyncio.to_thread((path := Path(folder, "page" + _SUFFIXES.get(kind, ".txt"))).write_bytes, body)
-            return Result(await self._library.text(str(path)))
+            return Result(await self._reader.text(str(path)))
 
 
 def _parsed(text: str) -> "httpx2.URL":

@@ -10,7 +10,7 @@ from deskhand.protocol.activity import AuditEntry, AuditFilter, Moment, TurnSumm
 from deskhand_desktop.activity.spending import SpendingTab
 from deskhand_desktop.chat.steps import show_sent
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import WIDE, column, fill, row
 from deskhand_desktop.ui.table import Column, Table
@@ -23,7 +23,7 @@ _PERIODS = {"Any time": 0, "The last day": 1, "The last week": 7, "The last mont
 
 def _said(kind: str, text: str) -> str:
     """What a summary quotes stays as it is."""
-    return text if kind in ("asked", "requested") else message(text, nested=kind not in ("answered", "finished"))
+    return text if kind in ("asked", "requested") else translated(text, nested=kind not in ("answered", "finished"))
 
 
 def activity_page(link: Link) -> Tabs:
@@ -51,9 +51,9 @@ class TurnsTab(QWidget):
         self.timeline: Table[Moment] = Table(
             Column(tr("At"), lambda one: f"{one.at:.2f} s", 90),
             Column(tr("Step"), lambda one: tr(EVENT_KINDS.get(one.kind, one.kind)), 130),
-            Column(tr("Who"), lambda one: message(one.who), 130),
+            Column(tr("Who"), lambda one: translated(one.who), 130),
             Column(tr("Tool"), lambda one: one.tool, 140),
-            Column(tr("What"), lambda one: _said(one.kind, one.text)),
+            Column(tr("What"), lambda one: _said(one.kind, str(one.text))),
         )
         self._open = Button(
             tr("Open the chat"), on=lambda: link.chat_wanted.emit(self.turns.selected()[0].conversation)
@@ -103,9 +103,9 @@ class AuditTab(QWidget):
         self.table: Table[AuditEntry] = Table(
             Column(tr("When"), lambda one: moment(one.time), 150),
             Column(tr("Step"), lambda one: tr(EVENT_KINDS.get(one.kind, one.kind)), 120),
-            Column(tr("Who"), lambda one: message(one.who), 110),
+            Column(tr("Who"), lambda one: translated(one.who), 110),
             Column(tr("Tool"), lambda one: one.tool, 140),
-            Column(tr("Summary"), lambda one: _said(one.kind, one.summary)),
+            Column(tr("Summary"), lambda one: _said(one.kind, str(one.summary))),
             empty=tr("Nothing matches."),
         )
         verify = Button(tr("Verify"), "shield-check", on=lambda: link.spawn(self._verify()))

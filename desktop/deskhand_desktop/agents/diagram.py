@@ -7,7 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from deskhand.protocol.agents import END, AgentSpec, member_name, names
+from deskhand.common.agents import member_name, names
+from deskhand.protocol.agents import END, AgentSpec
 from deskhand.protocol.calls import HAND_OFF
 from deskhand.protocol.chat import Turn
 from deskhand.protocol.records import Answered, Asked, Finished

@@ -12,7 +12,7 @@ from deskhand_desktop.agents.publishing import PublishSection
 from deskhand_desktop.agents.rollout import RolloutDialog
 from deskhand_desktop.agents.triggers import TriggersSection
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import Scroller, column, form, row
 from deskhand_desktop.ui.tabs import Section, Tabs, entry
@@ -69,10 +69,10 @@ class AgentsSection(Section[tuple[AgentInfo, ...]]):
             if spec and spec.team
             else ()
             if spec
-            else (Label(message(info.problem), "danger", selectable=True),)
+            else (Label(translated(info.problem), "danger", selectable=True),)
         )
         about = spec.description or spec.remote if spec else ""
-        return entry(name, message(about) if info.example else about, tags, *tools, below=below)
+        return entry(name, translated(about) if info.example else about, tags, *tools, below=below)
 
     async def _edit(self, name: str) -> None:
         await edit_agent(self, self.link, await self.link.call(agents.ReadAgent(name)), name)

@@ -6,7 +6,7 @@ from deskhand.protocol import agents
 from deskhand.protocol.agents import Case, CaseResult, Rollout, VersionReport
 from deskhand.protocol.base import Command, DeskhandError
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import form, row
 from deskhand_desktop.ui.table import Column, Table
@@ -105,7 +105,7 @@ class RolloutDialog(dialogs.Form):
                 ""
                 if not result
                 else f"v{result.version}: "
-                + (" ".join(map(message, result.failures)) or tr("passed in {} s").format(result.seconds))
+                + (" ".join(map(translated, result.failures)) or tr("passed in {} s").format(result.seconds))
             )
 
         return Column(

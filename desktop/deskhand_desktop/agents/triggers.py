@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QWidget
 from deskhand.protocol import agents
 from deskhand.protocol.agents import AgentsChanged, Notice, SaveTrigger, Trigger, TriggerInfo
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import form, row
 from deskhand_desktop.ui.tabs import Section, entry
@@ -76,7 +76,7 @@ class TriggersSection(Section[tuple[TriggerInfo, ...]]):
             detail,
             *tools,
             lead=switch,
-            below=(Label(message(info.problem), "danger"),) * bool(info.problem),
+            below=(Label(translated(info.problem), "danger"),) * bool(info.problem),
         )
 
     async def _fire(self, trigger: Trigger) -> None:

@@ -11,7 +11,7 @@ from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.calls import Approval, Decide
 from deskhand.protocol.records import Decision
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui.dialogs import Form
 from deskhand_desktop.ui.layouts import Item, column, panel
 from deskhand_desktop.ui.schema_form import SchemaForm
@@ -46,7 +46,7 @@ class ApprovalDialog(Form):
         title = tr(
             "{} has a question" if approval.is_question else "Did this run?" if unknown else "{} asks to do this"
         ).format(who)
-        summary = Label(visible(message(approval.call.requested.summary, nested=False)), selectable=True)
+        summary = Label(visible(translated(approval.call.requested.summary, nested=False)), selectable=True)
         summary.setMinimumWidth(1)
         super().__init__(
             parent, title, summary, self._details, self.editor, self.text, self.remember, action="", look=""
@@ -117,10 +117,10 @@ class ApprovalDialog(Form):
             parts.append(view := code_area(visible(diff), read_only=True))
             _DiffColours(view.document())
         notes = [
-            tr("“{}” has text from {}, not from you.").format(name, message(source, nested=False))
+            tr("“{}” has text from {}, not from you.").format(name, translated(source, nested=False))
             for name, source in held.borrowed.items()
         ]
         notes += [tr(UNKNOWN_CALL)] * (self.approval.state == "unknown")
         if notes:
             parts.append(panel(column(*(Label(note) for note in notes), gap=4, margins=GAP + 2), "problem"))
-        return [*parts, *(Label(message(warning), "muted") for warning in held.warnings)]
+        return [*parts, *(Label(translated(warning), "muted") for warning in held.warnings)]

@@ -11,8 +11,8 @@ import shiboken6
 from PySide6.QtCore import QByteArray, QEvent, QRectF, Qt, QUrl
 from PySide6.QtGui import QColor, QFontInfo, QImage, QPainter
 
+from deskhand.common.formulas import unwrap
 from deskhand.protocol.base import Value
-from deskhand.protocol.formulas import unwrap
 from deskhand_desktop.ui.rich_text import FittedText
 from deskhand_desktop.ui.theme import tokens
 

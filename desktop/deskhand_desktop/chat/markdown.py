@@ -6,9 +6,9 @@ from collections.abc import Container, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from deskhand.protocol import citations
+from deskhand.common import citations
+from deskhand.common.formulas import FORMULA, unwrap
 from deskhand.protocol.base import Value
-from deskhand.protocol.formulas import FORMULA, unwrap
 
 PIECE_LINES = 40  # prose is cut into pieces, so that streaming redraws only the last
 MAX_HIGHLIGHTED = 30_000

@@ -23,7 +23,7 @@ from deskhand_desktop.chat.turn import TurnView
 from deskhand_desktop.chat.welcome import Welcome
 from deskhand_desktop.library.state import LibraryState
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import centred, column, row
 from deskhand_desktop.ui.theme import GAP
@@ -203,7 +203,7 @@ class ChatPage(QWidget):
         except DeskhandError as error:
             if error.problem.kind != "consent":
                 raise
-            title, cause = tr("Send the images to the cloud?"), Label(message(error.problem.cause))
+            title, cause = tr("Send the images to the cloud?"), Label(translated(error.problem.cause))
         dialog, only_text = dialogs.Form(self, title, cause, action=tr("Send the images"), look="danger"), 2
         dialog.buttons.insertWidget(0, Button(tr("Send only their text"), on=lambda: dialog.done(only_text)))
         if not await dialog.run():

@@ -12,7 +12,7 @@ from deskhand.protocol.records import Answered, Asked, Compacted, Guarded, Noted
 from deskhand_desktop.chat.answer import AnswerView
 from deskhand_desktop.chat.live import LiveAnswer
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.fold import Fold
 from deskhand_desktop.ui.layouts import Flow, clear, column, panel, row
@@ -77,11 +77,11 @@ class Steps(QWidget):
             return []
         match record:
             case Noted():
-                return [Label(message(record.text), "warning", selectable=True)]
+                return [Label(translated(record.text), "warning", selectable=True)]
             case Guarded(action="redacted" | "masked" | "hashed" | "withheld" | "marked" | "retried" | "switched"):
                 return [
                     Label(
-                        f"{message(record.unit)}: {tr(record.action)}. {message(record.detail)}",
+                        f"{translated(record.unit)}: {tr(record.action)}. {translated(record.detail)}",
                         "muted",
                         selectable=True,
                     )
@@ -169,7 +169,7 @@ class _Card(QFrame):
             return f"{own.question.node} · {own.question.agent}".strip(" ·")
         if call.requested.tool == HAND_OFF and call.requested.summary:
             return f"{call.requested.agent} → {call.arguments['agent']}"
-        return visible(message(call.requested.summary, nested=False) or call.requested.tool) + tr(" (edited)") * (
+        return visible(translated(call.requested.summary, nested=False) or call.requested.tool) + tr(" (edited)") * (
             call.edited is not None
         )
 
@@ -227,7 +227,9 @@ class _Card(QFrame):
         if text := arguments_text(call.arguments) if call.requested.tool != ASK_USER else call.arguments["question"]:
             widgets.append(code_area(text, read_only=True))
         if call.finished and call.finished.text:
-            result = call.finished.text if call.finished.outcome in ("ok", "answered") else message(call.finished.text)
+            result = (
+                call.finished.text if call.finished.outcome in ("ok", "answered") else translated(call.finished.text)
+            )
             widgets += [Label(tr("Result"), "muted"), code_area(result[:SHOWN_RESULT], read_only=True)]
         if call.finished and call.finished.passages:
             widgets.append(panel(Flow(*map(self._chip, call.finished.passages))))

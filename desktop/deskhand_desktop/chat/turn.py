@@ -19,7 +19,7 @@ from deskhand_desktop.chat.live import LiveAnswer
 from deskhand_desktop.chat.steps import Steps, show_sent
 from deskhand_desktop.library.hit_card import HitCard
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui.fold import Fold
 from deskhand_desktop.ui.layouts import Flow, clear, column, panel, row
 from deskhand_desktop.ui.theme import COLUMN, GAP
@@ -163,9 +163,9 @@ class TurnView(QWidget):
         return buttons
 
     def _problem(self, problem: Problem, retry: partial[None], *more: Button) -> QWidget:
-        lines = [Label(message(problem.cause), "heading", selectable=True)] + [Label(message(problem.advice))] * bool(
-            problem.advice
-        )
+        lines = [Label(translated(problem.cause), "heading", selectable=True)] + [
+            Label(translated(problem.advice))
+        ] * bool(problem.advice)
         buttons = [*more, Button(tr("Retry"), "arrow-clockwise", on=retry)]
         if problem.kind in ("no_model", "key", "unreachable", "server", "crash", "input") and problem.advice:
             buttons.append(Button(tr("Models"), "cube", on=partial(self._link.page_wanted.emit, "models")))

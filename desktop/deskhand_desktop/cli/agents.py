@@ -52,7 +52,7 @@ async def run_cases(engine: Engine, arguments: argparse.Namespace) -> int:
     results = await engine.call(agents.RunCases(arguments.name, tuple(arguments.versions or live)))
     for result in results:
         verdict = "FAILED" if result.failures else "passed"
-        show(" ".join((f"v{result.version} {verdict}:", result.case.question, *result.failures)))
+        show(" ".join((f"v{result.version} {verdict}:", result.case.question, *map(str, result.failures))))
     return int(any(result.failures for result in results))
 
 

@@ -3,8 +3,9 @@
 import argparse
 import sys
 
+from deskhand.common import citations
 from deskhand.engine import Engine
-from deskhand.protocol import chat, citations
+from deskhand.protocol import chat
 from deskhand.protocol.agents import ReadAgent
 from deskhand.protocol.base import Event
 from deskhand.protocol.calls import ListApprovals
@@ -104,7 +105,7 @@ def report(turn: Turn, as_json: bool, streamed: bool) -> int:
             turn.answer, lambda marker: f"[{order[n]}]" if (n := citations.numbers(marker)[0]) in order else marker[0]
         )
         if problem and passages_only:
-            answer = f"{problem.cause} These are the best passages." if hits else problem.cause
+            answer = f"{problem.cause} These are the best passages." if hits else str(problem.cause)
         show_json({"answer": answer, "citations": [hit_json(hit) for hit in hits]})
     elif passages_only:
         show_hits(hits)

@@ -30,7 +30,7 @@ async def list_entries(engine: Engine, arguments: argparse.Namespace) -> int:
     if arguments.json:
         show_json(msgspec.to_builtins(entries[::-1]))
     for one in () if arguments.json else entries[::-1]:
-        show(" ".join(filter(None, (moment(one.time), one.kind, one.who, one.tool, one.summary))))
+        show(" ".join(filter(None, (moment(one.time), one.kind, str(one.who), one.tool, str(one.summary)))))
     return 0
 
 

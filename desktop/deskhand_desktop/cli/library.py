@@ -5,10 +5,10 @@ import asyncio
 import os
 from collections import deque
 
+from deskhand.common.paths import is_within
 from deskhand.engine import Engine
 from deskhand.protocol import library
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.files import is_within
 from deskhand.protocol.library import Hit
 from deskhand_desktop.cli.output import (
     Commands,

@@ -9,8 +9,8 @@ import os
 import sys
 from collections.abc import Sequence
 
+from deskhand.common.errors import explain
 from deskhand.engine import Engine
-from deskhand.protocol.base import explain
 from deskhand_desktop.cli import agents, approvals, ask, audit, evaluate, library, models, prompts, tools, upkeep
 from deskhand_desktop.cli.output import Handler, say
 

@@ -9,9 +9,9 @@ from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from deskhand.common.decoding import decode
 from deskhand.engine import Engine
-from deskhand.protocol.base import DeskhandError, Event
-from deskhand.protocol.files import decode
+from deskhand.protocol.base import DeskhandError, Event, Text
 from deskhand.protocol.library import DEFAULT_COLLECTION, Hit, IndexProgress
 from deskhand_desktop.wording import progress_text
 
@@ -55,8 +55,8 @@ def show(text: str, end: str = "\n") -> None:
     print(plain(text), end=end, flush=True)
 
 
-def say(text: str) -> None:
-    print(plain(text), file=sys.stderr, flush=True)
+def say(text: Text) -> None:
+    print(plain(str(text)), file=sys.stderr, flush=True)
 
 
 def show_json(value: object) -> None:

@@ -32,12 +32,12 @@ def approval_json(approval: Approval) -> dict[str, object]:
 
 def described(approval: Approval) -> str:
     held, call = approval.held, approval.call
-    lines = [f"{approval.id} {approval.state}: {visible(call.requested.summary)}"]
+    lines = [f"{approval.id} {approval.state}: {visible(str(call.requested.summary))}"]
     if not approval.is_question:
         diff = visible(held.diff) * (call.edited is None)
         lines += [arguments_text(call.arguments) * (not (diff and held.target)), diff]
     lines += [f"“{name}” has text from {source}, not from you." for name, source in held.borrowed.items()]
-    return "\n".join(filter(None, [*lines, *held.warnings, UNKNOWN_CALL * (approval.state == "unknown")]))
+    return "\n".join(filter(None, [*lines, *map(str, held.warnings), UNKNOWN_CALL * (approval.state == "unknown")]))
 
 
 async def decide(engine: Engine, approval: Approval) -> bool:

@@ -12,9 +12,10 @@ from collections.abc import Awaitable, Callable
 from importlib.resources import files
 from pathlib import Path
 
+from deskhand.common.errors import explain
 from deskhand.engine import Engine, command_line
 from deskhand.protocol import agents, calls, chat, library, models, tools
-from deskhand.protocol.base import DeskhandError, explain
+from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.records import Finished
 from deskhand.protocol.upkeep import Diagnose
 from deskhand_desktop.cli.output import show

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
+from deskhand.common.errors import explain
 from deskhand.engine import Engine, home
-from deskhand.protocol.base import explain
 from deskhand.protocol.settings import GetSettings
 from deskhand.protocol.upkeep import Check, Diagnose, MakeBackup, SetProxy
 from deskhand_desktop.cli.output import Commands, add_command, say, show, show_json

@@ -6,7 +6,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QWidget
 
-from deskhand.protocol.guardrails import KINDS, Personal, Review, Rule
+from deskhand.common.personal import KINDS
+from deskhand.protocol.guardrails import Personal, Review, Rule
 from deskhand.protocol.models import ModelInfo
 from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.dialogs import Form
@@ -24,9 +25,9 @@ ACTIONS = {
 
 
 class _Checks(QWidget):
-    def __init__(self, options: Mapping[str, str], chosen: Collection[str]) -> None:
+    def __init__(self, options: Mapping[str, object], chosen: Collection[str]) -> None:
         super().__init__()
-        self.boxes, grid = {name: QCheckBox(tr(title)) for name, title in options.items()}, QGridLayout(self)
+        self.boxes, grid = {name: QCheckBox(tr(str(title))) for name, title in options.items()}, QGridLayout(self)
         grid.setContentsMargins(0, 4, 0, 4)
         for at, (name, box) in enumerate(self.boxes.items()):
             box.setChecked(name in chosen)

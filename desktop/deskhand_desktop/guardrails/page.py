@@ -7,23 +7,15 @@ from typing import TypeVar
 from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from deskhand.common.personal import KINDS, MASKING
 from deskhand.protocol.base import Value
-from deskhand.protocol.guardrails import (
-    KINDS,
-    MASKING,
-    ListReviews,
-    Personal,
-    Review,
-    Rule,
-    SaveGuardrails,
-    TryGuardrails,
-)
+from deskhand.protocol.guardrails import ListReviews, Personal, Review, Rule, SaveGuardrails, TryGuardrails
 from deskhand.protocol.models import ListModels, ModelInfo
 from deskhand.protocol.settings import ChangeSettings, GetSettings, Settings, SettingsChanged
 from deskhand_desktop.guardrails import editors
 from deskhand_desktop.guardrails.editors import ACTIONS, STAGES
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui.layouts import card, form, panel, row
 from deskhand_desktop.ui.tabs import Section, entry
 from deskhand_desktop.ui.widgets import Button, Label, Number, choice, text_area
@@ -65,7 +57,9 @@ class GuardrailsPage(Section[_Shown]):
             tr("Add a review…"), "plus", on=lambda: link.spawn(self._edit(value, Review("", "", enabled=True)))
         )
         rules = [self._unit(value, rule, _rule_text(rule)) for rule in settings.rules]
-        reviews = [self._unit(value, one, f"{tr(STAGES[one.stage])}: {message(one.policy)}") for one in value.reviews]
+        reviews = [
+            self._unit(value, one, f"{tr(STAGES[one.stage])}: {translated(one.policy)}") for one in value.reviews
+        ]
         return [
             self._masking(settings),
             panel(row(Label(tr("Rules"), "heading"), None, add_rule)),
@@ -91,7 +85,7 @@ class GuardrailsPage(Section[_Shown]):
         lists = tr("Your lists have {} and {}.").format(
             count(len(own.words), "word"), count(len(own.patterns), "pattern")
         )
-        return card(row(switch, None, edit), Label(f"{tr(MASKING)} {lists}", "muted"))
+        return card(row(switch, None, edit), Label(f"{translated(MASKING)} {lists}", "muted"))
 
     def _unit(self, shown: _Shown, unit: Unit, detail: str) -> QWidget:
         link, switch = self.link, QCheckBox()
@@ -109,7 +103,7 @@ class GuardrailsPage(Section[_Shown]):
         if unit in (*shown.settings.rules, *shown.settings.reviews):
             remove = partial(link.do, _saving(shown.settings, unit, None))
             buttons.append(Button(symbol="trash", look="flat", tip=tr("Remove {}").format(unit.name), on=remove))
-        return entry(message(unit.name), detail[:300], *buttons, lead=switch)
+        return entry(translated(unit.name), detail[:300], *buttons, lead=switch)
 
     def _failures(self, shown: _Shown) -> QWidget:
         retries = Number(shown.settings.retries, 0, 10)
@@ -149,7 +143,7 @@ class GuardrailsPage(Section[_Shown]):
         trial = await self.link.call(TryGuardrails(text, self.stage.currentData(), with_reviews))
         lines = [tr("Blocked.")] if trial.text is None else [tr("After the rules: {}").format(trial.text[:2000])]
         lines += [tr("A cloud model gets: {}").format(trial.to_cloud[:2000])] * (trial.text is not None)
-        self.result.say("\n".join([*lines, *map(message, trial.notes)]), "danger" if trial.text is None else "")
+        self.result.say("\n".join([*lines, *map(translated, trial.notes)]), "danger" if trial.text is None else "")
 
 
 def _saving(settings: Settings, old: Rule | Review, new: Rule | Review | None) -> SaveGuardrails:
@@ -163,5 +157,5 @@ def _saving(settings: Settings, old: Rule | Review, new: Rule | Review | None) -
 
 
 def _rule_text(rule: Rule) -> str:
-    found = ", ".join([*(tr(KINDS[kind]) for kind in rule.kinds), *rule.words[:10], *rule.patterns[:3]])
+    found = ", ".join([*(translated(KINDS[kind]) for kind in rule.kinds), *rule.words[:10], *rule.patterns[:3]])
     return f"{tr(ACTIONS[rule.action])} · {', '.join(tr(STAGES[stage]) for stage in rule.stages)} · {found}"

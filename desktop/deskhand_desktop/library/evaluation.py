@@ -9,7 +9,7 @@ from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.evaluation import Evaluate, EvaluationProgress, Setting, WriteQuestions
 from deskhand.protocol.library import CollectionStatus, IndexProgress, Method
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.chart import BarChart
 from deskhand_desktop.ui.layouts import column, panel, row
@@ -136,7 +136,7 @@ class EvaluationDialog(QDialog):
             self.dataset.setText(path)
 
     def _progress(self, event: EvaluationProgress) -> None:
-        self.status.say(f"{message(event.step)}: {event.done} / {event.total}")
+        self.status.say(f"{translated(event.step)}: {event.done} / {event.total}")
 
     def _indexing(self, event: IndexProgress) -> None:
         if self._busy and event.progress.stage != "idle":

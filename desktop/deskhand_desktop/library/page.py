@@ -17,7 +17,7 @@ from deskhand_desktop.library.hit_card import HitCard
 from deskhand_desktop.library.progress import ProgressCard
 from deskhand_desktop.library.state import LibraryState
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import Flow, clear, column, panel, row
 from deskhand_desktop.ui.table import Column, Table
@@ -37,7 +37,9 @@ _STATES = {
 
 
 def _state(file: FileInfo) -> str:
-    return tr(_STATES[file.state][0]) + (f": {message(file.reason)}" if file.reason and file.state != "waiting" else "")
+    return tr(_STATES[file.state][0]) + (
+        f": {translated(file.reason)}" if file.reason and file.state != "waiting" else ""
+    )
 
 
 class LibraryPage(QWidget):

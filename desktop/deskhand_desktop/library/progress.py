@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame
 
 from deskhand.protocol.library import CollectionStatus, PauseIndexing, Progress
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui.layouts import column, row
 from deskhand_desktop.ui.widgets import Bar, Button, Label, styled
 from deskhand_desktop.wording import collection_name, progress_text
@@ -30,7 +30,7 @@ class ProgressCard(QFrame):
         self._failed = bool(self._retry and progress.problem and not (working or self._paused))
         if self._failed:
             self.text.say(
-                f"{message(progress.problem)} " + tr("What has been read can be searched meanwhile."), "warning"
+                f"{translated(progress.problem)} " + tr("What has been read can be searched meanwhile."), "warning"
             )
             self.button.present(tr("Retry"), "arrow-clockwise")
         elif working:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import Box, Hit, PageView, TextView, ViewBlock, ViewSource
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui.layouts import column, row
 from deskhand_desktop.ui.rich_text import RichText
 from deskhand_desktop.ui.theme import GAP, LIGHT
@@ -90,7 +90,7 @@ class SourcePane(QFrame):
             self.view = await self._link.call(ViewSource(hit, page, int(self._width() * self.devicePixelRatio())))
         except DeskhandError as error:
             self.view = TextView((ViewBlock("text", (hit.body,)),), partial=False)
-            note = f"{message(error)} {tr('This is the passage as it was indexed:')}"
+            note = f"{translated(error)} {tr('This is the passage as it was indexed:')}"
         view, paged = self.view, isinstance(self.view, PageView)
         for button in (self._back, self._next, self._magnify):
             button.setVisible(paged)

@@ -12,7 +12,7 @@ from deskhand.protocol.models import CatalogModel, Offers
 from deskhand.protocol.settings import SettingsChanged
 from deskhand_desktop.link import Link
 from deskhand_desktop.models.download import Download, download_of
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui.layouts import card, column, row
 from deskhand_desktop.ui.table import Column, Table
 from deskhand_desktop.ui.tabs import Section
@@ -83,7 +83,7 @@ class CatalogSection(Section[Offers]):
 
     def _choose(self) -> None:
         for model in self.table.selected()[:1]:
-            self.about.setText(f"{model.repository} · {message(model.summary)}")
+            self.about.setText(f"{model.repository} · {translated(model.summary)}")
             titles = [
                 f"{one.label} · {size_text(one.bytes)} · {fit_text(one.fit)}" if one.fit else "" for one in model.files
             ]

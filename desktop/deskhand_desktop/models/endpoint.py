@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
+from deskhand.common.personal import MASKING
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.guardrails import MASKING
 from deskhand.protocol.models import ConnectEndpoint, Endpoint, ListPresets, Preset, ProbeEndpoint, TestEndpoint
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui.dialogs import Form
 from deskhand_desktop.ui.layouts import form, row
 from deskhand_desktop.ui.widgets import Button, Label, choice, field, refill
@@ -27,7 +27,7 @@ class EndpointDialog(Form):
     ) -> None:
         self._link, self._presets = link, presets
         self.provider = choice(
-            [(message(preset.name), preset.name) for preset in presets], saved.preset if saved else None
+            [(translated(preset.name), preset.name) for preset in presets], saved.preset if saved else None
         )
         self.name, self.address = field(), field(placeholder="https://…/v1")
         self.key = field(placeholder=tr("Leave empty to keep the saved key") if saved else "", secret=True)
@@ -87,7 +87,7 @@ class EndpointDialog(Form):
     def _explain(self) -> None:
         cloud = tr("Your messages, and the passages found for them, are sent to this provider.")
         keyring = tr("The key is stored in your system's keyring.")
-        self._notice.setText(keyring if self.own.isChecked() else f"{cloud} {tr(MASKING)} {keyring}")
+        self._notice.setText(keyring if self.own.isChecked() else f"{cloud} {translated(MASKING)} {keyring}")
 
     async def _test(self) -> None:
         self.status.say(tr("Sending two short test messages…"))

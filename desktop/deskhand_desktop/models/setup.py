@@ -9,7 +9,7 @@ from deskhand.protocol.models import CatalogModel, ModelInfo, ModelsChanged
 from deskhand_desktop.link import Link
 from deskhand_desktop.models.download import Download, download_of
 from deskhand_desktop.models.endpoint import connect_endpoint
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import Item, card, row
 from deskhand_desktop.ui.theme import GAP
@@ -102,7 +102,7 @@ class SetupPanel(QWidget):
         model = self._offered[self.catalog.currentIndex()]
         file = model.files[model.best]
         self._about.setText(
-            f"{message(model.summary)}\n{size_text(file.bytes)} · {model.licence} · {fit_text(file.fit)}"
+            f"{translated(model.summary)}\n{size_text(file.bytes)} · {model.licence} · {fit_text(file.fit)}"
         )
 
     async def _start_ollama(self) -> None:

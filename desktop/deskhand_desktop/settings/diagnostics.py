@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel
 
 from deskhand.protocol.upkeep import Check, Diagnose
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui.icons import icon
 from deskhand_desktop.ui.layouts import Page, clear, column, panel, row
 from deskhand_desktop.ui.theme import GAP, tokens
@@ -47,9 +47,9 @@ class DiagnosticsPage(Page):
             mark.setPixmap(icon(symbol, getattr(tokens(), colour)).pixmap(18))
             mark.setAccessibleName(tr(CHECK_STATES[check.state]))
             detail.setMinimumWidth(1)  # a long path must not widen the page
-            for place, widget in enumerate((mark, Label(message(check.name), "heading", wrap=False), detail)):
+            for place, widget in enumerate((mark, Label(translated(check.name), "heading", wrap=False), detail)):
                 grid.addWidget(widget, line, place)
-            detail.setText(message(check.detail))
+            detail.setText(translated(check.detail))
             detail.setProperty("look", "danger" if check.state == "failed" else "muted")
         clear(self._results)
         self._results.addWidget(panel(grid, "card"))

@@ -8,12 +8,13 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QLocale, Signal
 from PySide6.QtWidgets import QApplication
 
+from deskhand.common.errors import explain
 from deskhand.engine import Engine, home
-from deskhand.protocol.base import DeskhandError, Problem, explain
+from deskhand.protocol.base import DeskhandError, Problem
 from deskhand_desktop.link import Link
 from deskhand_desktop.settings import backups
 from deskhand_desktop.shell.instance import Instance
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import dialogs, language, theme
 from deskhand_desktop.ui.widgets import Label
 from deskhand_desktop.window import MainWindow
@@ -103,14 +104,14 @@ async def _restored(path: Path | None) -> str:
     try:
         aside = await asyncio.to_thread(backup.restore, path, home())
     except (DeskhandError, OSError) as error:
-        return f"{tr('The backup was not restored.')} {message(explain(error))}"
+        return f"{tr('The backup was not restored.')} {translated(explain(error))}"
     return tr("The backup is restored.") + tr(" What it replaced is in {}.").format(aside) * bool(aside)
 
 
 async def _cannot_start(problem: Problem) -> Path | None:
     theme.apply("system")
     language.apply("system")
-    cause, restore = Label(message(problem), selectable=True), tr("Restore a backup…")
+    cause, restore = Label(translated(problem), selectable=True), tr("Restore a backup…")
     while True:
         dialog = dialogs.Form(None, tr("Deskhand cannot start"), cause, action=restore, look="")
         dialog.cancel.present(tr("Quit"))
@@ -119,4 +120,4 @@ async def _cannot_start(problem: Problem) -> Path | None:
         try:
             return await backups.choose(None)
         except (DeskhandError, OSError) as error:
-            cause = Label(message(explain(error)), selectable=True)
+            cause = Label(translated(explain(error)), selectable=True)

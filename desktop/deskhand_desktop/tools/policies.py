@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QLayout, QMenu
 from deskhand.protocol.records import DECISIONS
 from deskhand.protocol.tools import SetPolicy, ToolInfo
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui.layouts import row
 from deskhand_desktop.ui.widgets import MenuButton, OneLine, add_action, tooltip
 
@@ -39,7 +39,7 @@ def tool_row(link: Link, tool: ToolInfo) -> QLayout:
     switch.setChecked(policy.mode != "forbid")
     switch.setMinimumWidth(150)
     switch.toggled.connect(lambda on: link.do(SetPolicy(tool.name, None if on else "forbid", policy.decisions)))
-    description = tool.description if tool.server else message(tool.description)
+    description = str(tool.description) if tool.server else translated(tool.description)
     about = OneLine(" ".join(description.split()), "muted")
     about.setToolTip(tooltip(description))
     menu = MenuButton(fill, tr(_MODES[policy.mode]), "caret-down", tr("Policy for {}").format(tool.title))

@@ -14,7 +14,7 @@ from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.tools import ChangeServer, ServerInfo, ToolInfo, ToolOverview, ToolsChanged
 from deskhand_desktop.link import Link
 from deskhand_desktop.tools.policies import tool_row
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.fold import Fold
 from deskhand_desktop.ui.layouts import column, form, panel, row
@@ -52,7 +52,10 @@ class ServersSection(Section[ToolOverview]):
             tr("No servers yet. An MCP server gives the assistant more tools, such as your calendar or a database."),
             "muted",
         )
-        return [*[Label(message(value.problem), "danger", selectable=True)] * bool(value.problem), *(cards or [empty])]
+        return [
+            *[Label(translated(value.problem), "danger", selectable=True)] * bool(value.problem),
+            *(cards or [empty]),
+        ]
 
     def _card(self, server: ServerInfo, own: list[ToolInfo]) -> QWidget:
         link, name = self.link, server.name
@@ -73,7 +76,7 @@ class ServersSection(Section[ToolOverview]):
             symbol="arrow-clockwise", look="flat", tip=tr("Restart"), on=partial(link.do, ChangeServer(name, "restart"))
         )
         restart.setEnabled(server.state != "off")
-        below: list[QWidget] = [Label(message(server.problem), "danger", selectable=True)] * bool(server.problem)
+        below: list[QWidget] = [Label(translated(server.problem), "danger", selectable=True)] * bool(server.problem)
         if server.open_secrets:
             move = Button(tr("Move to the keyring"), "lock", on=lambda: link.spawn(self._secure(name)))
             below.append(

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
 from deskhand.protocol import tools
 from deskhand.protocol.tools import ChangeSkill, SkillInfo, ToolsChanged
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import row
 from deskhand_desktop.ui.tabs import Section, entry
@@ -51,11 +51,13 @@ class SkillsSection(Section[tuple[SkillInfo, ...]]):
                 )
             )
         notes = [
-            Label(message(text), look) for text, look in ((skill.problem, "danger"), (skill.warning, "warning")) if text
+            Label(translated(text), look)
+            for text, look in ((skill.problem, "danger"), (skill.warning, "warning"))
+            if text
         ]
         return entry(
             skill.name,
-            skill.description if skill.own else message(skill.description),
+            skill.description if skill.own else translated(skill.description),
             *buttons,
             lead=switch,
             below=tuple(notes),

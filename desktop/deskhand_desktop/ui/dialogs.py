@@ -9,7 +9,7 @@ from PySide6.QtCore import QDir, QStandardPaths
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from deskhand.protocol.base import DeskhandError
-from deskhand_desktop.translation import message, tr
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui.layouts import Item, column, row
 from deskhand_desktop.ui.theme import GAP
 from deskhand_desktop.ui.widgets import Button, Label, text_area
@@ -100,7 +100,7 @@ async def with_consent(parent: QWidget, attempt: Callable[[bool], Awaitable[T]])
         if error.problem.kind != "consent":
             raise
         if not await confirm(
-            parent, tr("Let this text leave your computer?"), message(error.problem.cause), tr("Allow")
+            parent, tr("Let this text leave your computer?"), translated(error.problem.cause), tr("Allow")
         ):
             raise DeskhandError("input", tr("Nothing was changed.")) from error
     return await attempt(True)

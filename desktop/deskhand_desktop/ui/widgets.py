@@ -21,7 +21,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from deskhand_desktop.translation import message, tr
+from deskhand.protocol.base import Text
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui.icons import icon
 from deskhand_desktop.ui.theme import tokens
 
@@ -53,9 +54,9 @@ class Label(QLabel):
         if selectable:
             self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
-    def say(self, text: str, look: str = "muted") -> None:
+    def say(self, text: Text, look: str = "muted") -> None:
         """Show a status, or nothing at all. One from the engine is translated."""
-        styled(self, look).setText(message(text))
+        styled(self, look).setText(translated(text))
         self.setVisible(bool(text))
 
 

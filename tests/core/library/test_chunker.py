@@ -4,7 +4,7 @@ import random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.library.blocks import Block, Document, table_row
+from deskhand.documents.blocks import Block, Document, table_row
 from deskhand.library.chunker import MAX_TOKENS, chunk
 from deskhand.system.text import estimate_tokens
 

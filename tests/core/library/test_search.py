@@ -3,7 +3,7 @@ import pytest
 from msgspec.structs import replace
 
 from deskhand.engine import Engine
-from deskhand.library.encoders import access, prepare, runtime
+from deskhand.inference.encoders import access, prepare, runtime
 from deskhand.library.index import fusion
 from deskhand.protocol import library
 from deskhand.protocol.base import DeskhandError

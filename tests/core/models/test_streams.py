@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deskhand.models.catalog import preset
-from deskhand.models.interface import Delta, Message, Request
+from deskhand.models.interface import ChatMessage, Delta, Request
 from deskhand.models.ollama import address
 from deskhand.models.openai_compatible import OpenAICompatible, Server
 from deskhand.models.thinking import ThinkSplitter
@@ -41,7 +41,9 @@ def test_events_are_parsed_wherever_the_bytes_are_cut():
 
     async def receive():
         backend = OpenAICompatible(Server(http := Http(), Endpoint("test", model.url), preset("Custom"), ""), "m")
-        parts = [part async for part in backend.stream(Request((Message("user", "hi"),))) if isinstance(part, Delta)]
+        parts = [
+            part async for part in backend.stream(Request((ChatMessage("user", "hi"),))) if isinstance(part, Delta)
+        ]
         await http.close()
         return "".join(part.text for part in parts)
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from deskhand.models import prompted
 from deskhand.models.fragments import CallFragments
-from deskhand.models.interface import Delta, Finish, Message, Request, ToolSpec
+from deskhand.models.interface import ChatMessage, Delta, Finish, Request, ToolSpec
 from deskhand.system import schemas
 from deskhand.tools.remote import alias
 from tests.support.scripted import Handler, Loopback
@@ -31,7 +31,9 @@ def test_fragments_merge_however_a_provider_marks_them(calls, step, marked, late
 
 @given(st.sampled_from(["", "Sure. ", "a < b, 读 <tool"]), wishes, st.integers(1, 9))
 def test_prompted_calls_are_split_from_the_text_wherever_the_stream_is_cut(lead, calls, step):
-    written = prompted.as_text(Request((Message("assistant", lead, tuple(prompted.ToolCall(*one) for one in calls)),)))
+    written = prompted.as_text(
+        Request((ChatMessage("assistant", lead, tuple(prompted.ToolCall(*one) for one in calls)),))
+    )
     text, splitter = written.messages[0].content, prompted.CallSplitter(["read", "write"])
     shown = "".join(splitter.feed(text[start : start + step]) for start in range(0, len(text), step))
     rest, found = splitter.finish()
@@ -84,7 +86,7 @@ async def test_a_real_model_without_tool_training_makes_a_valid_call_on_each_bac
             yield Delta("forecast(Paris, 3 days)")
             yield Finish()
 
-    request = Request((Message("user", "What is the weather in Paris for the next 3 days?"),), tools=(tool,))
+    request = Request((ChatMessage("user", "What is the weather in Paris for the next 3 days?"),), tools=(tool,))
     (made,) = [part async for part in prompted.stream(source, request)][-1].calls
     assert (made.name, made.fault, schemas.fault(schema, made.arguments)) == ("forecast", "", "")
 
@@ -108,7 +110,7 @@ async def test_a_tool_that_an_untrained_model_invents_does_not_become_another(at
 
     tools = tuple(ToolSpec(name, "", schemas.parameters()) for name in ("run_python", "calculate"))
     *said, finish = [
-        part async for part in prompted.stream(source, Request((Message("user", "How?"),), tools=tools), True)
+        part async for part in prompted.stream(source, Request((ChatMessage("user", "How?"),), tools=tools), True)
     ]
     assert ("".join(part.text for part in said), [call.name for call in finish.calls]) == (answer, made)
 

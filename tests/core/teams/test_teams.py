@@ -2,10 +2,10 @@ import threading
 
 import pytest
 
+from deskhand.common.citations import MARKER
 from deskhand.protocol import agents, chat
 from deskhand.protocol.agents import Case, Rollout, SaveAgent
 from deskhand.protocol.calls import Decide
-from deskhand.protocol.citations import MARKER
 from deskhand.protocol.guardrails import Price, Rule, SaveGuardrails
 from deskhand.protocol.records import Answered, Asked, Assigned
 from deskhand.teams import state

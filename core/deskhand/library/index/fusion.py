@@ -5,7 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 
-from deskhand.library.terms import FUNCTION_WORDS, TOKEN, is_foreign, query_terms
+from deskhand.system.terms import FUNCTION_WORDS, TOKEN, is_foreign, query_terms
 
 SURE_SHARE, UNSURE_SHARE = 0.2, 0.65  # of the vectors, when a passage has all of the query's words, or none
 PAIR_SHARE = 0.2  # of the keyword score, for words that stand together as they do in the query

@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import PurePath
 
 from deskhand.library.rows import Steer
-from deskhand.library.terms import FUNCTION_WORDS, fold
+from deskhand.system.terms import FUNCTION_WORDS, fold
 from deskhand.system.text import CJK
 
 SUBJECT_WEIGHT = 0.7  # a guess from the text counts for less than the name that the user gave the file

@@ -11,13 +11,14 @@ import msgspec
 import numpy as np
 from lancedb.query import FullTextOperator, MatchQuery
 
+from deskhand.common.paths import is_within
+from deskhand.inference.encoders.values import QueryVector
 from deskhand.library.index import fusion
 from deskhand.library.index.names import Names, forget_names, names
 from deskhand.library.index.tables import PASSAGES, one_of, select, tables
-from deskhand.library.rows import Found, Location, Query, QueryVector, Steer
-from deskhand.library.terms import identifiers, query_terms
-from deskhand.protocol.files import is_within
+from deskhand.library.rows import Found, Location, Query, Steer
 from deskhand.protocol.library import Box, Hit, Method
+from deskhand.system.terms import identifiers, query_terms
 
 T = TypeVar("T")
 

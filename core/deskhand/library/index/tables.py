@@ -19,7 +19,7 @@ from lancedb.expr import col
 from lancedb.index import FTS, BTree, IvfSq
 
 from deskhand.library.rows import Location, Row
-from deskhand.library.terms import terms
+from deskhand.system.terms import terms
 
 PASSAGES = "passages"
 UNINDEXED_ROWS = 3000  # rows outside the text index are searched by a slow scan

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import PurePath
 
+from deskhand.inference.encoders import access
 from deskhand.library import remote
 from deskhand.library.catalog import File
-from deskhand.library.encoders import access
 from deskhand.library.indexing.pool import ReaderPool
 from deskhand.library.rows import Reading
 from deskhand.library.shelf import Meter, Shelf

@@ -5,14 +5,14 @@ import contextlib
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 
+from deskhand.common.errors import explain
+from deskhand.inference.encoders.access import Encoders
 from deskhand.library import remote
-from deskhand.library.encoders.access import Encoders
 from deskhand.library.indexing import scan
 from deskhand.library.indexing.enrich import Enrichment
 from deskhand.library.indexing.pool import ReaderPool
 from deskhand.library.indexing.text import TextStage
 from deskhand.library.shelf import Shelf
-from deskhand.protocol.base import explain
 from deskhand.protocol.library import Collection
 from deskhand.system.priority import Foreground
 from deskhand.system.tasks import cancel

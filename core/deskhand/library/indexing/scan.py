@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
+from deskhand.common.paths import is_within
 from deskhand.library.catalog import Changes, Known, Stamp
-from deskhand.protocol.files import is_within
 from deskhand.protocol.library import Collection
 from deskhand.system.text import storable
 

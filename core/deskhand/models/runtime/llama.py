@@ -17,7 +17,7 @@ from llama_cpp._ggml import libggml_base_path
 from msgspec.structs import replace
 
 from deskhand.models.builtin import Load, Loaded
-from deskhand.models.interface import MAX_ANSWER, Delta, Finish, Message, Request, too_long
+from deskhand.models.interface import MAX_ANSWER, ChatMessage, Delta, Finish, Request, too_long
 from deskhand.models.runtime.sampling import sampler
 from deskhand.models.runtime.states import States, common
 from deskhand.models.runtime.template import Template
@@ -82,7 +82,7 @@ class _Model:
         """All that comes before the last run of text."""
         llama = self.llama
         if request.shared:
-            opening = replace(request, messages=(*request.messages[: request.shared], Message("user", "\0")))
+            opening = replace(request, messages=(*request.messages[: request.shared], ChatMessage("user", "\0")))
             size = common(self.template.tokens(self.template.text(opening).partition("\0")[0]), pieces[0][0][:-1])
             if llama.n_tokens <= size and self.states.lacks_opening(tokens[:size]):
                 llama.eval(tokens[llama.n_tokens : size])

@@ -5,7 +5,7 @@ import re
 import llama_cpp
 from llama_cpp.llama_chat_format import CHATML_CHAT_TEMPLATE, Jinja2ChatFormatter
 
-from deskhand.models.interface import Message, Request
+from deskhand.models.interface import ChatMessage, Request
 
 IMAGE = "<__media__>"  # llama.cpp's marker
 
@@ -38,7 +38,7 @@ class Template:
         start = self._llama.token_bos()
         return [start, *tokens] if self._adds_start and tokens[:1] != [start] else tokens
 
-    def _content(self, message: Message) -> str:
+    def _content(self, message: ChatMessage) -> str:
         # A control token spelled out in a message would start a new role: a zero-width space keeps it text.
         return IMAGE * len(message.images) + self._controls.sub(lambda m: f"{m[0][0]}\u200b{m[0][1:]}", message.content)
 

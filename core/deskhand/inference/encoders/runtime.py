@@ -14,7 +14,7 @@ import numpy as np
 import onnxruntime
 import tokenizers
 
-from deskhand.library.rows import QueryVector
+from deskhand.inference.encoders.values import QueryVector
 from deskhand.protocol.base import Value
 from deskhand.system.worker import usable_cores
 

@@ -9,9 +9,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from deskhand.library.encoders import runtime
-from deskhand.library.encoders.runtime import Array
-from deskhand.library.terms import TOKEN, query_terms, terms
+from deskhand.inference.encoders import runtime
+from deskhand.inference.encoders.runtime import Array
+from deskhand.system.terms import TOKEN, query_terms, terms
 
 MAX_TOKENS, STEM = 128, 5
 WHOLE, QUERY_WORDS, TEXT_WORDS, KEYWORDS = 0.25, 0.75, 0.65, 0.12

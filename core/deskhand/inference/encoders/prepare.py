@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from deskhand.library.encoders import runtime
+from deskhand.inference.encoders import runtime
 from deskhand.protocol.base import DeskhandError
 
 MIN_AGREEMENT = 0.97  # cosine between the int8 graph and the float32 weights
@@ -50,7 +50,7 @@ def prepare(name: str, files: dict[str, str]) -> None:
 
 
 def _convert(name: str, spec: runtime.Spec, weights: Path, config: dict[str, Any]) -> None:
-    from deskhand.library.encoders.bert import MODEL_TYPES, Bert
+    from deskhand.inference.encoders.bert import MODEL_TYPES, Bert
 
     if config.get("model_type") not in MODEL_TYPES or not config.get("hidden_act", "gelu").startswith("gelu"):
         raise DeskhandError("input", f"{name} is not a BERT-family model.", "Choose a repository with an ONNX file.")

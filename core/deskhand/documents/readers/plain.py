@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from deskhand.library.blocks import Block, Document, UnreadableError
-from deskhand.library.readers import text_bytes
-from deskhand.protocol.files import decode
+from deskhand.common.decoding import decode
+from deskhand.documents.blocks import Block, Document, UnreadableError
+from deskhand.documents.readers import text_bytes
 
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----(\s|\\n)[^-]{60}|^PuTTY-User-Key-File")
 _FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---\n", re.DOTALL)
@@ -42,7 +42,7 @@ def read_text(path: Path) -> Document:
 def read_markdown(path: Path) -> Document:
     from markdown_it import MarkdownIt
 
-    from deskhand.library.readers import markup
+    from deskhand.documents.readers import markup
 
     text = load(path)
     front = _FRONT_MATTER.match(text)

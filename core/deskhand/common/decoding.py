@@ -1,14 +1,4 @@
-"""Two conventions about files that the engine and the shells must agree on."""
-
-import os
-
-
-def is_within(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
-
-
-def is_image(path: str) -> bool:
-    return path.lower().endswith((".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff"))
+"""Bytes as text."""
 
 
 def encoding_of(data: bytes) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 import pymupdf
 
-from deskhand.library.blocks import Block, Document, UnreadableError, table_row
+from deskhand.documents.blocks import Block, Document, UnreadableError, table_row
 from deskhand.protocol.base import Value
 from deskhand.system.text import CJK
 

@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from deskhand.library.blocks import Block, Document
+from deskhand.documents.blocks import Block, Document
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".gif", ".webp")
 _SMALLEST_PICTURE = 3000  # bytes; below this are bullets and icons

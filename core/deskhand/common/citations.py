@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from deskhand.protocol.formulas import FORMULA
+from deskhand.common.formulas import FORMULA
 
 MARKER = re.compile(r"[\[【]\^?([1-9]\d{0,3}(?: ?[,，、;] ?[1-9]\d{0,3})*)[\]】](?!\()")
 _CODE_OR_MARKER = re.compile(

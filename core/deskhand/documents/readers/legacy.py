@@ -7,8 +7,8 @@ from pathlib import Path
 
 import psutil
 
-from deskhand.library import office, readers
-from deskhand.library.blocks import Document, UnreadableError
+from deskhand.documents import office, readers
+from deskhand.documents.blocks import Document, UnreadableError
 
 TIME_LIMIT = 50
 _TARGETS = {".doc": "docx", ".wps": "docx", ".ppt": "pptx", ".pps": "pptx", ".dps": "pptx", ".et": "xlsx"}

@@ -7,10 +7,10 @@ from pathlib import Path
 import pymupdf
 import pytest
 
-from deskhand.library import readers, viewing
-from deskhand.library.blocks import UnreadableError
+from deskhand.documents import readers, viewing
+from deskhand.documents.blocks import UnreadableError
+from deskhand.documents.readers import ocr
 from deskhand.library.chunker import chunk
-from deskhand.library.readers import ocr
 from deskhand.protocol.library import Hit, TextView
 from tests.support import files, real
 

@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from deskhand.library.blocks import Block, Document, UnreadableError, table_row
-from deskhand.library.readers import MAX_TEXT_BYTES, plain
+from deskhand.documents.blocks import Block, Document, UnreadableError, table_row
+from deskhand.documents.readers import MAX_TEXT_BYTES, plain
 from deskhand.protocol.base import Value
 
 MAX_CELLS = 20_000_000

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import lxml.etree
 
-from deskhand.library.blocks import Block, Document
-from deskhand.library.readers import images, markup, plain, text_bytes
+from deskhand.documents.blocks import Block, Document
+from deskhand.documents.readers import images, markup, plain, text_bytes
 
 _STYLES = "p[style-name='Title'] => h1:fresh\ncomment-reference => sup"
 SAFE_XML = lxml.etree.XMLParser(resolve_entities=False, huge_tree=True)

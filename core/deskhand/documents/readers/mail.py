@@ -9,10 +9,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deskhand.library import readers
-from deskhand.library.blocks import Block, Document, UnreadableError
-from deskhand.library.readers import markup, plain
-from deskhand.protocol.files import decode
+from deskhand.common.decoding import decode
+from deskhand.documents import readers
+from deskhand.documents.blocks import Block, Document, UnreadableError
+from deskhand.documents.readers import markup, plain
 
 _NESTED_MAIL = (".eml", ".mht", ".mhtml", ".msg")
 

@@ -6,18 +6,26 @@ import os
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from deskhand.library import remote
-from deskhand.library.rows import QueryVector
-from deskhand.library.services import Services
-from deskhand.library.terms import is_foreign
+from deskhand.inference.encoders.values import QueryVector
+from deskhand.inference.sources import ModelSources
 from deskhand.protocol.base import DeskhandError
 from deskhand.system import resources
 from deskhand.system.child import LOW, LOWEST
 from deskhand.system.downloads import download
 from deskhand.system.tasks import cancel
-from deskhand.system.worker import Worker
+from deskhand.system.terms import is_foreign
+from deskhand.system.worker import RemoteModule, Worker
 
+if TYPE_CHECKING:
+    from deskhand.inference.encoders import prepare, ranking, runtime
+else:
+    prepare = RemoteModule("deskhand.inference.encoders.prepare")
+    ranking = RemoteModule("deskhand.inference.encoders.ranking")
+    runtime = RemoteModule("deskhand.inference.encoders.runtime")
+
+MAX_QUERY = 4000  # characters
 FETCH_SECONDS = 8
 _FILES = [
     ["config.json"],
@@ -38,8 +46,8 @@ def is_remote(name: str) -> bool:
 
 
 class Encoders:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, sources: ModelSources) -> None:
+        self._sources = sources
         self._questions = Worker("embedder", threads=2)
         self._bulk = Worker("embedder", threads=2, nice=LOWEST, idle=10)
         self._preparing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -47,49 +55,52 @@ class Encoders:
 
     async def ready(self, name: str) -> bool:
         """Loads the model for questions, if it has been downloaded."""
-        return is_remote(name) or await self._questions.call(remote.runtime.load, name)
+        return is_remote(name) or await self._questions.call(runtime.load, name)
 
     async def prepare(self, name: str, report: Callable[[int, int], None]) -> None:
         """Download and convert a model, unless that was done before."""
         async with self._preparing[name]:
-            if is_remote(name) or await self._bulk.call(remote.runtime.is_prepared, name):
+            if is_remote(name) or await self._bulk.call(runtime.is_prepared, name):
                 return
             if os.path.isabs(name):
                 files = await asyncio.to_thread(_files_in, Path(name))
             else:
-                files = await download(name, _FILES, self._services.hub_url(), report)
+                files = await download(name, _FILES, self._sources.hub_url(), report)
             converter = Worker("model converter", nice=LOW)  # its memory goes back when it exits
             try:
-                await converter.call(remote.prepare.prepare, name, files)
+                await converter.call(prepare.prepare, name, files)
             finally:
                 await converter.close()
 
     async def passages(self, name: str, texts: list[str]) -> list[bytes]:
         if is_remote(name):
-            return await (await self._services.remote_encoder(name)).embed(texts)
-        return await self._bulk.call(remote.runtime.embed_passages, name, texts)
+            return await (await self._sources.remote_encoder(name)).embed(texts)
+        return await self._bulk.call(runtime.embed_passages, name, texts)
 
     async def query(self, name: str, text: str) -> QueryVector | None:
         if is_remote(name):
             return QueryVector(name, (await self.passages(name, [text]))[0])
-        return await self._questions.call(remote.runtime.embed_query, name, text)
+        return await self._questions.call(runtime.embed_query, name, text)
 
     async def scores(self, name: str, query: str, texts: list[str]) -> list[float] | None:
         if is_remote(name):
-            return await (await self._services.remote_encoder(name)).score(query, texts)
-        return await self._questions.call(remote.runtime.score, name, query, texts)
+            return await (await self._sources.remote_encoder(name)).score(query, texts)
+        return await self._questions.call(runtime.score, name, query, texts)
 
     async def rank(self, query: str, texts: list[str], top: int) -> list[int]:
-        """By keywords alone until the embedder has been fetched, which is tried once."""
+        """The positions of the best texts. By keywords alone until the embedder is fetched, which is tried once."""
+        if not texts:
+            return []
+        query = query[:MAX_QUERY]
         english, multilingual = default("english_embedder"), default("multilingual_embedder")
         if not self._fetching:
             self._fetching = asyncio.ensure_future(self._fetch(english))
             await asyncio.wait([self._fetching], timeout=FETCH_SECONDS)
         foreign = is_foreign(query) and await self.ready(multilingual)
-        return await self._questions.call(remote.ranking.rank, multilingual if foreign else english, query, texts, top)
+        return await self._questions.call(ranking.rank, multilingual if foreign else english, query, texts, top)
 
     async def likeness(self, query: str, texts: list[str]) -> list[float]:
-        return await self._questions.call(remote.ranking.likeness, default("english_embedder"), query, texts)
+        return await self._questions.call(ranking.likeness, default("english_embedder"), query[:MAX_QUERY], texts)
 
     async def _fetch(self, name: str) -> None:
         with contextlib.suppress(DeskhandError):

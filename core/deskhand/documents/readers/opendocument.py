@@ -7,9 +7,9 @@ from typing import Any
 
 import lxml.etree
 
-from deskhand.library.blocks import Block, Document, table_row
-from deskhand.library.readers import images
-from deskhand.library.readers.word import SAFE_XML
+from deskhand.documents.blocks import Block, Document, table_row
+from deskhand.documents.readers import images
+from deskhand.documents.readers.word import SAFE_XML
 
 _NAMESPACE = "{urn:oasis:names:tc:opendocument:xmlns:%s:1.0}%s"
 

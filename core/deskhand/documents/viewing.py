@@ -7,8 +7,8 @@ import itertools
 import re
 from pathlib import Path
 
-from deskhand.library import readers
-from deskhand.library.blocks import Block, UnreadableError
+from deskhand.documents import readers
+from deskhand.documents.blocks import Block, UnreadableError
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import Box, Hit, PageView, TextView, ViewBlock
 from deskhand.system.text import storable
@@ -60,7 +60,7 @@ def locate(passage: str, pieces: list[str], near: int = 0) -> dict[int, tuple[in
 def _pdf_page(hit: Hit, number: int, width: int) -> PageView:
     import pymupdf
 
-    from deskhand.library.readers import pdf
+    from deskhand.documents.readers import pdf
 
     with pdf.open_pdf(Path(hit.path)) as document:
         number = max(1, min(number, document.page_count))
@@ -79,7 +79,7 @@ def _pdf_page(hit: Hit, number: int, width: int) -> PageView:
 
 
 def _image(hit: Hit, number: int, width: int) -> PageView:
-    from deskhand.library.readers import images
+    from deskhand.documents.readers import images
 
     pages = len(readers.read(Path(hit.path)).scans)
     image, picture = images.upright(Path(hit.path), number := max(1, min(number, pages))), io.BytesIO()
@@ -119,7 +119,7 @@ def _view_block(block: Block, marks: list[tuple[int, int, int]]) -> ViewBlock:
 
 def for_a_model(path: str) -> str:
     """An image as a JPEG in base64: upright, no larger than models use, and without the place where it was taken."""
-    from deskhand.library.readers.images import upright
+    from deskhand.documents.readers.images import upright
 
     image, data = upright(Path(path)), io.BytesIO()
     image.thumbnail((MODEL_PIXELS, MODEL_PIXELS))

@@ -6,7 +6,7 @@ from typing import Any
 
 import pptx
 
-from deskhand.library.blocks import Block, Document, table_row
+from deskhand.documents.blocks import Block, Document, table_row
 
 _SPARSE_SLIDE = 100  # characters; with fewer, the content may be in the slide's pictures
 

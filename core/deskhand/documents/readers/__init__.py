@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-from deskhand.library.blocks import Document, UnreadableError
+from deskhand.documents.blocks import Document, UnreadableError
 
 MAX_FILE_BYTES = 1 << 30
 MAX_TEXT_BYTES = 100 << 20  # of a file that is all text; zipped markup may be five times this

@@ -6,9 +6,9 @@ from typing import Any
 import lxml.etree
 import lxml.html
 
-from deskhand.library.blocks import Block, Document, table_row
-from deskhand.library.readers import text_bytes
-from deskhand.protocol.files import decode
+from deskhand.common.decoding import decode
+from deskhand.documents.blocks import Block, Document, table_row
+from deskhand.documents.readers import text_bytes
 
 _HIDDEN = ("head", "script", "style", "noscript", "template", "nav", "svg", "select", "button")
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}

@@ -8,10 +8,10 @@ from urllib.parse import unquote
 
 import lxml.etree
 
-from deskhand.library.blocks import Document
-from deskhand.library.readers import markup
-from deskhand.library.readers.word import SAFE_XML
-from deskhand.protocol.files import decode
+from deskhand.common.decoding import decode
+from deskhand.documents.blocks import Document
+from deskhand.documents.readers import markup
+from deskhand.documents.readers.word import SAFE_XML
 
 # XHTML may close these in their opening tag; an HTML parser would take the rest of the chapter for their content.
 _EMPTY = re.compile(r"<(title|script|style|textarea)\b[^<>]*/>")

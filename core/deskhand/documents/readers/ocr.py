@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from PIL import Image, UnidentifiedImageError
 
-from deskhand.library.blocks import Block, Document
-from deskhand.library.readers import READERS, images
+from deskhand.documents.blocks import Block, Document
+from deskhand.documents.readers import READERS, images
 from deskhand.protocol.library import Box
 from deskhand.system.worker import usable_cores
 
@@ -35,7 +35,7 @@ def read(path: Path, number: int) -> Document:
     """One of the pages, slides or pictures that a document's `scans` named."""
     reader = READERS[path.suffix.lower()]
     if reader == "pdf.read":
-        from deskhand.library.readers import pdf
+        from deskhand.documents.readers import pdf
 
         with pdf.open_pdf(path) as document:
             page = document[number - 1]
@@ -46,7 +46,7 @@ def read(path: Path, number: int) -> Document:
         page = number if len(images.read(path).scans) > 1 else None
         return Document([Block(text, page=page, box=box) for text, box in _lines(images.upright(path, number))])
     if reader == "slides.read":
-        from deskhand.library.readers import slides
+        from deskhand.documents.readers import slides
 
         texts = map(_picture_text, slides.pictures(path, number))
         return Document([Block(text, page=number, place=f"slide {number}") for text in texts])

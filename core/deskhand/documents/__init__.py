@@ -1,0 +1,1 @@
+"""Reading files: every format as blocks of text, and pages as pictures."""

@@ -1,0 +1,35 @@
+"""Reading one file for someone who waits: a tool, a model or the source pane."""
+
+from typing import TYPE_CHECKING
+
+from deskhand.inference.service import Inference
+from deskhand.protocol.library import Hit, PageView, TextView
+from deskhand.system.worker import RemoteModule, Worker
+
+if TYPE_CHECKING:
+    from deskhand.documents import viewing, whole_text
+else:
+    viewing = RemoteModule("deskhand.documents.viewing")
+    whole_text = RemoteModule("deskhand.documents.whole_text")
+
+MIN_WIDTH = 200  # pixels
+MAX_WIDTH = 3000
+
+
+class DocumentReader:
+    def __init__(self, inference: Inference) -> None:
+        self._inference = inference
+        self._viewer = Worker("viewer", idle=120, limit=60)
+
+    async def text(self, path: str) -> str:
+        return await self._viewer.call(whole_text.text, path)
+
+    async def picture(self, path: str) -> str:
+        """An image as a model takes it: a JPEG in base64."""
+        return await self._viewer.call(viewing.for_a_model, path)
+
+    async def view(self, hit: Hit, page: int | None, width: int) -> PageView | TextView:
+        return await self._viewer.call(viewing.view, hit, page, max(MIN_WIDTH, min(width, MAX_WIDTH)))
+
+    async def close(self) -> None:
+        await self._viewer.close()

@@ -1,0 +1,1 @@
+"""Running small models: downloading, loading and queueing them."""
