@@ -64,4 +64,4 @@ class GuardrailCommands:
                 await (reviews.before_agent if command.stage == "input" else reviews.after_agent)(scope, text)
         except DeskhandError as error:
             return Trial(None, "", tuple(scope.notes or [str(error)]))
-        return Trial(text, (await self._guards.door.masked([text]))[0], tuple(scope.notes))
+        return Trial(text, (await self._guards.masking.masked([text]))[0], tuple(scope.notes))

@@ -12,7 +12,6 @@ from deskhand.inference.encoders.access import is_remote
 from deskhand.inference.sources import RemoteEncoder
 from deskhand.library import storage
 from deskhand.library.library import Library, checked_paths
-from deskhand.middleware.base import Scope
 from deskhand.middleware.guards import Guards
 from deskhand.middleware.local_only import Areas
 from deskhand.models.registry import Models
@@ -45,12 +44,10 @@ class LibraryServices:
         return self._preferences.current.hub_url
 
     async def remote_encoder(self, name: str) -> RemoteEncoder:
-        return await self._models.encoder(name, self._guards().door.masked)
+        return await self._models.encoder(name, self._guards().masking.masked)
 
     async def write(self, prompt: str, max_tokens: int, cloud_allowed: bool) -> str:
-        scope = Scope()
-        scope.private = not cloud_allowed  # which also rules out a fallback to the cloud
-        model, _ = await self._guards().open(None, scope)
+        model = await self._guards().open_outside_chat(None, holds_local_only=not cloud_allowed)
         if not (model.info.local or cloud_allowed):
             cause = f"Writing context would send this collection's text to {model.info.provider}."
             raise DeskhandError("consent", cause, "Confirm that in its settings, or choose a local model.")

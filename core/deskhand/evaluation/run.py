@@ -18,7 +18,6 @@ from deskhand.evaluation.faithfulness import faithfulness
 from deskhand.evaluation.questions import Question
 from deskhand.inference.encoders.access import is_remote
 from deskhand.library.library import MAX_TOP, Library
-from deskhand.middleware.base import Scope
 from deskhand.middleware.chain import Model
 from deskhand.middleware.guards import Guards
 from deskhand.models.registry import Models
@@ -78,9 +77,9 @@ class EvaluationCommands:
         return "\n".join(lines)
 
     async def _open(self, model: str | None, collection: str) -> Model:
-        scope, roots = Scope(), (await self._library.collections.get(collection)).roots
-        scope.private = (await self._guards.local_only.areas()).overlap(roots)
-        return (await self._guards.open(model, scope))[0]
+        roots = (await self._library.collections.get(collection)).roots
+        local_only = (await self._guards.local_only.areas()).overlap(roots)
+        return await self._guards.open_outside_chat(model, holds_local_only=local_only)
 
     async def _index_copy(
         self, base: Collection, embedder: str | None, command: Evaluate, cleanup: contextlib.AsyncExitStack

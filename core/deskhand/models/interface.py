@@ -56,7 +56,7 @@ class Request(Value):
     shape: dict[str, Any] | None = None  # a JSON Schema that constrains decoding
     owner: str = ""  # whose prompt this is, for the built-in runtime's cache; empty for a side request
     shared: int = 0  # how many of the first messages other chats begin with too
-    witness: Callable[[dict[str, Any]], Awaitable[None]] | None = None  # gets each body just before it is sent
+    on_request: Callable[[dict[str, Any]], Awaitable[None]] | None = None  # gets each body just before it is sent
 
 
 class Delta(Value):

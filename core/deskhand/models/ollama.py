@@ -131,8 +131,8 @@ class OllamaChat:
             body["tools"] = [tool.declaration for tool in request.tools]
         if request.shape:
             body["format"] = request.shape
-        if request.witness:
-            await request.witness(body)
+        if request.on_request:
+            await request.on_request(body)
         calls: list[ToolCall] = []
         try:
             async with contextlib.aclosing(self._server.lines("/api/chat", body)) as chunks:

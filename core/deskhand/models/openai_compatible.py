@@ -108,8 +108,8 @@ class OpenAICompatible:
 
     async def stream(self, request: Request) -> Stream:
         body = self._body(request)
-        if request.witness:
-            await request.witness(body)
+        if request.on_request:
+            await request.on_request(body)
         usage, reason, done, fragments = Usage(), None, False, CallFragments()
         try:
             async with contextlib.aclosing(self._server.chunks(body)) as chunks:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from deskhand.guardrails.masking import Mask
 
 
-class Door(Middleware):
+class CloudMasking(Middleware):
     def __init__(self, preferences: Preferences) -> None:
         self._preferences = preferences
 
@@ -62,7 +62,7 @@ class Door(Middleware):
         first, *rest = (_without_images(old, provider) if old.images else old for old in request.messages)
         if answer.count:
             first = replace(first, content=f"{first.content}\n\n{resources.prompt('placeholders')}")
-        request = replace(request, messages=(first, *rest), witness=partial(call.scope.keep_request, provider))
+        request = replace(request, messages=(first, *rest), on_request=partial(call.scope.keep_request, provider))
         async with contextlib.aclosing(proceed(dataclasses.replace(call, request=request))) as parts:
             async for part in parts:
                 if isinstance(part, Delta):
