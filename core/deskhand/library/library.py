@@ -22,7 +22,7 @@ from deskhand.library.rows import Found
 from deskhand.library.services import Services
 from deskhand.library.shelf import Shelf
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.library import Collection, CollectionStatus, Hit, LibraryChanged, Method
+from deskhand.protocol.library import Collection, CollectionStatus, FileInfo, Hit, LibraryChanged, Method
 from deskhand.settings.secrets import Secrets
 from deskhand.store.collections import Collections
 from deskhand.system.priority import Foreground
@@ -167,6 +167,39 @@ class Library:
             found, complete = await self._index.call(remote.search.passages, shelf.location, tuple(paths), most)
             hits, whole = hits | dict.fromkeys(found), whole and complete
         return list(hits), whole
+
+    async def has_passages(self, keys: Sequence[str]) -> bool:
+        return bool(await self.filled(keys))
+
+    async def searchable_paths(self, keys: Sequence[str]) -> list[str]:
+        """The files that have passages, in order and without repeats."""
+        paths: list[str] = []
+        for shelf in await self.filled(keys):
+            paths += [file.path for file in await shelf.catalog.files() if file.passages]
+        return list(dict.fromkeys(paths))
+
+    async def has_file_type(self, keys: Sequence[str], suffixes: Sequence[str]) -> bool:
+        for shelf in await self.filled(keys):
+            if await shelf.catalog.has_type(suffixes):
+                return True
+        return False
+
+    async def attach(self, conversation: str, paths: Sequence[str]) -> list[FileInfo]:
+        """Read files into a collection that only their conversation searches. Returns what became of each."""
+        if not await self.collections.find(conversation):
+            await self.collections.create(conversation, lambda new: replace(new, conversation=conversation))
+        collection = await self.add(conversation, paths)
+        indexer = await self.open(collection.id)
+        await indexer.scan(paths)
+        await indexer.read_text()
+        await indexer.read_scans()
+        files = await indexer.shelf.catalog.files()
+        return [file for file in files if any(is_within(file.path, path) for path in paths)]
+
+    async def enrich(self, key: str) -> None:
+        """Run the stages that follow the text: OCR, written context and vectors."""
+        indexer = await self.open(key)
+        await indexer.enrich()
 
     async def filled(self, keys: Sequence[str]) -> list[Shelf]:
         shelves = dict.fromkeys([(await self.open(key)).shelf for key in keys])
