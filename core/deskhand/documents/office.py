@@ -1,10 +1,10 @@
 """Where LibreOffice is."""
 
-import os
-import shutil
+from deskhand.system import launch
 
 _USUAL_FOLDERS = ("/Applications/LibreOffice.app/Contents/MacOS", r"C:\Program Files\LibreOffice\program")
 
 
 def program() -> str | None:
-    return shutil.which("soffice", path=os.pathsep.join([os.environ.get("PATH", ""), *_USUAL_FOLDERS]))
+    """Can block for a few seconds, so call it off the event loop."""
+    return launch.find("soffice", folders=_USUAL_FOLDERS)

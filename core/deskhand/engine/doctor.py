@@ -105,7 +105,7 @@ class Doctor:
         return "Ollama is running."
 
     async def _office(self) -> str:
-        if not (found := office.program()):
+        if not (found := await asyncio.to_thread(office.program)):
             raise NoteError("LibreOffice was not found. Only .doc, .ppt and WPS files need it.")
         return found
 
@@ -124,7 +124,7 @@ class Doctor:
         for name, entry in entries.items():
             try:
                 if (server := config.server(entry)).command and not (server.disabled or "${" in server.command):
-                    program.command_line(server)
+                    program.prepare(server)
             except DeskhandError as error:
                 problems.append(f"{name}: {error}")
         if problems:

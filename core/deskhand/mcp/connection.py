@@ -143,7 +143,8 @@ class Connection:
             if self._log and not self._closing.is_set():
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(self._log.closed.wait(), 1)
-                if (code := self._log.exit_code) and not problem.startswith("no answer"):
+                code = self._log.exit_code
+                if code is not None and not problem.startswith("no answer"):
                     last = "".join(self.log.splitlines()[:-1][-3:]).strip()
                     problem = f"It exited with code {code}. {shorten(last, 300)}".strip()
             failures = 1 if time.monotonic() - began > STEADY_SECONDS and self.state == "ready" else failures + 1

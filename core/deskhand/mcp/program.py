@@ -6,17 +6,17 @@ import contextlib
 import os
 import re
 import shlex
-import shutil
-import subprocess
 import sys
 import threading
-from functools import cache
+from pathlib import Path
 
+from deskhand.common.messages import message
 from deskhand.mcp.config import Server
 from deskhand.protocol.base import DeskhandError
-from deskhand.system import keeper
+from deskhand.system import keeper, launch
 
 KEPT_CHARACTERS = 20_000
+_READ_BYTES = 65536
 # The SDK passes on only a few variables. Servers also need these, none of which is a key.
 _PASSED = re.compile(
     r"(https?|all|no)_proxy|ssl_cert_(file|dir)|node_extra_ca_certs|requests_ca_bundle|lang|lc_\w+|tz|tmpdir"
@@ -25,38 +25,31 @@ _PASSED = re.compile(
 )
 
 
-@cache
-def _login_path() -> str:
-    """Started from the Dock or a launcher, a program lacks the PATH that the user's shell sets up."""
-    if sys.platform != "win32" and (shell := os.environ.get("SHELL")):
-        with contextlib.suppress(OSError, subprocess.SubprocessError):
-            quiet = subprocess.DEVNULL
-            listed = subprocess.run(
-                [shell, "-ilc", "env"],
-                stdin=quiet,
-                stdout=subprocess.PIPE,
-                stderr=quiet,
-                timeout=5,
-                start_new_session=True,
-            )
-            return "".join(re.findall(r"^PATH=(.*)", os.fsdecode(listed.stdout), re.MULTILINE)[-1:])
-    return ""
-
-
-def command_line(server: Server) -> tuple[list[str], dict[str, str]]:
-    """May block for a few seconds."""
+def prepare(server: Server) -> launch.Program:
+    """What to start for a server. Can block for a few seconds, so call it off the event loop."""
     environment = {name: value for name, value in os.environ.items() if _PASSED.fullmatch(name)} | server.env
-    path, words = environment.get("PATH") or os.environ.get("PATH", ""), [server.command.strip(), *server.args]
-    if not server.args and " " in words[0] and not os.path.exists(words[0]):  # the whole line was typed as the command
+    folder = Path(os.path.expanduser(server.cwd)) if server.cwd else None
+    typed_name, *arguments = _words(server)
+    name = os.path.expanduser(typed_name)
+    if folder and os.path.dirname(name):
+        name = os.path.join(folder, name)
+    program = launch.find(name, path=environment.get("PATH"))
+    if not program:
+        raise DeskhandError(
+            "input",
+            message("mcp.command_not_found", "The command “{command}” was not found.", command=typed_name),
+            message("mcp.install_command", "Install it, or give its full path."),
+        )
+    return launch.prepare(launch.Program((program, *arguments), environment, folder))
+
+
+def _words(server: Server) -> list[str]:
+    """The command and its arguments, even if the whole line was typed as the command."""
+    command = server.command.strip()
+    if not server.args and " " in command and not os.path.exists(command):
         with contextlib.suppress(ValueError):
-            words = shlex.split(words[0], posix=sys.platform != "win32")
-    name = os.path.expanduser(words[0])
-    name = os.path.join(os.path.expanduser(server.cwd), name) if server.cwd and os.path.dirname(name) else name
-    if not shutil.which(name, path=path):
-        path = os.pathsep.join(filter(None, (path, _login_path())))
-    if not (program := shutil.which(name, path=path)):
-        raise DeskhandError("input", f"The command “{words[0]}” was not found.", "Install it, or give its full path.")
-    return keeper.command(os.path.abspath(program), *words[1:]), environment | {"PATH": path}
+            return shlex.split(command, posix=sys.platform != "win32")
+    return [command, *server.args]
 
 
 class ErrorLog:
@@ -64,17 +57,20 @@ class ErrorLog:
 
     def __init__(self) -> None:
         reading, writing = os.pipe()
-        self.pipe, self.text, self.closed = os.fdopen(writing, "w"), "", asyncio.Event()
+        self.pipe = os.fdopen(writing, "w")
+        self.text = ""
+        self.closed = asyncio.Event()
         threading.Thread(target=self._read, args=(reading, asyncio.get_running_loop()), daemon=True).start()
 
     @property
-    def exit_code(self) -> str | None:
-        return keeper.outcome(self.text)[1]
+    def exit_code(self) -> int | None:
+        _, exit_code = keeper.split_exit_code(self.text)
+        return exit_code
 
     def _read(self, reading: int, loop: asyncio.AbstractEventLoop) -> None:
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
         with os.fdopen(reading, "rb", buffering=0) as pipe:
-            while data := pipe.read(65536):
+            while data := pipe.read(_READ_BYTES):
                 self.text = (self.text + decoder.decode(data))[-KEPT_CHARACTERS:]
         with contextlib.suppress(RuntimeError):  # the loop may be gone
             loop.call_soon_threadsafe(self.closed.set)

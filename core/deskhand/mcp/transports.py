@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import os
 import secrets as random
 from collections.abc import AsyncIterator, Awaitable, Callable
 from pathlib import Path
@@ -26,9 +25,11 @@ _STORE_KEY = "mcp sign-ins"
 @contextlib.asynccontextmanager
 async def stdio(server: Server, log: program.ErrorLog) -> AsyncIterator[Any]:
     with log.pipe:
-        (command, *arguments), environment = await asyncio.to_thread(program.command_line, server)
-        folder = server.cwd and os.path.expanduser(server.cwd)
-        parameters = StdioServerParameters(command=command, args=arguments, env=environment, cwd=folder)
+        prepared = await asyncio.to_thread(program.prepare, server)
+        command, *arguments = prepared.command
+        parameters = StdioServerParameters(
+            command=command, args=arguments, env=dict(prepared.environment), cwd=prepared.folder
+        )
         async with stdio_client(parameters, log.pipe) as streams:
             log.pipe.close()  # so that the log ends when the server does
             yield streams

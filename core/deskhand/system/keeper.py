@@ -13,7 +13,9 @@ import time
 
 from deskhand.system import programs
 
-_EXIT_LINE = "\n[exit code {}]"
+# The keeper kills its own process group, so it reports the program's exit code as a last line of standard error.
+_EXIT_PREFIX = "\n[exit code "
+_POLL_SECONDS = 0.3
 
 
 def command(*program: str) -> list[str]:
@@ -21,44 +23,50 @@ def command(*program: str) -> list[str]:
     return [*programs.own(__name__, "-E"), str(os.getpid()), *program]
 
 
-def outcome(output: str) -> tuple[str, str | None]:
+def split_exit_code(output: str) -> tuple[str, int | None]:
     """What the program printed, and its exit code if it has ended."""
-    text, found, code = output.rstrip().rpartition(_EXIT_LINE.partition("{")[0])
-    return (text, code[:-1]) if found and code[:-1].lstrip("-").isdecimal() else (output, None)
+    text, prefix, rest = output.rstrip().rpartition(_EXIT_PREFIX)
+    code = rest.removesuffix("]")
+    if prefix and rest.endswith("]") and code.removeprefix("-").isdecimal():
+        return text, int(code)
+    return output, None
 
 
-def end(keeper: int) -> None:
-    _end_tree(keeper)
+def end(keeper_id: int) -> None:
+    _kill_descendants(keeper_id)
     if sys.platform != "win32":
         with contextlib.suppress(OSError):
-            os.killpg(keeper, signal.SIGKILL)
+            os.killpg(keeper_id, signal.SIGKILL)
 
 
-def _end_tree(root: int) -> None:
+def _kill_descendants(process_id: int) -> None:
     import psutil
 
     with contextlib.suppress(psutil.Error):
-        for process in psutil.Process(root).children(recursive=True):
+        for process in psutil.Process(process_id).children(recursive=True):
             with contextlib.suppress(psutil.Error):
                 process.kill()
 
 
-def main(parent: int, program: list[str]) -> None:
-    child = subprocess.Popen(program, creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0))
-    import psutil
+def main(parent_id: int, program: list[str]) -> None:
+    # Unless the streams are named, Windows gives a program without a window those of a new, hidden console.
+    child = subprocess.Popen(
+        program, stdin=sys.stdin, stdout=sys.stdout, stderr=sys.stderr, creationflags=programs.NO_WINDOW
+    )
+    import psutil  # while the program starts
 
-    def watch() -> None:
+    def watch_parent() -> None:
         with contextlib.suppress(psutil.Error):
-            owner = psutil.Process(parent)
-            while owner.is_running() and owner.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.3)
-        _end_tree(os.getpid())
+            parent = psutil.Process(parent_id)
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(_POLL_SECONDS)
+        _kill_descendants(os.getpid())
 
-    signal.signal(signal.SIGTERM, lambda *_: _end_tree(os.getpid()))
-    threading.Thread(target=watch, daemon=True).start()
+    signal.signal(signal.SIGTERM, lambda *_: _kill_descendants(os.getpid()))
+    threading.Thread(target=watch_parent, daemon=True).start()
     code = child.wait()
     with contextlib.suppress(OSError):
-        print(_EXIT_LINE.format(code), file=sys.stderr, flush=True)
+        print(f"{_EXIT_PREFIX}{code}]", file=sys.stderr, flush=True)
     if sys.platform != "win32" and os.getpgrp() == os.getpid():
         os.killpg(0, signal.SIGKILL)  # what the program left running in the background
 

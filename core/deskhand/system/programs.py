@@ -1,9 +1,11 @@
 """The command lines that start Deskhand's own code, from a Python environment or from an installer's build."""
 
+import subprocess
 import sys
 from pathlib import Path
 
 RUN_MODULE = "--run-module"  # with which the frozen program stands in for `python -m`
+NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # the creation flag that hides a console on Windows
 
 
 def own(module: str, *flags: str) -> list[str]:

@@ -70,9 +70,9 @@ async def _run(script: Path | None, code: str, use: Use) -> Result:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         output, stopped = await _watch(process, seconds)
-        text, exit_code = keeper.outcome(output.decode(errors="replace"))
+        text, exit_code = keeper.split_exit_code(output.decode(errors="replace"))
         read = dict.fromkeys(opened.read_text("utf-8", "replace").splitlines()) if opened.exists() else {}
-    ending = stopped or ("" if exit_code == "0" else f"It ended with exit code {exit_code}.")
+    ending = stopped or ("" if exit_code == 0 else f"It ended with exit code {exit_code}.")
     sources = tuple(path for path in read if not path.startswith(os.path.realpath(name)))
     return Result(f"{text}\n{ending}".strip() or "It printed nothing.", not ending, sources=sources)
 

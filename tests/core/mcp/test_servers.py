@@ -181,10 +181,9 @@ def test_a_command_is_found_on_the_login_shells_path(tmp_path, monkeypatch):
     (shell := tmp_path / "shell").write_text(f"#!/bin/sh\necho Welcome\necho PATH={tmp_path}\n")
     shell.chmod(0o755)
     monkeypatch.setenv("SHELL", str(shell))
-    program._login_path.cache_clear()
-    command, environment = program.command_line(config.Server("npx-like -y 'a b'"))
-    program._login_path.cache_clear()
-    assert (command[-3:], str(tmp_path) in environment["PATH"]) == ([str(tmp_path / "npx-like"), "-y", "a b"], True)
+    prepared = program.prepare(config.Server("npx-like -y 'a b'"))
+    assert prepared.command[-3:] == (str(tmp_path / "npx-like"), "-y", "a b")
+    assert str(tmp_path) in prepared.environment["PATH"]
 
 
 async def test_no_server_outlives_a_killed_deskhand(home):
