@@ -6,47 +6,72 @@ import re
 import time
 from collections.abc import Iterable
 from pathlib import Path, PurePath
+from typing import Literal
 
+from deskhand.common import places
 from deskhand.protocol.activity import Verdict
 from deskhand.protocol.library import DEFAULT_COLLECTION, Collection, Hit, Progress
 from deskhand.protocol.models import EndpointReport, Fit, Hardware, ModelInfo
 from deskhand.protocol.records import Arguments
 from deskhand.protocol.upkeep import Backup, Check
-from deskhand_desktop.translation import tr, translated
+from deskhand_desktop.translation import tr, translatable, translated
 
-_STAGES = {
-    "text": "Reading files: {done:,} of {total:,}",
-    "ocr": "Reading scanned pages: {done:,} of {total:,}",
-    "context": "Writing context: {done:,} of {total:,} passages",
-    "download": "Downloading a search model: {done:,} of {total:,} MB",
-    "vectors": "Adding search by meaning: {done:,} of {total:,} passages",
-}
+Noun = Literal[
+    "chat", "event", "file", "grant", "item", "passage", "pattern", "personal detail", "question", "tool", "word"
+]
+
+MEGABYTE = 1_000_000
+GIGABYTE = 1_000_000_000
+MINUTE = 60
+HOUR = 60 * MINUTE
+SHOWN_HASH_LENGTH = 32
+
 EVENT_KINDS = {
-    "asked": "Question",
-    "shown": "Images",
-    "retrieved": "Retrieval",
-    "sent": "Sent out",
-    "answered": "Model call",
-    "requested": "Tool call",
-    "held": "Held",
-    "decided": "Decision",
-    "started": "Tool started",
-    "finished": "Tool result",
-    "undone": "Undo",
-    "guarded": "Guardrail",
-    "assigned": "Agent",
-    "offered": "Routing",
-    "compacted": "Compaction",
-    "shelved": "Shelving",
-    "noted": "Notice",
-    "rated": "Rating",
-    "ended": "End",
+    "asked": translatable("Question"),
+    "shown": translatable("Images"),
+    "retrieved": translatable("Retrieval"),
+    "sent": translatable("Sent out"),
+    "answered": translatable("Model call"),
+    "requested": translatable("Tool call"),
+    "held": translatable("Held"),
+    "decided": translatable("Decision"),
+    "started": translatable("Tool started"),
+    "finished": translatable("Tool result"),
+    "undone": translatable("Undo"),
+    "guarded": translatable("Guardrail"),
+    "assigned": translatable("Agent"),
+    "offered": translatable("Routing"),
+    "compacted": translatable("Compaction"),
+    "shelved": translatable("Shelving"),
+    "noted": translatable("Notice"),
+    "rated": translatable("Rating"),
+    "ended": translatable("End"),
 }
-VERDICTS = {"fits": "Fits", "tight": "Tight", "too_large": "Too large"}
-CHECK_STATES = {"ok": "OK", "note": "Note", "failed": "Failed"}
-UNKNOWN_CALL = (
+VERDICTS = {"fits": translatable("Fits"), "tight": translatable("Tight"), "too_large": translatable("Too large")}
+CHECK_STATES = {"ok": translatable("OK"), "note": translatable("Note"), "failed": translatable("Failed")}
+UNKNOWN_CALL = translatable(
     "Deskhand stopped while this was running, so it may or may not have taken effect. Check before you run it again."
 )
+_STAGES = {
+    "text": translatable("Reading files: {done:,} of {total:,}"),
+    "ocr": translatable("Reading scanned pages: {done:,} of {total:,}"),
+    "context": translatable("Writing context: {done:,} of {total:,} passages"),
+    "download": translatable("Downloading a search model: {done:,} of {total:,} MB"),
+    "vectors": translatable("Adding search by meaning: {done:,} of {total:,} passages"),
+}
+_SINGULAR_AND_PLURAL: dict[Noun, tuple[str, str]] = {
+    "chat": (translatable("{:,} chat"), translatable("{:,} chats")),
+    "event": (translatable("{:,} event"), translatable("{:,} events")),
+    "file": (translatable("{:,} file"), translatable("{:,} files")),
+    "grant": (translatable("{:,} grant"), translatable("{:,} grants")),
+    "item": (translatable("{:,} item"), translatable("{:,} items")),
+    "passage": (translatable("{:,} passage"), translatable("{:,} passages")),
+    "pattern": (translatable("{:,} pattern"), translatable("{:,} patterns")),
+    "personal detail": (translatable("{:,} personal detail"), translatable("{:,} personal details")),
+    "question": (translatable("{:,} question"), translatable("{:,} questions")),
+    "tool": (translatable("{:,} tool"), translatable("{:,} tools")),
+    "word": (translatable("{:,} word"), translatable("{:,} words")),
+}
 # Characters that show as nothing, or turn the text around, and so could hide part of what is approved.
 _HIDDEN = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"
@@ -54,54 +79,63 @@ _HIDDEN = re.compile(
 
 
 def visible(text: str) -> str:
+    """The text with each hidden character spelled out."""
     return _HIDDEN.sub(lambda hidden: f"⟨U+{ord(hidden[0]):04X}⟩", text)
 
 
 def arguments_text(arguments: Arguments) -> str:
-    texts = {
-        name: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        for name, value in arguments.items()
-    }
-    # Indented, so that a value's lines cannot pass for other arguments.
-    lines = (
-        f"{name}: {text}" if "\n" not in text else f"{name}:\n  " + text.replace("\n", "\n  ")
-        for name, text in texts.items()
-    )
+    lines = []
+    for name, value in arguments.items():
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        if "\n" in text:  # indented, so that a value's lines cannot pass for other arguments
+            lines.append(f"{name}:\n  " + text.replace("\n", "\n  "))
+        else:
+            lines.append(f"{name}: {text}")
     return visible("\n".join(lines))
 
 
 def size_text(size: int) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
+    return f"{size / GIGABYTE:.1f} GB" if size >= GIGABYTE else f"{size / MEGABYTE:.0f} MB"
 
 
 def fit_text(fit: Fit | None) -> str:
-    return tr("{}: needs {} of memory").format(tr(VERDICTS[fit.verdict]), size_text(fit.total_bytes)) if fit else ""
+    if fit is None:
+        return ""
+    return tr("{}: needs {} of memory").format(tr(VERDICTS[fit.verdict]), size_text(fit.total_bytes))
 
 
 def hardware_text(machine: Hardware) -> str:
-    gpu = machine.gpu or tr("a GPU")
+    return tr("This computer has {} of memory, and {}.").format(size_text(machine.memory), _gpu_text(machine))
+
+
+def _gpu_text(machine: Hardware) -> str:
     if not machine.offloads:
-        unused = tr("{}, which Ollama can use but this build cannot").format(gpu)
-        gpu = unused if machine.gpu else tr("no GPU that this build can use")
-    elif machine.gpu_memory:
-        gpu = tr("{} with {} free").format(gpu, size_text(machine.gpu_memory))
-    return tr("This computer has {} of memory, and {}.").format(size_text(machine.memory), gpu)
+        if machine.gpu:
+            return tr("{}, which Ollama can use but this build cannot").format(machine.gpu)
+        return tr("no GPU that this build can use")
+    name = machine.gpu or tr("a GPU")
+    if machine.gpu_memory:
+        return tr("{} with {} free").format(name, size_text(machine.gpu_memory))
+    return name
 
 
 def report_text(report: EndpointReport) -> str:
-    first = tr(", first word after {} s").format(report.first_token_seconds) * bool(report.first_token_seconds)
+    streaming = tr("Streaming: yes") if report.streams else tr("Streaming: no")
+    if report.first_token_seconds:
+        streaming += tr(", first word after {} s").format(report.first_token_seconds)
     lines = [
-        tr("Streaming: yes" if report.streams else "Streaming: no") + first,
-        tr("Tools: yes" if report.calls_tools else "Tools: it made no call of its own"),
+        streaming,
+        tr("Tools: yes") if report.calls_tools else tr("Tools: it made no call of its own"),
         tr("Context: {:,} tokens").format(report.context) if report.context else tr("Context: not reported"),
-        tr("Images: yes" if report.sees else "Images: not reported"),
+        tr("Images: yes") if report.sees else tr("Images: not reported"),
     ]
     return "\n".join(lines)
 
 
 def backup_text(backup: Backup, path: str) -> str:
     done = tr("Backed up {} to {}.").format(count(backup.conversations, "chat"), path)
-    return " ".join((done, *map(translated, backup.notes)))
+    notes = [translated(note) for note in backup.notes]
+    return " ".join([done, *notes])
 
 
 def diagnosis_text(checks: Iterable[Check]) -> str:
@@ -111,7 +145,10 @@ def diagnosis_text(checks: Iterable[Check]) -> str:
 
 
 def collection_name(collection: Collection) -> str:
-    return tr("Default") if (collection.id, collection.name) == (DEFAULT_COLLECTION, "Default") else collection.name
+    """The first collection's name is translated until the user renames it."""
+    if collection.id == DEFAULT_COLLECTION and collection.name == "Default":
+        return tr("Default")
+    return collection.name
 
 
 def provider_name(model: ModelInfo) -> str:
@@ -119,11 +156,12 @@ def provider_name(model: ModelInfo) -> str:
 
 
 def hit_place(hit: Hit) -> str:
-    return translated(hit.where, nested=False)
+    return translated(places.describe(hit))
 
 
 def hit_label(hit: Hit) -> str:
-    return tr("{}, {}").format(hit.name, hit_place(hit)) if hit.where else hit.name
+    place = hit_place(hit)
+    return tr("{}, {}").format(hit.name, place) if place else hit.name
 
 
 def moment(seconds: float) -> str:
@@ -131,29 +169,36 @@ def moment(seconds: float) -> str:
 
 
 def model_name(key: str) -> str:
-    return PurePath(key.partition(":")[2]).name.removesuffix(".gguf")
+    """A short name for a model's id, which is "provider:name" or "builtin:path"."""
+    _, _, name = key.partition(":")
+    return PurePath(name).name.removesuffix(".gguf")
 
 
 def verdict_text(verdict: Verdict) -> str:
     if verdict.broken is not None:
         return tr("The log was altered: event {} does not match its hashes.").format(verdict.broken)
-    head = verdict.head[:32] or tr("empty")
+    head = verdict.head[:SHOWN_HASH_LENGTH] or tr("empty")
     return tr("The chain of {} is intact. Its head is {}.").format(count(verdict.events, "event"), head)
 
 
-def count(number: int, noun: str) -> str:
-    return tr(f"{{:,}} {noun}{'s' * (number != 1)}").format(number)
+def count(number: int, noun: Noun) -> str:
+    singular, plural = _SINGULAR_AND_PLURAL[noun]
+    template = singular if number == 1 else plural
+    return tr(template).format(number)
 
 
 def duration(seconds: float) -> str:
-    if seconds < 90:
+    if seconds < 1.5 * MINUTE:
         return tr("{} s").format(max(1, round(seconds)))
-    return tr("{} min").format(round(seconds / 60)) if seconds < 5400 else tr("{:.1f} h").format(seconds / 3600)
+    if seconds < 1.5 * HOUR:
+        return tr("{} min").format(round(seconds / MINUTE))
+    return tr("{:.1f} h").format(seconds / HOUR)
 
 
 def progress_text(progress: Progress) -> str:
-    unit = 1_000_000 if progress.stage == "download" else 1
+    unit = MEGABYTE if progress.stage == "download" else 1
     text = tr(_STAGES[progress.stage]).format(done=progress.done // unit, total=progress.total // unit)
     if progress.seconds_left is None:
         return text
-    return tr("{}, {}").format(text, tr("{} left").format(duration(progress.seconds_left)).replace(" ", "\u00a0"))
+    time_left = tr("{} left").format(duration(progress.seconds_left))
+    return tr("{}, {}").format(text, time_left.replace(" ", "\N{NO-BREAK SPACE}"))

@@ -2,48 +2,50 @@
 
 from importlib.resources import files
 
-from PySide6.QtCore import QCoreApplication, QFile, QLibraryInfo, QLocale, QTranslator, QXmlStreamReader
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from deskhand_desktop import translation
 
 NAMES = {"en": "English", "zh_CN": "简体中文"}
 
 
+class CompiledCatalog:
+    """The translations that packaging/translate.py compiled for one language."""
+
+    def __init__(self, language: str) -> None:
+        self._translator = QTranslator()
+        self._translator.load(str(files("deskhand_data") / "translations" / f"{language}.qm"))
+
+    def window_text(self, english: str) -> str:
+        return self._translator.translate("Window", english) or ""
+
+    def message_template(self, message_id: str) -> str:
+        return self._translator.translate("", message_id) or ""  # Qt files ids under no context
+
+
 def resolve(choice: str) -> str:
+    """The language that a setting stands for. "system" is the first of the user's languages that Deskhand has."""
     if choice != "system":
         return choice
-    spoken = (tag[:2] for tag in QLocale.system().uiLanguages() if tag[:2] in ("en", "zh"))
-    return "zh_CN" if next(spoken, "en") == "zh" else "en"
+    for tag in QLocale.system().uiLanguages():
+        if tag.startswith("zh"):
+            return "zh_CN"
+        if tag.startswith("en"):
+            return "en"
+    return "en"
 
 
 def apply(choice: str) -> None:
-    app, language = QCoreApplication.instance(), resolve(choice)
+    app = QCoreApplication.instance()
     assert app
-    for old in app.findChildren(QTranslator):
-        app.removeTranslator(old)
-        old.setParent(None)
+    for installed in app.findChildren(QTranslator):
+        app.removeTranslator(installed)
+        installed.setParent(None)
+    language = resolve(choice)
     if language == "en":
-        return translation.use(None)
-    own, folder = QTranslator(app), files("deskhand_data") / "translations"
-    own.load(str(folder / f"{language}.qm"))
-    (qt := QTranslator(app)).load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
-    app.installTranslator(qt)
-
-    def lookup(text: str) -> str:
-        return own.translate("Window", text) or own.translate("Engine", text) or text
-
-    translation.use(translation.Catalog(lookup, lambda: _engine_messages(str(folder / f"{language}.ts"))))
-
-
-def _engine_messages(path: str) -> list[str]:
-    """A compiled file cannot list its messages, so they come from its source."""
-    (file := QFile(path)).open(QFile.OpenModeFlag.ReadOnly)
-    reader, context, found = QXmlStreamReader(file), "", []
-    while not reader.atEnd():
-        if reader.readNextStartElement():
-            if reader.name() == "name":
-                context = reader.readElementText()
-            elif reader.name() == "source" and context == "Engine":
-                found.append(reader.readElementText())
-    file.close()
-    return found
+        translation.use(None)
+        return
+    qt_texts = QTranslator(app)
+    qt_texts.load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
+    app.installTranslator(qt_texts)
+    translation.use(CompiledCatalog(language))
