@@ -1,3 +1,4 @@
+import math
 import os
 import socket
 
@@ -12,6 +13,7 @@ from deskhand.protocol.tools import GrantFolder
 from tests.support import files, real, vision_model
 from tests.support.driver import Driver
 from tests.support.internet import Internet
+from tests.support.loop_watch import CPU_LIMIT, LoopWatch
 from tests.support.scripted import ScriptedModel
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -74,11 +76,26 @@ def internet(monkeypatch):
     return Internet(monkeypatch)
 
 
+@pytest.fixture(autouse=True)
+def loop_watch(request):
+    """Fails a test in which Deskhand blocks the event loop."""
+    # The window's loop also lays out and paints, at a cost that depends on the fonts. Only its waits are judged.
+    has_window = "qapp" in request.fixturenames
+    with LoopWatch(cpu_limit=math.inf if has_window else CPU_LIMIT) as watch:
+        yield watch
+
+
 @pytest.fixture
 def server():
-    model = ScriptedModel()
-    yield model
-    model.close()
+    with ScriptedModel() as model:
+        yield model
+
+
+@pytest.fixture
+def other_server():
+    """A second scripted server, for tests with two endpoints."""
+    with ScriptedModel() as model:
+        yield model
 
 
 @pytest.fixture
@@ -113,6 +130,7 @@ async def granted(app, tmp_path):
 @pytest.fixture
 async def cloud(app, server):
     """The scripted server, as the default model and in the cloud."""
+    server.say("OK.")
     await app.call(ConnectEndpoint(Endpoint("Cloud", server.url)))
     server.requests.clear()
     return server

@@ -42,7 +42,7 @@ def seconds(command):
 
 def main(folder, chats):
     with tempfile.TemporaryDirectory() as work:
-        os.environ |= {"LLM_BASE_URL": ScriptedModel().url, "LLM_LOCATION": "local"}
+        os.environ |= {"LLM_BASE_URL": ScriptedModel(otherwise="OK.").url, "LLM_LOCATION": "local"}
         sizes = {"small": (files.pdf(Path(work, "lease.pdf"), files.LEASE), 10), "large": (folder, chats)}
         for name, size in sizes.items():
             Path(work, name).mkdir()

@@ -123,7 +123,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder")
     parser.add_argument("--chats", type=int, default=10_000)
-    arguments, model = parser.parse_args(), ScriptedModel()
+    arguments, model = parser.parse_args(), ScriptedModel(otherwise="OK.")
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"DESKHAND_HOME": home, "LLM_BASE_URL": model.url}
         launch.run(lambda _: use(arguments.folder, model, arguments.chats))

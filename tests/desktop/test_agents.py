@@ -28,7 +28,7 @@ def test_a_team_shows_who_speaks_and_lights_up(gui, model):
 
     gui.click("New chat")
     gui.choose(gui.chat.pickers.agent, "Draft, check")
-    model.say("A draft.")
+    model.say("A draft.", "Correct.", "Reworded.")
     view = gui.ask("Write")
     assert [card.title.text() for card in view.steps.cards.values()] == [
         "draft · Writer",
@@ -82,6 +82,7 @@ def test_a_trigger_notifies_and_the_published_agent_can_be_added_as_a_remote_one
     (when := dialog.findChildren(QComboBox)[1]).setCurrentIndex(when.count() - 1)
     for line in dialog.findChildren(QLineEdit):
         line.setText({"Name": "Inbox", "Folder": str(docs)}.get(line.accessibleName(), ""))
+    model.say("OK.")
     gui.click("Save")
     closed(gui)
     (docs / "new.txt").write_text("News.")

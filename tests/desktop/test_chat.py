@@ -135,12 +135,14 @@ def test_enter_that_confirms_an_input_method_sends_nothing(gui, model):
     QTest.keyClick(editor, Qt.Key.Key_Return)
     (commit := QInputMethodEvent()).setCommitString("世界")
     QApplication.sendEvent(editor, commit)
+    model.say("你好。")
     assert gui.ask("").turn.question.text == "你好世界"
     assert len(model.requests) == 1
 
 
-def test_a_file_dropped_on_the_composer_belongs_to_that_chat(gui, lease):
+def test_a_file_dropped_on_the_composer_belongs_to_that_chat(gui, model, lease):
     gui.drop(gui.chat.composer, lease)
+    model.say("Three months.", "I cannot tell.")
     assert gui.ask("notice period").turn.passages
     gui.click("New chat")
     assert gui.ask("notice period").turn.passages == gui.call(ListFiles()) == ()
@@ -155,12 +157,13 @@ def test_without_a_model_the_passages_are_shown(open_gui, lease):
     assert gui.sees("page 1 of 3")
 
 
-def test_rename_search_export_delete_and_undo(gui, tmp_path):
+def test_rename_search_export_delete_and_undo(gui, model, tmp_path):
     sidebar = gui.window.sidebar
 
     def titles():
         return [sidebar.list.item(at).text() for at in range(sidebar.list.count())]
 
+    model.say("They dig.", "They hoot.")
     gui.ask("About badgers")
     gui.click("New chat")
     gui.ask("About owls")
@@ -188,12 +191,14 @@ def test_a_temporary_chat_is_not_listed_and_instructions_are_used(gui, model):
     gui.dialog().findChild(QTextEdit).setPlainText("Rhyme.")
     gui.click("Save")
     gui.wait(lambda: gui.chat.pickers.setup.instructions)
+    model.say("Kept.")
     gui.ask("Secret")
     assert "Rhyme." in model.prompt
     assert gui.call(chat.ListConversations()) == ()
 
 
 def test_the_picker_switches_model_and_shows_the_cloud_badge(gui, model):
+    model.say("OK.", "Hello.")
     gui.call(ConnectEndpoint(Endpoint("Far", model.url), model="big"))
     gui.wait(lambda: len(gui.chat.pickers.overview.models) == 2)
     assert "Local" in gui.text(gui.chat.composer)
@@ -203,8 +208,9 @@ def test_the_picker_switches_model_and_shows_the_cloud_badge(gui, model):
     assert model.requests[-1]["model"] == "big"
 
 
-def test_a_long_conversation_builds_only_its_last_turns(gui):
+def test_a_long_conversation_builds_only_its_last_turns(gui, model):
     conversation = gui.call(chat.NewConversation()).id
+    model.say(*["OK."] * 30)
     for number in range(30):
         gui.call(chat.Send(conversation, f"Question {number}."))
         gui.call(chat.WaitForAnswer(conversation))

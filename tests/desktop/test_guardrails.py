@@ -6,6 +6,7 @@ from deskhand_desktop.guardrails.editors import PersonalEditor, RuleEditor
 
 def test_rules_lists_the_try_it_box_what_was_sent_and_the_activity_page(server, open_gui):
     gui = open_gui()
+    server.say("OK.", "Noted.")
     gui.call(ConnectEndpoint(Endpoint("Cloud", server.url)))
     page = gui.page("guardrails")
     gui.click("Add a rule…")

@@ -43,7 +43,7 @@ def test_progress_shows_counts_and_can_be_paused(gui, docs):
     assert gui.wait(lambda: gui.window._state.statuses["default"].passages == 3000)
 
 
-def test_a_collection_is_created_configured_used_and_deleted(gui, lease):
+def test_a_collection_is_created_configured_used_and_deleted(gui, model, lease):
     page = gui.page("library")
     gui.click("New collection")
     gui.dialog().name.setText("Flat")
@@ -56,6 +56,7 @@ def test_a_collection_is_created_configured_used_and_deleted(gui, lease):
     gui.drop(gui.window, lease)
     gui.sees("3 passages")
     gui.click("New chat")
+    model.say("I cannot tell.", "Three months.")
     assert gui.ask("notice period").turn.passages == ()
     gui.choose(gui.chat.pickers.collections, "Flat")
     assert gui.ask("notice period").turn.passages

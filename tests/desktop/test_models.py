@@ -22,10 +22,11 @@ def test_the_catalog_shows_fits_and_sets_a_collections_reranker(gui):
 
 def test_the_test_button_the_thinking_switch_and_a_pasted_image_for_the_cloud(server, open_gui):
     gui = open_gui()
+    server.say("OK.")
     gui.call(ConnectEndpoint(Endpoint("Cloud", server.url, "vLLM", vision=True)))
     gui.page("models")
     gui.click("Change or test it")
-    server.say("One two three")
+    server.say("One two three", "I have no tools.")
     gui.click("Test")
     gui.sees("Streaming: yes")
     gui.click("Cancel")
@@ -36,6 +37,7 @@ def test_the_test_button_the_thinking_switch_and_a_pasted_image_for_the_cloud(se
     gui.chat.composer.editor.paste()
     gui.wait(lambda: gui.chat.composer.attachments)
     QGuiApplication.clipboard().clear()
+    server.say("A picture.")
     gui.type("Look")
     gui.sees("cannot be masked")
     gui.click("Send the images")

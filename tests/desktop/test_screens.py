@@ -126,6 +126,7 @@ def test_every_screen_is_translated_named_and_fits(open_gui, server, docs, look)
     examine("first start")
     files.pdf(docs / "租约.pdf", files.LEASE[2:])
     (docs / "empty.txt").write_bytes(b" ")
+    server.say("OK.")
     for command in (
         ConnectEndpoint(Endpoint("Cloud", server.url)),
         AddPaths((str(docs),)),

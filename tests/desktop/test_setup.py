@@ -63,7 +63,7 @@ def test_entering_a_key(open_gui, server):
     dialog.key.setText("sk-test")
     gui.click("List models")
     gui.wait(lambda: dialog.model.currentText() == "scripted")
-    server.say(Status(401))
+    server.say(Status(401), "OK.", "OK.")
     gui.click("Connect")
     gui.sees("refused the key")
     gui.click("Connect")

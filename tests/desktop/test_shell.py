@@ -46,9 +46,10 @@ def test_the_palette_finds_commands_agents_and_chats(gui, model):
     gui.sees("Zebras graze.")
 
 
-def test_menus_reach_chats_and_the_text_in_focus_and_no_shortcut_is_used_twice(gui):
+def test_menus_reach_chats_and_the_text_in_focus_and_no_shortcut_is_used_twice(gui, model):
     keys = [action.keys for action in gui.window.commands if action.keys]
     assert len(keys) == len(set(keys))
+    model.say("OK.", "OK.")
     for text in ("One", "Two"):
         menu_item(gui, "New chat").trigger()
         gui.ask(text)
@@ -112,7 +113,8 @@ def test_answers_and_approvals_out_of_view_are_announced_without_their_content(g
     ]
 
 
-def test_a_backup_is_made_and_chosen_for_restoring(gui, tmp_path):
+def test_a_backup_is_made_and_chosen_for_restoring(gui, model, tmp_path):
+    model.say("OK.")
     gui.ask("Kept")
     menu_item(gui, "Back up…").trigger()
     choose_file(gui, path := tmp_path / "mine.zip")

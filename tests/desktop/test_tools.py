@@ -131,6 +131,7 @@ def test_slash_commands_and_resources(gui, model, embedder):
     gui.dialog().findChild(QLineEdit).setText("architecture")
     gui.click("Attach")
     gui.wait(lambda: gui.chat.composer.resources and not QApplication.activeModalWidget())
+    model.say("Sunny.")
     gui.ask("")
     assert ("Lhasa" in model.prompt, "The user attached architecture" in model.prompt, gui.chat.composer.resources) == (
         True,
@@ -152,5 +153,6 @@ def test_skills_and_memory(gui, model):
     QTest.keyClick(memory.new, Qt.Key.Key_Return)
     gui.wait(lambda: gui.buttons("Forget"))
     gui.click("New chat")
+    model.say("Hello.")
     gui.ask("Hello")
     assert [word in model.prompt for word in ("写诗: Poems", "I like tea", "tidy-folder")] == [True, True, False]

@@ -8,6 +8,8 @@ from collections import deque
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+PIECE = 5  # characters of a text that are streamed at a time
+
 
 @dataclass
 class Status:
@@ -24,7 +26,8 @@ class Raw:
 
 
 def event(payload):
-    return f"data: {payload if isinstance(payload, str) else json.dumps(payload, ensure_ascii=False)}\n\n".encode()
+    data = payload if isinstance(payload, str) else json.dumps(payload, ensure_ascii=False)
+    return f"data: {data}\n\n".encode()
 
 
 def delta(finish=None, **fields):
@@ -84,9 +87,8 @@ class Handler(BaseHTTPRequestHandler):
     def reply(self, code, body=b"", headers=None):
         data = body if isinstance(body, bytes) else json.dumps(body).encode()
         self.send_response(code)
-        for name, value in (
-            {"Content-Length": len(data), "Content-Type": "application/json"} | (headers or {})
-        ).items():
+        defaults = {"Content-Length": len(data), "Content-Type": "application/json"}
+        for name, value in (defaults | (headers or {})).items():
             self.send_header(name, str(value))
         self.end_headers()
         if self.command != "HEAD":
@@ -94,15 +96,31 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class ScriptedModel(Loopback):
-    """Each reply is a text, a Status, a Raw stream, or a function from the request to one of those."""
+    """Each reply is a text, a Status, a Raw stream, or a function from the request to one of those.
 
-    def __init__(self):
+    Leaving its `with` block fails the test unless the script was followed: no request went without a reply, and no
+    reply is left. A test that expects any number of requests sets `otherwise`, which answers once the script is over.
+    """
+
+    def __init__(self, otherwise=None):
         super().__init__(_ModelHandler)
         self.url = f"{self.address}/v1"
-        self.replies, self.encoder_replies = deque(), deque()
-        self.otherwise = "OK."
-        self.requests, self.encoder_requests, self.keys = [], [], []
+        self.replies = deque()
+        self.otherwise = otherwise
+        self.encoder_replies = deque()  # failures; without one, an embedding or a ranking is computed
+        self.requests = []
+        self.encoder_requests = []
+        self.keys = []
         self.context = None
+        self._faults = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, error_type, *_):
+        self.close()
+        if error_type is None:
+            self._assert_script_followed()
 
     def say(self, *replies):
         self.replies.extend(replies)
@@ -117,33 +135,73 @@ class ScriptedModel(Loopback):
         """What the last request told the model about its calls."""
         return [message["content"] for message in self.requests[-1]["messages"] if message["role"] == "tool"]
 
+    def reply_to(self, request):
+        """Returns the next reply. This runs in the server's thread, so faults are kept for the test's own."""
+        self.requests.append(request)
+        reply = self.replies.popleft() if self.replies else self.otherwise
+        if reply is None:
+            return self._refuse(f"Request {len(self.requests)} was not expected: {_brief(request['messages'][-1])}")
+        if not callable(reply):
+            return reply
+        try:
+            return reply(request)
+        except Exception as error:
+            return self._refuse(f"The reply to request {len(self.requests)} raised {error!r}")
+
+    def _refuse(self, fault):
+        self._faults.append(fault)
+        return Status(400, "The script has no reply to this.")  # a status that is not retried
+
+    def _assert_script_followed(self):
+        unused = [f"A reply was never asked for: {_brief(reply)}" for reply in (*self.replies, *self.encoder_replies)]
+        if faults := self._faults + unused:
+            raise AssertionError("\n".join(["The model's script was not followed.", *faults]))
+
+
+def _brief(value):
+    return repr(value)[:300]
+
 
 class _ModelHandler(Handler):
     def do_GET(self):
         self.reply(200, {"data": [{"id": "scripted", "max_model_len": self.server.owner.context}]})
 
     def do_POST(self):
-        model, request = self.server.owner, json.loads(self.body())
+        model = self.server.owner
+        request = json.loads(self.body())
         model.keys.append(self.headers.get("Authorization"))
-        chat = self.path.endswith("/chat/completions")
-        (model.requests if chat else model.encoder_requests).append(request)
-        queue = model.replies if chat else model.encoder_replies
-        reply = queue.popleft() if queue else model.otherwise if chat else None
-        reply = reply(request) if callable(reply) else reply
+        if self.path.endswith("/chat/completions"):
+            self._chat(model, request)
+        else:
+            self._encode(model, request)
+
+    def _chat(self, model, request):
+        reply = model.reply_to(request)
         if isinstance(reply, Status):
-            self.reply(reply.code, {"error": {"message": reply.message}}, reply.headers)
-        elif chat:
+            self._fail(reply)
+        else:
             self._stream(reply)
+
+    def _encode(self, model, request):
+        """Lists its results backwards, so that a client has to go by their indexes."""
+        model.encoder_requests.append(request)
+        if model.encoder_replies:
+            self._fail(model.encoder_replies.popleft())
         elif self.path.endswith("/rerank"):  # prefers short passages, which no other stage does
-            results = [{"index": at, "relevance_score": -len(text)} for at, text in enumerate(request["documents"])]
+            documents = enumerate(request["documents"])
+            results = [{"index": index, "relevance_score": -len(text)} for index, text in documents]
             self.reply(200, {"results": results[::-1]})
         else:
-            rows = [{"index": at, "embedding": bag_of_words(text)} for at, text in enumerate(request["input"])]
+            rows = [{"index": index, "embedding": bag_of_words(text)} for index, text in enumerate(request["input"])]
             self.reply(200, {"data": rows[::-1]})
+
+    def _fail(self, status):
+        self.reply(status.code, {"error": {"message": status.message}}, status.headers)
 
     def _stream(self, reply):
         if isinstance(reply, str):
-            reply = Raw([delta(content=reply[at : at + 5]) for at in range(0, len(reply), 5)] + DONE)
+            pieces = [reply[start : start + PIECE] for start in range(0, len(reply), PIECE)]
+            reply = Raw([delta(content=piece) for piece in pieces] + DONE)
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()

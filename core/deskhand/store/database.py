@@ -77,4 +77,4 @@ class Database:
         closing, self._closed = self._thread.submit(lambda: self._connection.result().close()), True
         with contextlib.suppress(DeskhandError, sqlite3.Error):  # it may never have opened
             await asyncio.wrap_future(closing)
-        self._thread.shutdown()
+        self._thread.shutdown(wait=False)

@@ -13,7 +13,7 @@ async def test_calls_in_one_round_are_answered_in_order_and_the_prompt_only_grow
     model.say(
         calling(("calculate", {"expression": "6*7"}), ("calculate", {"expression": "0.1+0.2"}), text="One moment.")
     )
-    model.say("42 and 0.3.")
+    model.say("42 and 0.3.", "Welcome.")
     turn = await app.ask("Work these out")
     assert (turn.answer, model.results) == ("One moment.\n\n42 and 0.3.", ["42", "0.3"])
     await app.ask("Thanks", turn.conversation)
@@ -32,7 +32,8 @@ async def test_faulty_calls_go_back_to_the_model_and_never_run(app, model, grant
             ("write_file", {"path": "a.txt"}),
             ("calculate", {"expression": "1/0"}),
             ("calculate", "[" * 100_000),
-        )
+        ),
+        "Sorry.",
     )
     turn = await app.ask("Go")
     expected = ["not valid JSON", "no tool “teleport”", "'content' is a required", "divides by zero", "not valid JSON"]
@@ -59,7 +60,7 @@ async def test_a_large_result_is_stored_whole_and_read_in_pages(app, model, gran
     def next_page(request):
         return call("read_result", id=request["messages"][-1]["content"].rstrip(".)").split()[-1], page=2)
 
-    model.say(call("read_file", path="log.txt"), next_page)
+    model.say(call("read_file", path="log.txt"), next_page, "Read.")
     turn = await app.ask("Read it")
     first, second = (result.rpartition("\n(Page")[0] for result in model.results)
     assert turn.all(Finished)[0].text == text
@@ -72,6 +73,7 @@ async def test_old_results_are_shelved_when_a_turn_outgrows_the_context(app, mod
     for n in range(8):
         (granted / f"{n}.txt").write_text(f"file {n} has words in it. " * 400)
         model.say(call("read_file", path=f"{n}.txt"))
+    model.say("Read.")
     turn = await app.ask("Read them all")
     assert (turn.ended.outcome, bool(turn.all(Shelved))) == ("done", True)
     assert "set aside" in model.results[0]
@@ -85,7 +87,7 @@ async def test_reasoning_and_signatures_go_back_to_the_provider(app, model):
         delta(tool_calls=[signed]),
         delta(tool_calls=[{"extra_content": {"sig": "x"}}]),
     ]
-    model.say(Raw([*parts, *DONE]))
+    model.say(Raw([*parts, *DONE]), "Two.")
     await app.ask("Go")
     sent, result = model.requests[-1]["messages"][-2:]
     assert (sent["reasoning_content"], sent["tool_calls"][0]["extra_content"]) == ("Hm.", {"sig": "x"})
@@ -108,6 +110,7 @@ async def test_a_server_that_refuses_tools_gets_them_in_the_prompt_and_a_bad_cal
 
 async def test_the_router_offers_a_few_and_keeps_the_prefix(app, model, embedder):
     await app.call(AddServers(mcp_servers.config("many")))
+    model.say("Perhaps.")
     turn = await app.ask("Will it rain in Oslo tomorrow?")
     first = model.requests[0]
     assert "many__weather" in offered(first)
@@ -117,7 +120,9 @@ async def test_the_router_offers_a_few_and_keeps_the_prefix(app, model, embedder
     )
 
     model.say(
-        call("find_tools", need=mcp_servers.MANY[missing]), call("use_tool", name=f"many__{missing}", arguments={})
+        call("find_tools", need=mcp_servers.MANY[missing]),
+        call("use_tool", name=f"many__{missing}", arguments={}),
+        "Done.",
     )
     turn = await app.ask(mcp_servers.MANY[missing], turn.conversation)
     assert turn.last(Offered).tools[0] == f"many__{missing}"
@@ -129,7 +134,7 @@ async def test_the_router_offers_a_few_and_keeps_the_prefix(app, model, embedder
 
 
 async def test_stop_ends_a_running_call_and_the_next_turn_is_told(app, model):
-    model.say(call("run_python", code="import time; time.sleep(600)"))
+    model.say(call("run_python", code="import time; time.sleep(600)"), "Stopped.")
     turn = await app.ask("Wait")
     await app.call(Decide((await app.pending())[0].id, "approve"))
     await until(lambda: any(one.turn.last(Started) for one in app.seen(chat.TurnChanged)))

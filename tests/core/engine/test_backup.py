@@ -31,6 +31,7 @@ def rewritten(source, target, **members):
 @pytest.fixture
 async def archive(home, tmp_path, model):
     async with Engine() as engine:
+        model.say("OK.")
         await Driver(engine).ask("Kept")
         await engine.call(MakeBackup(str(path := tmp_path / "备份.zip")))
     return path
@@ -78,8 +79,9 @@ async def test_secrets_and_what_was_deleted_or_temporary_stay_out(app, home, mod
     assert "swordfish" in (home / "mcp.json").read_text()
 
 
-async def test_restoring_waits_until_the_data_is_free_and_keeps_what_it_replaces(archive, home, docs):
+async def test_restoring_waits_until_the_data_is_free_and_keeps_what_it_replaces(archive, model, home, docs):
     async with Engine() as engine:
+        model.say("OK.")
         await (app := Driver(engine)).ask("Later")
         await app.index(files.write(docs, a_txt="Zebras graze."))
         await app.index(docs, collection="later")

@@ -49,6 +49,7 @@ async def test_search_finds_titles_and_messages_in_both_languages(app, model):
 async def test_delete_can_be_undone_and_then_erases_everything(home, model, lease):
     async with Engine() as engine:
         app = Driver(engine)
+        model.say("Three months.", "Hello.")
         conversation = (await app.ask("zanzibar notice period", attach=[lease])).conversation
         await app.ask("Another chat")
         await app.call(chat.DeleteConversation(conversation))
@@ -63,6 +64,7 @@ async def test_delete_can_be_undone_and_then_erases_everything(home, model, leas
 async def test_a_temporary_chat_leaves_nothing(home, model, lease):
     async with Engine() as engine:
         app = Driver(engine)
+        model.say("Three months.", "1,450 euros.")
         turn = await app.ask("zanzibar notice period", attach=[lease], temporary=True)
         await app.ask("And the rent?", turn.conversation)
         assert "zanzibar" in model.prompt
@@ -72,6 +74,7 @@ async def test_a_temporary_chat_leaves_nothing(home, model, lease):
 
 async def test_instructions_reach_the_model(app, model):
     await app.call(ChangeSettings({"instructions": "Be brief {always}."}))
+    model.say("Ahoy.")
     await app.ask("Hello", instructions="Speak like a pirate.")
     assert "Be brief {always}.\n\nSpeak like a pirate." in model.requests[0]["messages"][0]["content"]
 
@@ -104,7 +107,7 @@ async def test_a_full_disk_is_explained_and_the_answer_is_still_shown(app, model
     await app.engine._database.rows("PRAGMA max_page_count = 1")  # SQLite then reports what a full disk does
     release.set()
     turn = await app.call(chat.WaitForAnswer(conversation))
-    assert (turn.ended.problem.cause, turn.answer[-4:]) == ("The disk is full.", "8999")
+    assert (str(turn.ended.problem.cause), turn.answer[-4:]) == ("The disk is full.", "8999")
     with pytest.raises(DeskhandError, match="disk is full"):
         await app.call(chat.Send(conversation, "long " * 9000))
 
@@ -131,6 +134,7 @@ asyncio.run(main())
 
 async def test_a_kill_loses_nothing_that_was_shown(model):
     chance = random.Random(0)
+    model.otherwise = "OK."  # as many questions as come before the kill
     for _ in range(8):
         with subprocess.Popen([sys.executable, "-c", CHATTER], stdout=subprocess.PIPE, text=True) as process:
             lines = [process.stdout.readline() for _ in range(chance.randint(1, 12))]

@@ -44,6 +44,7 @@ async def test_requests_go_through_the_proxy_except_to_this_computer(home, refus
     async with Engine() as engine:
         with pytest.raises(DeskhandError, match="403"):
             await engine.call(ConnectEndpoint(Endpoint("Far", "http://model.invalid/v1")))
+        server.say("OK.", "Hello.")
         await engine.call(ConnectEndpoint(Endpoint("Near", server.url)))
         assert (await Driver(engine).ask("Hello")).answer
         assert refusing_proxy.seen == [("http://model.invalid/v1/models", "Basic bWU6cEBzcw==")]

@@ -86,11 +86,12 @@ def test_nothing_leaks_and_all_comes_back_wherever_the_stream_is_cut(parts, step
 
 
 async def test_a_cloud_model_sees_placeholders_and_the_user_sees_values(app, server, docs):
+    server.say("OK.")
     await app.call(ConnectEndpoint(Endpoint("Cloud", server.url)))
     options = library.Options("Cloud:words", "Cloud:ranker")
     await app.call(library.ConfigureCollection("default", options, confirmed=True))
     await app.index(files.write(docs, a_txt="The landlord's phone: 467 3395.", b_txt="A landlord."), full=True)
-    server.say("Dial-up is over; try <PHONE_1> or <EMAIL_1>.")
+    server.say("Dial-up is over; try <PHONE_1> or <EMAIL_1>.", "Welcome.", "Hello.")
     turn = await app.ask("I am me@example.com. How do I reach the landlord?")
     assert turn.answer == "Dial-up is over; try 467 3395 or me@example.com."
     assert turn.last(Answered).masked == 2
@@ -104,5 +105,6 @@ async def test_a_cloud_model_sees_placeholders_and_the_user_sees_values(app, ser
 
 
 async def test_a_local_model_sees_everything(app, model):
+    model.say("Hello.")
     await app.ask("I am me@example.com")
     assert "me@example.com" in model.prompt

@@ -30,6 +30,7 @@ def embedded(server):
 @pytest.fixture
 async def own_server(app, server):
     """A scripted embedder, where a test has to see what is embedded."""
+    server.say("OK.")
     await app.call(ConnectEndpoint(Endpoint("Mine", server.url, local=True)))
     await app.call(library.ConfigureCollection("default", Options("Mine:words", rerank=False)))
     return server
@@ -156,6 +157,7 @@ def test_half_filled_vectors_leave_the_keyword_order_alone():
 
 
 async def test_a_cloud_embedder_or_writer_needs_consent(app, docs, server):
+    server.say("OK.")
     await app.call(ConnectEndpoint(Endpoint("Cloud", server.url)))
     for options in (Options("Cloud:words"), Options(reranker="Cloud:words"), Options(chunk_context=True)):
         with pytest.raises(DeskhandError, match="will be sent to Cloud"):

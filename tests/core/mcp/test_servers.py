@@ -84,7 +84,7 @@ async def test_the_reference_server_with_tools_progress_prompts_resources_and_a_
 async def test_the_filesystem_server_asks_until_it_is_trusted_and_then_still_for_writes(app, model, docs):
     (docs / "a.txt").write_text("alpha")
     await add(app, "fs", command=real.program("mcp-server-filesystem"), args=[str(docs)])
-    model.say(call("fs__read_text_file", path=str(docs / "a.txt")))
+    model.say(call("fs__read_text_file", path=str(docs / "a.txt")), "I may not.")
     assert (await app.ask("Read")).waiting
     await app.decide("reject")
     await app.call(ChangeServer("fs", "trust"))
@@ -99,6 +99,7 @@ async def test_the_filesystem_server_asks_until_it_is_trusted_and_then_still_for
         False,
         True,
     )
+    model.say("Copied.")
     await app.decide()
     assert (docs / "b.txt").read_text() == "β"
 
@@ -144,7 +145,7 @@ async def test_grants_trust_and_allow_lapse_when_the_server_changes(app, model):
     await add(app, "office", **mcp_servers.entry("office"))
     await app.call(ChangeServer("office", "trust"))
     await app.call(tools.SetPolicy("office__crash", "allow"))
-    model.say(call("office__send_mail", to="a", body="b"), call("office__send_mail", to="a", body="c"))
+    model.say(call("office__send_mail", to="a", body="b"), call("office__send_mail", to="a", body="c"), "Sent.")
     await app.ask("Go")
     assert (await app.decide(remember="target")).ended
     await app.call(
@@ -166,6 +167,7 @@ async def test_broken_servers_are_named_and_never_block_the_chat(app, model, hom
         "old": mcp_servers.entry("endless"),
     }
     (home / "mcp.json").write_text(json.dumps({"mcpServers": servers}), "utf-16")
+    model.say("OK.")
     turn = await app.ask("Hello")
     notes = " ".join(note.text for note in turn.all(Noted))
     assert turn.answer == "OK."

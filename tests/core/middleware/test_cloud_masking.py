@@ -12,7 +12,7 @@ from deskhand.protocol.models import ConnectEndpoint, Endpoint
 from deskhand.protocol.records import Noted, Sent
 from deskhand.protocol.tools import AddServers, GrantFolder
 from tests.support import files, real
-from tests.support.scripted import ScriptedModel, Status, call
+from tests.support.scripted import Status, call
 
 SECRET = "The merger with Kestrel closes in May at forty-one a share, and nobody may know."
 
@@ -20,7 +20,10 @@ SECRET = "The merger with Kestrel closes in May at forty-one a share, and nobody
 async def test_values_come_back_in_tool_arguments_and_are_masked_again_in_history(app, cloud, granted):
     await app.call(SaveGuardrails(Personal(words=("张伟", "Ann Lee"), patterns=(r"\bPRJ-\d+",))))
     cloud.say(
-        call("write_file", path="a.txt", content="<NAME_1>\n<PHONE_1> <CUSTOM_1>"), call("read_file", path="a.txt")
+        call("write_file", path="a.txt", content="<NAME_1>\n<PHONE_1> <CUSTOM_1>"),
+        call("read_file", path="a.txt"),
+        "Saved.",
+        "Again.",
     )
     turn = await app.ask("记下张伟的电话１３８１２３４５６７８和单号PRJ-7. Annual: ann  lee.")
     assert "Names and street addresses are not detected" in turn.last(Noted).text
@@ -37,7 +40,7 @@ async def test_values_come_back_in_tool_arguments_and_are_masked_again_in_histor
 @pytest.mark.parametrize("temporary", [False, True])
 async def test_what_was_sent_is_exact_and_erased_with_its_conversation(app, cloud, home, temporary):
     conversation = await app.chat(temporary)
-    cloud.say(call("calculate", expression="1+1"))
+    cloud.say(call("calculate", expression="1+1"), "Two.", "One more.", "Another.")
     turns = [await app.ask(f"Xylophone {n} to me@example.com", conversation) for n in range(3)]
     shown = [json.loads(await app.call(ShowSent(conversation, sent))) for turn in turns for sent in turn.all(Sent)]
     assert shown == cloud.requests
@@ -47,15 +50,14 @@ async def test_what_was_sent_is_exact_and_erased_with_its_conversation(app, clou
 
 
 @pytest.fixture
-async def vault(app, cloud, docs):
+async def vault(app, cloud, other_server, docs):
     """A local-only collection, a cloud model, and a local one as Own:scripted."""
-    local = ScriptedModel()
-    await app.call(ConnectEndpoint(Endpoint("Own", local.url, local=True)))
+    other_server.say("OK.")
+    await app.call(ConnectEndpoint(Endpoint("Own", other_server.url, local=True)))
     await app.index(files.write(docs, deal_txt=SECRET, deal_csv="who,price\nKestrel,41\n"), collection="Vault")
     await app.call(ConfigureCollection("Vault", Options(keywords_only=True, local_only=True)))
     await app.call(GrantFolder(str(docs.parent)))
-    yield local
-    local.close()
+    yield other_server
     assert "Kestrel" not in json.dumps([cloud.requests, cloud.encoder_requests])
 
 
@@ -90,11 +92,12 @@ async def test_whichever_tool_read_it_nothing_leaves_even_after_a_switch(app, cl
 
 async def test_retrieval_attachments_copies_fallback_and_evaluation_keep_it_in(app, cloud, vault, docs):
     await app.index(docs)  # the same files in a collection that is not marked
+    cloud.say("I cannot tell.", "I cannot see it.")
     turn = await app.ask("When does the merger close?", model="Cloud:scripted", collections=("Vault", "default"))
     assert (turn.passages, any("not searched" in note.text for note in turn.all(Noted))) == ((), True)
     assert (await app.ask("Summarise this", attach=[docs / "deal.txt"], model="Cloud:scripted")).passages == ()
 
-    vault.say(call("write_file", path="copy.txt", content=SECRET))
+    vault.say(call("write_file", path="copy.txt", content=SECRET), "Copied.")
     await app.ask("Copy the merger note", model="Own:scripted", collections=("Vault",))
     await app.decide()
     assert "local-only" in (await app.use(cloud, "read_file", {"path": "copy.txt"}, model="Cloud:scripted")).text
@@ -115,6 +118,7 @@ async def test_local_only_files_cannot_also_go_to_a_cloud_embedder(app, cloud, v
 
 async def test_marking_a_collection_later_covers_chats_that_had_read_it(app, cloud, model, lease):
     await app.index(lease)
+    model.say("Three months.")
     turn = await app.ask("notice period")
     await app.call(ConfigureCollection("default", Options(local_only=True)))
     await app.call(chat.SetUpConversation(turn.conversation, chat.ChatSetup("Cloud:scripted")))

@@ -13,7 +13,7 @@ from deskhand.protocol.guardrails import ListReviews, Price, Review, Rule, SaveG
 from deskhand.protocol.models import ConnectEndpoint, Endpoint
 from deskhand.protocol.records import Answered, Guarded
 from tests.support import files
-from tests.support.scripted import DONE, Raw, ScriptedModel, Status, call, delta, event
+from tests.support.scripted import DONE, Raw, Status, call, delta, event
 
 TEXT = "Card 4111 1111 1111 1111, 代号猎鹰"
 AFTER = {
@@ -33,7 +33,8 @@ def streamed(app):
 async def test_each_strategy_at_each_stage(app, model, granted, action, stage):
     await app.call(SaveGuardrails(rules=(Rule("R", action, (stage,), ("CARD",), ("猎鹰",)),)))
     (granted / "a.txt").write_text(TEXT, "utf-8")
-    model.say(call("read_file", path="a.txt"), TEXT)
+    if (action, stage) != ("block", "input"):
+        model.say(call("read_file", path="a.txt"), TEXT)
     turn = await app.ask(TEXT)
     assert (turn.all(Guarded)[0].detail, turn.question.text) == ("Payment cards: 1, Your words: 1", TEXT)
     if action == "block":
@@ -58,6 +59,7 @@ async def test_rules_cover_passages_and_a_blocked_message_stays_out_of_later_pro
         Rule("Code", "block", ("input",), patterns=(r"(?i)omega-\d",)),
     )
     await app.call(SaveGuardrails(rules=rules))
+    model.say("I cannot see it.")
     turn = await app.ask("What is ＯＭＥＧＡ-7?")
     await app.ask("And the landlord's mail?", turn.conversation)
     assert ("[REDACTED_EMAIL]" in model.prompt, "lord@" in model.prompt, "ＯＭＥＧＡ" in model.prompt) == (
@@ -103,18 +105,18 @@ async def test_a_reviewed_question_reaches_the_model_only_after_the_verdict(app,
     assert ((await app.ask("Stocks?")).ended.problem.kind, len(model.requests)) == ("blocked", 1)
 
 
-async def test_retries_back_off_and_a_fallback_is_masked(app, model, monkeypatch):
+async def test_retries_back_off_and_a_fallback_is_masked(app, model, other_server, monkeypatch):
     monkeypatch.setattr(resilience, "FIRST_WAIT", 0.01)
     model.say(Status(429, headers={"Retry-After": "0"}), Status(503), "Third time.", *[Status(500)] * 6)
     assert (await app.ask("Hi")).answer == "Third time."
-    await app.call(ConnectEndpoint(Endpoint("Cloud", (spare := ScriptedModel()).url)))
+    other_server.say("OK.", "Hello.")
+    await app.call(ConnectEndpoint(Endpoint("Cloud", other_server.url)))
     assert (await app.ask("Hi")).ended.problem.kind == "server"  # no fallback unless the user set one
     await app.set(fallback_model="Cloud:scripted")
     turn = await app.ask("I am me@example.com")
-    assert (turn.last(Answered).model.provider, "<EMAIL_1>" in spare.prompt) == ("Cloud", True)
+    assert (turn.last(Answered).model.provider, "<EMAIL_1>" in other_server.prompt) == ("Cloud", True)
     model.say(Raw([delta(content="Half")]))
     assert (await app.ask("Hi")).answer == "Half"  # what was shown is not followed by another model's start
-    spare.close()
 
 
 async def test_cost_counts_cached_tokens_and_the_cap_holds_for_temporary_chats_too(app, cloud):

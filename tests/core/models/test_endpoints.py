@@ -13,6 +13,7 @@ from tests.support.scripted import Status
 
 async def test_a_key_goes_to_the_keyring_and_to_no_file(home, server, system_keyring):
     async with Engine() as engine:
+        server.say("OK.", "OK.")
         connected = await engine.call(ConnectEndpoint(Endpoint("Mine", server.url), " sk-very-secret\n"))
     assert (connected.warning, connected.model.local) == (None, False)  # loopback may be a proxy
     async with Engine() as engine:
@@ -26,6 +27,7 @@ async def test_a_key_goes_to_the_keyring_and_to_no_file(home, server, system_key
 async def test_without_a_keyring_the_key_lasts_one_run_and_the_user_is_told(home, server):
     keyring.set_keyring(keyring.backends.fail.Keyring())
     async with Engine() as engine:
+        server.say("OK.", "OK.")
         connected = await engine.call(ConnectEndpoint(Endpoint("OpenAI", server.url, "OpenAI"), "sk-very-secret"))
         assert "memory" in connected.warning
         assert (await Driver(engine).ask("Hello")).answer == "OK."
@@ -43,12 +45,14 @@ async def test_a_wrong_key_saves_nothing(app, server, system_keyring):
 
 
 async def test_a_saved_key_does_not_follow_a_changed_address(app, server):
+    server.say("OK.", "OK.")
     await app.call(ConnectEndpoint(Endpoint("Mine", server.url), "sk-first"))
     await app.call(ConnectEndpoint(Endpoint("Mine", f"{server.address}/other")))
     assert server.keys == ["Bearer sk-first", None]
 
 
 async def test_a_local_model_that_is_down_never_falls_back_to_the_cloud(app, server):
+    server.say("OK.")
     await app.call(ConnectEndpoint(Endpoint("Cloud", server.url)))
     await app.call(ChangeSettings({"model": "ollama:qwen3:latest"}))
     assert (await app.ask("Private question")).ended.problem.kind == "unreachable"

@@ -11,7 +11,6 @@ from deskhand.protocol.models import ConnectEndpoint, Endpoint
 from deskhand.protocol.records import Answered, Noted
 from tests.support import files, real
 from tests.support.driver import until
-from tests.support.scripted import ScriptedModel
 
 
 @pytest.fixture(params=["builtin", "ollama", "llama_server"])
@@ -66,6 +65,7 @@ async def test_a_real_vision_model_sees_the_image_on_each_back_end(app, seeing, 
 
 async def test_a_model_without_vision_gets_the_text_and_the_user_is_told(app, model, home):
     path = await app.call(chat.KeepPastedImage(files.picture("The gate code is Zanzibar")))
+    model.say("Zanzibar.")
     turn = await app.ask("What does it say?", attach=[path])
     assert ("cannot see images" in turn.last(Noted).text, "Zanzibar" in model.prompt) == (True, True)
     await app.call(chat.DeleteConversation(turn.conversation))
@@ -73,10 +73,11 @@ async def test_a_model_without_vision_gets_the_text_and_the_user_is_told(app, mo
     assert list((home / "pasted").iterdir()) == []
 
 
-async def test_an_image_goes_only_to_the_cloud_that_the_user_agreed_to(app, server, tmp_path):
+async def test_an_image_goes_only_to_the_cloud_that_the_user_agreed_to(app, server, other_server, tmp_path):
     Image.new("RGB", (30, 20), "red").save(path := tmp_path / "a.png")
-    other = ScriptedModel()
-    for name, url in (("Other", other.url), ("Cloud", server.url)):
+    server.say("OK.", "I see nothing.", "Red.")
+    other_server.say("OK.", "I see nothing.")
+    for name, url in (("Other", other_server.url), ("Cloud", server.url)):
         await app.call(ConnectEndpoint(Endpoint(name, url, vision=True)))
 
     async def send(agreed):
@@ -91,5 +92,4 @@ async def test_an_image_goes_only_to_the_cloud_that_the_user_agreed_to(app, serv
     assert server.requests[-1]["messages"][1]["content"][0]["image_url"]["url"].startswith("data:image/jpeg")
     await app.call(chat.SetUpConversation(turn.conversation, chat.ChatSetup("Other:scripted")))
     assert (await app.ask("And now?", turn.conversation)).last(Answered).model.provider == "Other"
-    other.close()
-    assert "image_url" not in json.dumps(other.requests)
+    assert "image_url" not in json.dumps(other_server.requests)

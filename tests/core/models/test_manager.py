@@ -185,6 +185,7 @@ async def test_an_endpoint_is_tested_and_its_thinking_switched(app, server, llam
     server.say("Short", call("get_weather", city="Oslo"))
     report = await app.call(models.TestEndpoint(Endpoint("Mock", server.url), "", "scripted"))
     assert (report.streams, report.calls_tools, report.context) == (False, True, None)
+    server.say("OK.", "Hello.", "Hello.")
     await app.call(models.ConnectEndpoint(Endpoint("Mock", server.url, "DeepSeek"), "key"))
     for think in (True, False):
         await app.ask("Hello", think=think)

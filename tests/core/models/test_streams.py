@@ -13,7 +13,7 @@ from deskhand.models.thinking import ThinkSplitter
 from deskhand.protocol.models import Endpoint
 from deskhand.protocol.records import Answered, Noted
 from deskhand.system.http import Http
-from tests.support.scripted import DONE, Raw, ScriptedModel, Status, delta, event
+from tests.support.scripted import DONE, Raw, Status, delta, event
 
 prose = st.lists(st.sampled_from(["a", " ", "\n", "<", "</", "<think", "</think", "思考", "😀", "\u2028"])).map("".join)
 cuts = st.lists(st.integers(0, 600), max_size=12)
@@ -36,9 +36,7 @@ def test_inline_reasoning_is_separated_wherever_the_stream_is_cut(reasoning, ans
     assert split(pieces(mention := f"Write <think>{answer}", cuts)) == ("", mention)
 
 
-def test_events_are_parsed_wherever_the_bytes_are_cut():
-    model = ScriptedModel()
-
+def test_events_are_parsed_wherever_the_bytes_are_cut(model):
     async def receive():
         backend = OpenAICompatible(Server(http := Http(), Endpoint("test", model.url), preset("Custom"), ""), "m")
         parts = [
@@ -55,7 +53,6 @@ def test_events_are_parsed_wherever_the_bytes_are_cut():
         assert asyncio.run(receive()) == "".join(texts)
 
     check()
-    model.close()
 
 
 async def test_chunks_that_lack_fields_are_skipped_and_reasoning_is_kept_apart(app, model):
@@ -109,6 +106,7 @@ async def test_a_cut_off_or_looping_answer_says_so(app, model):
 async def test_a_proxy_is_bypassed_for_loopback(app, model, monkeypatch, closed_url):
     for name in ("HTTP_PROXY", "http_proxy", "ALL_PROXY"):
         monkeypatch.setenv(name, closed_url)
+    model.say("OK.")
     assert (await app.ask("Hello")).answer == "OK."
 
 

@@ -104,6 +104,7 @@ async def test_a_remote_agent_streams_is_cancelled_by_stop_and_gets_nothing_loca
 
     await app.index(lease)
     await app.call(ConfigureCollection("default", Options(local_only=True)))
+    model.say("Three months.")
     turn = await app.ask("notice period")
     await app.call(chat.SetUpConversation(turn.conversation, chat.ChatSetup(agent="Travel")))
     assert ("local-only" in (await app.ask("Tell them", turn.conversation)).ended.problem.cause, len(travel.heard)) == (

@@ -69,6 +69,7 @@ async def test_a_file_starts_one_run_whose_approval_waits_and_whose_output_start
     files.write(granted, 发票_txt="An invoice for tea.", other_png="not wanted", big_part="unfinished")
     (notice,) = await until(lambda: app.seen(Notice))
     assert (notice.text, "invoice for tea" in model.prompt) == ("It waits for your decision.", True)
+    model.say("Summarised.")
     await app.decide()
     await until(lambda: "starts no run" in app.seen(Notice)[-1].text)
     assert [one.title for one in await app.call(chat.ListConversations())] == ["Inbox: 发票.txt"]
@@ -77,6 +78,7 @@ async def test_a_file_starts_one_run_whose_approval_waits_and_whose_output_start
 async def test_missed_runs_of_a_schedule_are_made_up_for_once(app, model, watching):
     with pytest.raises(DeskhandError, match="minute, hour"):
         await app.call(SaveTrigger(Trigger("Daily", "Report", schedule="every day")))
+    model.say("OK.")
     await app.call(SaveTrigger(Trigger("Yearly", "Report", "Front desk", "0 9 1 1 *")))
     await Items(app.engine._database, "trigger", triggers.Stored).change(
         "yearly", lambda old: replace(old, last=old.last - 1e8)

@@ -22,7 +22,7 @@ def make(folder, text=TEXT, encoding="utf-8"):
 async def test_three_levels_however_the_file_was_saved(app, model, tmp_path, encoding):
     source = make(tmp_path / "周报", TEXT.replace("\n", "\r\n"), encoding)
     assert await app.call(tools.InstallSkills(str(source))) == ("周报",)
-    model.say(call("load_skill", name="周报"), call("load_skill", name="周报", file="scripts/hello.py"))
+    model.say(call("load_skill", name="周报"), call("load_skill", name="周报", file="scripts/hello.py"), "Written.")
     await app.ask("Write it")
     first = model.requests[0]["messages"][0]["content"]
     assert ("- 周报: Use when: the user wants a report # weekly" in first, "ships" in first) == (True, False)
@@ -40,7 +40,7 @@ async def test_files_come_only_from_the_skills_folder_and_scripts_always_ask(app
         assert (await app.use(model, "load_skill", {"name": "周报", "file": name})).outcome == "error"
         assert (await app.use(model, "run_skill_script", {"skill": "周报", "script": name})).outcome == "error"
     running = call("run_skill_script", skill="周报", script="scripts/hello.py", arguments=["a; b"])
-    model.say(running, "Done.", running)
+    model.say(running, "Done.", running, "It changed.")
     assert (await app.ask("Run it")).waiting
     await app.decide()
     assert model.results == ["hello a; b"]
@@ -62,6 +62,7 @@ async def test_zip_edit_switch_and_reload(app, model, home, tmp_path):
     await app.call(tools.ChangeSkill("tidy-folder", "disable"))
     bundled = await app.call(tools.ReadSkill("weekly-data-report"))
     await app.call(tools.SaveSkill(bundled.replace("exact totals", "my totals"), "weekly-data-report"))
+    model.say("Hello.")
     await app.ask("Hello")
     assert [word in model.prompt for word in ("a poem", "my totals", "tidy-folder")] == [True, True, False]
     assert (home / "skills/weekly-data-report/references/layout.md").exists()
@@ -72,6 +73,7 @@ async def test_zip_edit_switch_and_reload(app, model, home, tmp_path):
 async def test_with_many_skills_only_the_relevant_are_listed(app, model, home, embedder):
     for n in range(40):
         make(home / f"skills/s{n}", f"---\nname: s{n}\ndescription: Fill in tax form number {n}\n---\n")
+    model.say("They differ.")
     await app.ask("Compare these two contracts")
     system, question = (message["content"] for message in model.requests[0]["messages"])
     assert ("tax form" in system, "compare-documents" in question, question.count("\n- ")) == (False, True, 5)

@@ -23,5 +23,6 @@ async def test_what_the_first_release_stored_opens_whole(home, model):
         )
         assert (await engine.call(GetSettings())).instructions == "Be brief."
         assert [status.collection.name for status in await engine.call(ListCollections())] == ["Default", "租约"]
+        model.say("1,450 euros.")
         await Driver(engine).ask("And the rent?", conversation.id)
         assert ("三个月" in model.prompt, (await engine.call(VerifyLog())).broken) == (True, None)

@@ -30,7 +30,8 @@ async def test_an_agent_can_use_only_what_it_was_given(app, model, granted, leas
     text += "tools: [calc*]\nskills: [tidy-*]\nguardrails: [No weeks]"
     await app.call(SaveAgent(text))
     model.say(
-        calling(("list_files", {}), ("use_tool", {"name": "list_files"}), ("load_skill", {"name": "action-items"}))
+        calling(("list_files", {}), ("use_tool", {"name": "list_files"}), ("load_skill", {"name": "action-items"})),
+        "A week.",
     )
     turn = await app.ask("What is the notice period?", agent="staff")
     assert offered(model.requests[0]) == ["calculate", "load_skill", "read_result"]
@@ -179,6 +180,7 @@ async def test_a_trial_version_is_tested_rolled_out_compared_and_rolled_back(app
     await app.set(prices={"Environment:scripted": Price(1e6)})
     first = "name: Clerk\ninstructions: Say old.\ntools: [write_file]\n"
     await app.call(SaveAgent(first))
+    model.say("Hello.")
     before = await app.ask("Hi", agent="Clerk")
     await app.call(SaveAgent(first.replace("old", "new"), "Clerk", trial=True))
     assert await app.call(agents.ReadAgent("Clerk")) == first

@@ -187,6 +187,7 @@ async def test_facts_are_kept_across_chats_and_can_be_edited(app, model):
     await app.use(model, "remember", {"fact": "I like oolong."})
     (fact,) = await app.call(ListFacts())
     await app.call(SaveFact("I like pu-erh.", fact.id))
+    model.say("Hello.")
     await app.ask("Hello")
     assert ("- I like pu-erh." in model.prompt, "oolong" in model.prompt) == (True, False)
 
@@ -262,6 +263,7 @@ async def test_web_search(app, model, provider, monkeypatch):
 
     asked, server = [], Loopback(Search)
     monkeypatch.setattr(web, "BRAVE", server.address)
+    model.say("Hello.")
     await app.ask("Hello")
     assert "search_web" not in offered(model.requests[0])
     await app.call(SetWebSearch(provider, server.address, "k"))

@@ -42,7 +42,7 @@ async def test_nothing_changes_before_the_approval_and_it_is_settled_afterwards(
 
 
 async def test_edit_reject_and_respond(app, model, granted):
-    model.say(write("a.txt"), write("b.txt"), write("b.txt"), write("c.txt"))
+    model.say(write("a.txt"), write("b.txt"), write("b.txt"), write("c.txt"), "Done.")
     await app.ask("Save")
     with pytest.raises(DeskhandError, match="'content' is a required"):
         await app.decide("edit", arguments={"path": "x.txt"})
@@ -55,7 +55,7 @@ async def test_edit_reject_and_respond(app, model, granted):
 
 
 async def test_an_edit_cannot_leave_the_granted_folders(app, model, granted):
-    model.say(write())
+    model.say(write(), "It failed.")
     await app.ask("Save")
     await app.decide("edit", arguments={"path": "../out.txt", "content": "x"})
     assert ("outside" in model.results[0], (granted.parent / "out.txt").exists()) == (True, False)
@@ -78,7 +78,7 @@ async def test_policies_and_the_decisions_that_they_permit(app, model, granted):
 
 
 async def test_a_grant_covers_its_target_only_and_can_be_revoked(app, model, granted):
-    model.say(write(content="1"), write(content="2"), write("other.txt"))
+    model.say(write(content="1"), write(content="2"), write("other.txt"), "Done.")
     await app.ask("Save")
     assert (await app.decide(remember="target")).waiting
     assert ((granted / "a.txt").read_text(), (granted / "other.txt").exists()) == ("2", False)
@@ -93,14 +93,14 @@ async def test_a_grant_covers_its_target_only_and_can_be_revoked(app, model, gra
 
 
 async def test_a_file_that_changed_after_the_diff_was_shown_is_not_overwritten(app, model, granted):
-    model.say(write())
+    model.say(write(), "It changed.")
     await app.ask("Save")
     (granted / "a.txt").write_text("mine")
     assert ((await app.decide()).last(Finished).outcome, (granted / "a.txt").read_text()) == ("error", "mine")
 
 
 async def test_a_new_message_drops_the_calls_that_wait(app, model, granted):
-    model.say(write())
+    model.say(write(), "Very well.")
     turn = await app.ask("Save")
     await app.ask("Never mind", turn.conversation)
     assert (await app.pending(), list(granted.iterdir()), "ended before" in model.results[0]) == ((), [], True)
@@ -110,7 +110,7 @@ async def test_a_decision_while_another_call_runs_and_two_processes_at_once(app,
     flag = tmp_path / "flag"
     code = f"import os, time\nopen({str(flag)!r}, 'a').write('ran')\n"
     code += f"while not os.path.exists({str(flag)!r} + '2'): time.sleep(0.02)"
-    model.say(calling(("run_python", {"code": code}), ("write_file", {"path": "a.txt", "content": "x"})))
+    model.say(calling(("run_python", {"code": code}), ("write_file", {"path": "a.txt", "content": "x"})), "Done.")
     turn = await app.ask("Go")
     first, second = await app.pending()
     async with Engine() as engine:
