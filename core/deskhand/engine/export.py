@@ -1,21 +1,48 @@
-"""A conversation as a file."""
+"""A conversation as a file. Exports are in English, and hold no message ids."""
 
 from collections.abc import Sequence
 
 import msgspec
 
+from deskhand.protocol.base import Message
 from deskhand.protocol.chat import Conversation, Turn
+from deskhand.protocol.records import Finished
 
 
 def as_markdown(conversation: Conversation, turns: Sequence[Turn]) -> str:
-    parts = [f"# {conversation.title}"]
+    blocks = [f"# {conversation.title}"]
     for turn in turns:
-        parts += ["## You", turn.question.text, *(f"Attached: {path}" for path in turn.question.attachments)]
-        parts += ["## Deskhand", turn.answer or "(no answer)"]
-        parts += ["\n".join(f"- [{passage.number}] {passage.hit.label}" for passage in turn.citations)]
-    return "\n\n".join(filter(None, parts)) + "\n"
+        blocks += ["## You", turn.question.text]
+        blocks += [f"Attached: {path}" for path in turn.question.attachments]
+        blocks += ["## Deskhand", turn.answer or "(no answer)"]
+        blocks.append("\n".join(f"- [{passage.number}] {passage.hit.label}" for passage in turn.citations))
+    return "\n\n".join(block for block in blocks if block) + "\n"
 
 
 def as_json(conversation: Conversation, turns: Sequence[tuple[Turn, int | None]]) -> bytes:
+    """`turns` are those of every branch, each with its parent."""
     entries = [{"id": turn.id, "parent": parent, "records": turn.records} for turn, parent in turns]
-    return msgspec.json.format(msgspec.json.encode({"conversation": conversation, "turns": entries}), indent=2)
+    document = _in_english({"conversation": conversation, "turns": entries})
+    return msgspec.json.format(msgspec.json.encode(document), indent=2)
+
+
+def _in_english(value: object) -> object:
+    """Returns the value as plain JSON data, with each message replaced by its text."""
+    if isinstance(value, Message):
+        return value.text
+    if isinstance(value, msgspec.Struct):
+        return _in_english(_fields(value))
+    if isinstance(value, dict):
+        return {key: _in_english(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_in_english(item) for item in value]
+    return value
+
+
+def _fields(struct: msgspec.Struct) -> dict[str, object]:
+    fields = msgspec.structs.asdict(struct)
+    if isinstance(struct, Finished):
+        del fields["message"]  # `text` says the same
+    if tag := struct.__struct_config__.tag:
+        return {"type": tag, **fields}
+    return fields
