@@ -12,12 +12,15 @@ class Secrets:
         self._memory: dict[str, str] = {}
 
     async def get(self, account: str) -> str:
-        if account not in self._memory and (secret := await asyncio.to_thread(_read, account)):
+        """Empty if there is none."""
+        if account in self._memory:
+            return self._memory[account]
+        if secret := await asyncio.to_thread(_read, account):
             self._memory[account] = secret
         return self._memory.get(account, "")
 
     async def put(self, account: str, secret: str) -> bool:
-        """Whether the secret will outlast this run."""
+        """Keep a secret. Returns whether it will outlast this run."""
         self._memory[account] = secret
         return await asyncio.to_thread(_write, account, secret)
 
@@ -30,12 +33,12 @@ class Secrets:
 
 
 def keyring_name() -> str:
-    """Empty if there is none that keeps secrets safe."""
+    """The keyring's name, or an empty string if there is none that keeps secrets safe."""
     import keyring
 
     with contextlib.suppress(Exception):
-        # Back ends below priority 1 are the plain-text files and the one that discards.
-        if (backend := keyring.get_keyring()).priority >= 1:
+        backend = keyring.get_keyring()
+        if backend.priority >= 1:  # below that are the plain-text files, and the back end that discards
             return str(backend.name)
     return ""
 

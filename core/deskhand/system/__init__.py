@@ -1,1 +1,1 @@
-"""Child processes, HTTP and text helpers that several capabilities share."""
+"""Child processes, HTTP and text functions that several capabilities share."""

@@ -19,7 +19,7 @@ else:
 async def download(
     repository: str, wanted: list[list[str]], source: str, report: Callable[[int, int], None]
 ) -> dict[str, str]:
-    """The local path of the first file that exists from each list in `wanted`."""
+    """The local path of the first file that exists from each list in `wanted`. `report` gets (bytes done, total)."""
     paths: dict[str, str] = {}
     async with _downloader(source) as worker:
         async for item in worker.stream(hub.download, repository, wanted, source):
@@ -37,6 +37,7 @@ async def listing(repository: str, source: str) -> dict[str, int]:
 
 
 async def beginning(repository: str, name: str, source: str, size: int) -> bytes:
+    """The first `size` bytes of a file."""
     async with _downloader(source) as worker:
         return await worker.call(hub.beginning, repository, name, source, size)
 
@@ -48,7 +49,8 @@ async def _downloader(source: str) -> AsyncIterator[Worker]:
         environment["HF_HUB_DISABLE_IMPLICIT_TOKEN"] = "1"  # a Hugging Face token is not for a mirror
     elif "HF_TOKEN" in os.environ:
         environment["HF_TOKEN"] = os.environ["HF_TOKEN"]
+    worker = Worker("downloader", environment=environment, online=True)
     try:
-        yield (worker := Worker("downloader", environment=environment, online=True))
+        yield worker
     finally:
         await worker.close()

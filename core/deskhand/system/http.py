@@ -5,50 +5,78 @@ import contextlib
 import ipaddress
 import json
 from collections.abc import AsyncIterator, Mapping
-from typing import TYPE_CHECKING, Any
+from http import HTTPStatus
+from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urlsplit
 
 import msgspec
 
-from deskhand.protocol.base import DeskhandError
+from deskhand.common.errors import RETRY, RETRY_OR_CHANGE_MODEL
+from deskhand.common.messages import message
+from deskhand.protocol.base import DeskhandError, Problem, Text
 
 if TYPE_CHECKING:
     import httpx2
 
 CONNECT_SECONDS = 10
 READ_SECONDS = 600  # a local server may load a model and read a long prompt before its first byte
+_MAX_DETAIL = 400  # characters
+
+_Route = Literal["direct", "proxied"]
 
 
 class StatusError(DeskhandError):
-    def __init__(self, server: str, status: int, body: str, retry_after: str = "") -> None:
-        self.status, self.detail = status, error_text(body)
+    """A server answered with an error. `server` is its name, which may begin a sentence."""
+
+    def __init__(self, server: Text, status: int, body: str, retry_after: str = "") -> None:
+        self.status = status
+        self.detail = error_text(body)
         self.retry_after = float(retry_after) if retry_after.replace(".", "", 1).isdecimal() else None
-        said = f"{server} answered {status}: {self.detail or 'no reason given'}"
-        if status in (401, 403):
-            super().__init__("key", f"{server} refused the key ({status}).", "Check the key on the Models page.")
-        elif status == 429:
-            wait = f"{self.retry_after:.0f} s" if self.retry_after else "a moment"
-            super().__init__(
-                "rate_limit", f"Rate limit reached. {said}", f"Wait {wait} and retry, or check your quota."
-            )
-        elif status == 402:
-            super().__init__("key", said, "Check the account's balance.")
-        elif status == 404:
-            super().__init__("server", said, "Check the address and the model's name on the Models page.")
-        else:
-            super().__init__("server", said, "Retry, or choose another model.")
+        problem = self._explain(server)
+        super().__init__(problem.kind, problem.cause, problem.advice)
+        self.args = (server, status, body, retry_after)  # from which pickle makes a copy
+
+    def _explain(self, server: Text) -> Problem:
+        detail = self.detail or message("http.no_reason", "no reason given")
+        answered = message(
+            "http.answered", "{server} answered {status}: {detail}", server=server, status=self.status, detail=detail
+        )
+        match self.status:
+            case HTTPStatus.UNAUTHORIZED | HTTPStatus.FORBIDDEN:
+                cause = message(
+                    "http.key_refused", "{server} refused the key ({status}).", server=server, status=self.status
+                )
+                return Problem("key", cause, message("http.check_key", "Check the key on the Models page."))
+            case HTTPStatus.TOO_MANY_REQUESTS:
+                cause = message("http.rate_limit", "Rate limit reached. {answered}", answered=answered)
+                return Problem("rate_limit", cause, _advice_to_wait(self.retry_after))
+            case HTTPStatus.PAYMENT_REQUIRED:
+                return Problem("key", answered, message("http.check_balance", "Check the account's balance."))
+            case HTTPStatus.NOT_FOUND:
+                advice = message("http.check_model", "Check the address and the model's name on the Models page.")
+                return Problem("server", answered, advice)
+        return Problem("server", answered, RETRY_OR_CHANGE_MODEL)
+
+
+def _advice_to_wait(seconds: float | None) -> Text:
+    if seconds:
+        return message("http.wait_seconds", "Wait {seconds:.0f} s and retry, or check your quota.", seconds=seconds)
+    return message("http.wait_a_moment", "Wait a moment and retry, or check your quota.")
 
 
 def error_text(body: Any) -> str:
     """The message inside the many shapes of error body."""
     if isinstance(body, str):
         with contextlib.suppress(ValueError):
-            if isinstance(parsed := json.loads(body), dict | list):
+            parsed = json.loads(body)
+            if isinstance(parsed, dict | list):
                 return error_text(parsed)
-        return " ".join(body.split())[:400]
+        return " ".join(body.split())[:_MAX_DETAIL]
     if isinstance(body, dict):
         return error_text(body.get("error") or body.get("message") or body.get("detail") or "")
-    return error_text(body[0]) if isinstance(body, list) and body else ""
+    if isinstance(body, list) and body:
+        return error_text(body[0])
+    return ""
 
 
 def is_loopback(url: str) -> bool:
@@ -60,91 +88,114 @@ def is_loopback(url: str) -> bool:
 
 
 def checked_url(text: str) -> str:
+    """A web address that the user typed, without spaces around it or a slash at its end."""
     with contextlib.suppress(ValueError):
         parts = urlsplit(text.strip())
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
             return text.strip().rstrip("/")
-    raise DeskhandError("input", f"“{text}” is not a web address.", "It must begin with http:// or https://.")
+    raise DeskhandError(
+        "input",
+        message("http.not_an_address", "“{text}” is not a web address.", text=text),
+        message("http.address_form", "It must begin with http:// or https://."),
+    )
 
 
 class Http:
     """Shared connections. A proxy is used for everything but this machine."""
 
     def __init__(self) -> None:
-        self._clients: dict[bool, asyncio.Future[httpx2.AsyncClient]] = {}
+        self._clients: dict[_Route, asyncio.Future[httpx2.AsyncClient]] = {}
         self._retired: list[asyncio.Future[httpx2.AsyncClient]] = []  # an answer may still be streaming through one
 
     def reconnect(self) -> None:
-        """The proxy has changed."""
-        if True in self._clients:
-            self._retired.append(self._clients.pop(True))
+        """Make later requests use the proxy as it is now."""
+        if "proxied" in self._clients:
+            self._retired.append(self._clients.pop("proxied"))
 
     async def client(self, url: str) -> "httpx2.AsyncClient":
-        proxied = not is_loopback(url)
-        if proxied not in self._clients:
+        route: _Route = "direct" if is_loopback(url) else "proxied"
+        if route not in self._clients:
             # The import and the certificate store together take long enough to stall the window.
-            self._clients[proxied] = asyncio.ensure_future(asyncio.to_thread(_new_client, proxied))
-        return await asyncio.shield(self._clients[proxied])
+            self._clients[route] = asyncio.ensure_future(asyncio.to_thread(_new_client, route))
+        return await asyncio.shield(self._clients[route])
 
     @contextlib.asynccontextmanager
     async def open(
         self,
-        server: str,
+        server: Text,
         url: str,
         body: object = None,
         headers: Mapping[str, str] = {},
         wait: float = READ_SECONDS,
         method: str = "POST",
     ) -> AsyncIterator["httpx2.Response"]:
-        """GET, or POST `body` as JSON, and stream the response."""
+        """GET, or send `body` as JSON, and stream the response. `server` names the other side in errors."""
         client = await self.client(url)
         import httpx2
 
-        timeout = httpx2.Timeout(wait, connect=min(wait, CONNECT_SECONDS))
         try:
-            method = "GET" if body is None else method
-            content, sent = (
-                None if body is None else msgspec.json.encode(body),
-                {"Content-Type": "application/json", **headers},
-            )
-            async with client.stream(method, url, content=content, headers=sent, timeout=timeout) as response:
+            async with client.stream(
+                "GET" if body is None else method,
+                url,
+                content=None if body is None else msgspec.json.encode(body),
+                headers={"Content-Type": "application/json", **headers},
+                timeout=httpx2.Timeout(wait, connect=min(wait, CONNECT_SECONDS)),
+            ) as response:
                 if not response.is_success:
-                    text = (await response.aread()).decode(errors="replace")
-                    for value in headers.values():  # some servers quote the key back
-                        text = text.replace(value.split()[-1], "…") if value.strip() else text
+                    text = _without_keys((await response.aread()).decode(errors="replace"), headers)
                     raise StatusError(server, response.status_code, text, response.headers.get("retry-after", ""))
                 yield response
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
-            advice = "Start the server, then retry." if is_loopback(url) else "Check the network, then retry."
-            where = urlsplit(url).netloc.rpartition("@")[2]
-            raise DeskhandError("unreachable", f"{server} cannot be reached at {where}.", advice) from error
+            raise _unreachable(server, url) from error
         except httpx2.TimeoutException as error:
-            raise DeskhandError("unreachable", f"{server} sent nothing for {wait:.0f} s.", "Retry.") from error
+            cause = message("http.silent", "{server} sent nothing for {seconds:.0f} s.", server=server, seconds=wait)
+            raise DeskhandError("unreachable", cause, RETRY) from error
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
             reason = str(error).rstrip(".") or type(error).__name__
-            raise DeskhandError("server", f"The connection to {server} failed: {reason}.", "Retry.") from error
+            cause = message("http.failed", "The connection to {server} failed: {reason}.", server=server, reason=reason)
+            raise DeskhandError("server", cause, RETRY) from error
 
     async def json(
-        self, server: str, url: str, body: object = None, headers: Mapping[str, str] = {}, wait: float = READ_SECONDS
+        self, server: Text, url: str, body: object = None, headers: Mapping[str, str] = {}, wait: float = READ_SECONDS
     ) -> Any:
-        async with self.open(server, url, body, headers, wait) as response:
+        async with self.open(server, url, body=body, headers=headers, wait=wait) as response:
             return parse(server, await response.aread())
 
     async def close(self) -> None:
-        for client in (*self._clients.values(), *self._retired):
+        for pending in (*self._clients.values(), *self._retired):
             with contextlib.suppress(ValueError):  # it was never made, because the proxy's address is not valid
-                await (await client).aclose()
+                client = await pending
+                await client.aclose()
 
 
-def parse(server: str, data: str | bytes) -> Any:
+def parse(server: Text, data: str | bytes) -> Any:
     try:
         return json.loads(data)
     except ValueError as error:
-        advice = "Check that the address is the server's API, then retry."
-        raise DeskhandError("server", f"{server} sent something that is not JSON.", advice) from error
+        raise DeskhandError(
+            "server",
+            message("http.not_json", "{server} sent something that is not JSON.", server=server),
+            message("http.check_api", "Check that the address is the server's API, then retry."),
+        ) from error
 
 
-def _new_client(proxied: bool) -> "httpx2.AsyncClient":
+def _without_keys(text: str, headers: Mapping[str, str]) -> str:
+    """Some servers quote the key back in their error."""
+    for value in headers.values():
+        if words := value.split():
+            text = text.replace(words[-1], "…")
+    return text
+
+
+def _unreachable(server: Text, url: str) -> DeskhandError:
+    _, _, host = urlsplit(url).netloc.rpartition("@")  # without a user's name and password
+    cause = message("http.unreachable", "{server} cannot be reached at {host}.", server=server, host=host)
+    if is_loopback(url):
+        return DeskhandError("unreachable", cause, message("http.start_server", "Start the server, then retry."))
+    return DeskhandError("unreachable", cause, message("http.check_network", "Check the network, then retry."))
+
+
+def _new_client(route: _Route) -> "httpx2.AsyncClient":
     import httpx2
 
-    return httpx2.AsyncClient(trust_env=proxied)
+    return httpx2.AsyncClient(trust_env=route == "proxied")

@@ -4,43 +4,62 @@ import contextlib
 import hashlib
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cached_property
+from http import HTTPStatus
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple, Protocol
 from urllib.parse import quote, unquote, urldefrag, urlsplit
 
+import httpx2
 import huggingface_hub as hf
 from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.file_download import repo_folder_name
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from deskhand.common.errors import explain
-from deskhand.protocol.base import DeskhandError
+from deskhand.common.messages import message
+from deskhand.protocol.base import DeskhandError, Text
 from deskhand.system import transfer
-from deskhand.system.transfer import Remote
+from deskhand.system.transfer import Remote, TransferError
 
 _SHA256 = re.compile(r"\b[0-9a-fA-F]{64}\b")
+_UNSAFE_PATH = re.compile(r"(^|/)\.\.|^/|[\\:]")  # it could lead out of the download's folder
+_CHECKSUM_HEADERS = ("x-checksum-sha256", "x-linked-etag")
+
+
+class _Download(NamedTuple):
+    path: Path
+    remote: Remote
+
+
+class _Hub(Protocol):
+    """One repository at one kind of source."""
+
+    def sizes(self) -> dict[str, int]: ...
+
+    def cached(self, name: str) -> str | None:
+        """The path of a file that was downloaded before."""
+
+    def locate(self, name: str) -> _Download | None:
+        """None if the repository has no such file."""
+
+    def finish(self, name: str, path: Path) -> str:
+        """The path under which a file that has just arrived is used."""
 
 
 def download(repository: str, wanted: list[list[str]], source: str) -> Iterator[tuple[int, int] | dict[str, str]]:
     """Fetch the first file that exists from each list. Yields (bytes done, total), and last the paths by name."""
     with _explained(repository):
-        hub, paths, plan = _hub(repository, source), dict[str, str](), dict[str, tuple[Path, Remote]]()
-        for choices in wanted:
-            for name in choices:
-                if held := hub.held(name):
-                    paths[name] = held
-                elif located := hub.locate(name):
-                    plan[name] = located
-                else:
-                    continue
-                break
-        transfer.check_space(dict(plan.values()))
-        before, total = 0, sum(remote.size for _, remote in plan.values())
-        for name, (path, remote) in plan.items():
-            yield from (
-                (before + done, total) for done in transfer.fetch(remote, path, hf.constants.HF_HUB_DOWNLOAD_TIMEOUT)
-            )
-            paths[name], before = hub.finish(name, path), before + remote.size
+        hub = _hub(repository, source)
+        paths, missing = _plan(hub, wanted)
+        transfer.check_space(dict(missing.values()))
+        total = sum(file.remote.size for file in missing.values())
+        finished = 0
+        for name, file in missing.items():
+            for received in transfer.fetch(file.remote, file.path, stall=hf.constants.HF_HUB_DOWNLOAD_TIMEOUT):
+                yield finished + received, total
+            paths[name] = hub.finish(name, file.path)
+            finished += file.remote.size
     yield paths
 
 
@@ -51,19 +70,38 @@ def listing(repository: str, source: str) -> dict[str, int]:
 
 def beginning(repository: str, name: str, source: str, size: int) -> bytes:
     with _explained(repository):
-        if not (located := _hub(repository, source).locate(name)):
-            raise ValueError(f"it has no file {name}")
-        remote, data = located[1], b""
-        headers = {**remote.headers, "Range": f"bytes=0-{size - 1}"}
-        with transfer.client(remote.url) as http, http.stream("GET", remote.url, headers=headers) as response:
-            pieces = response.raise_for_status().iter_bytes()
-            while len(data) < size and (piece := next(pieces, b"")):
+        file = _hub(repository, source).locate(name)
+        if not file:
+            raise TransferError(message("download.no_such_file", "it has no file {name}", name=name))
+        url = file.remote.url
+        headers = {**file.remote.headers, "Range": f"bytes=0-{size - 1}"}
+        data = b""
+        with transfer.client(url) as http, http.stream("GET", url, headers=headers) as response:
+            for piece in response.raise_for_status().iter_bytes():
                 data += piece
+                if len(data) >= size:  # a server may ignore the range
+                    break
         return data
+
+
+def _plan(hub: _Hub, wanted: list[list[str]]) -> tuple[dict[str, str], dict[str, _Download]]:
+    """The paths of the files that are here already, and the downloads for the others, both by name."""
+    paths: dict[str, str] = {}
+    missing: dict[str, _Download] = {}
+    for choices in wanted:
+        for name in choices:
+            if path := hub.cached(name):
+                paths[name] = path
+                break
+            if file := hub.locate(name):
+                missing[name] = file
+                break
+    return paths, missing
 
 
 @contextlib.contextmanager
 def _explained(repository: str) -> Iterator[None]:
+    """Turn whatever a library raises into a problem with this download."""
     try:
         yield
     except DeskhandError:
@@ -71,53 +109,75 @@ def _explained(repository: str) -> Iterator[None]:
     except Exception as error:
         if explain(error).kind == "disk":
             raise
-        reason = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
-        advice = "Check the name and the connection, or try the mirror or ModelScope."
-        raise DeskhandError("download", f"{repository} could not be downloaded: {reason}.", advice) from error
+        cause = message(
+            "download.failed",
+            "{repository} could not be downloaded: {reason}.",
+            repository=repository,
+            reason=_reason(error),
+        )
+        advice = message("download.check_name", "Check the name and the connection, or try the mirror or ModelScope.")
+        raise DeskhandError("download", cause, advice) from error
 
 
-def _hub(repository: str, source: str) -> "_HuggingFace | _ModelScope | _Address":
+def _reason(error: Exception) -> Text:
+    if isinstance(error, TransferError):
+        return error.reason
+    lines = str(error).strip().splitlines()
+    return lines[0].rstrip(".") if lines else type(error).__name__
+
+
+def _hub(repository: str, source: str) -> _Hub:
     if "://" in repository:
         return _Address(repository)
-    return (
-        _ModelScope(repository, source) if "modelscope" in source.lower() else _HuggingFace(repository, source or None)
-    )
+    if "modelscope" in source.lower():
+        return _ModelScope(repository, source)
+    return _HuggingFace(repository, source or None)
 
 
-def _own_folder(key: str) -> Path:
+def _download_folder(key: str) -> Path:
+    """For files that the Hugging Face client does not manage."""
     return Path(hf.constants.HF_ASSETS_CACHE, "deskhand", "downloads", hashlib.sha256(key.encode()).hexdigest()[:16])
 
 
 class _HuggingFace:
-    """Also a mirror, or an in-house hub. The hub's own client starts again from nothing after an interruption."""
+    """Also a mirror, or an in-house hub.
+
+    Files are fetched by `transfer`, because the hub's client starts again from nothing after an interruption.
+    """
 
     def __init__(self, repository: str, endpoint: str | None) -> None:
-        self._repository, self._endpoint = repository, endpoint
+        self._repository = repository
+        self._endpoint = endpoint
 
     def sizes(self) -> dict[str, int]:
         entries = hf.HfApi(self._endpoint).list_repo_tree(self._repository, recursive=True)
         return {entry.path: entry.size for entry in entries if isinstance(entry, hf.RepoFile)}
 
-    def held(self, name: str) -> str | None:
-        return path if isinstance(path := hf.try_to_load_from_cache(self._repository, name), str) else None
+    def cached(self, name: str) -> str | None:
+        path = hf.try_to_load_from_cache(self._repository, name)
+        return path if isinstance(path, str) else None
 
-    def locate(self, name: str) -> tuple[Path, Remote] | None:
+    def locate(self, name: str) -> _Download | None:
         url = hf.hf_hub_url(self._repository, name, endpoint=self._endpoint)
         try:
-            about = hf.get_hf_file_metadata(url, endpoint=self._endpoint)
+            metadata = hf.get_hf_file_metadata(url, endpoint=self._endpoint)
         except HfHubHTTPError as error:
-            if error.response.status_code == 404:  # by status alone: mirrors lack the header that marks a missing file
+            # By status alone: mirrors lack the header that marks a missing file.
+            if error.response.status_code == HTTPStatus.NOT_FOUND:
                 return None
             raise
-        etag = about.etag if about.etag and about.etag.isalnum() else ""
-        if name.endswith(".gguf") and not (_SHA256.fullmatch(etag) and about.size):
-            raise ValueError(f"the source gives no size and SHA-256 for {name}")
-        folder = Path(hf.constants.HF_HUB_CACHE, repo_folder_name(repo_id=self._repository, repo_type="model"), "blobs")
-        known = bool(etag and about.size)  # if not, the hub's client fetches it in `finish`
-        remote = Remote(
-            url, about.size or 0 if known else 0, etag if _SHA256.fullmatch(etag) else "", build_hf_headers()
-        )
-        return folder / (etag if known else "none"), remote
+        etag = metadata.etag if metadata.etag and metadata.etag.isalnum() else ""
+        sha256 = etag if _SHA256.fullmatch(etag) else ""
+        if name.endswith(".gguf") and not (sha256 and metadata.size):
+            reason = message(
+                "download.no_checksum_at_hub", "the source gives no size and SHA-256 for {name}", name=name
+            )
+            raise TransferError(reason)
+        blobs = Path(hf.constants.HF_HUB_CACHE, repo_folder_name(repo_id=self._repository, repo_type="model"), "blobs")
+        if etag and metadata.size:
+            return _Download(blobs / etag, Remote(url, metadata.size, sha256, build_hf_headers()))
+        # Nothing is fetched for this one until `finish`, where the hub's client does it.
+        return _Download(blobs / "none", Remote(url, size=0, sha256=sha256, headers=build_hf_headers()))
 
     def finish(self, name: str, path: Path) -> str:
         return hf.hf_hub_download(self._repository, name, endpoint=self._endpoint)  # links the blob
@@ -125,30 +185,36 @@ class _HuggingFace:
 
 class _ModelScope:
     def __init__(self, repository: str, url: str) -> None:
-        self._repository, self._url, self._folder = repository, url, _own_folder(f"modelscope {repository}")
-        self._files = cache(self._list)
+        self._repository = repository
+        self._url = url
+        self._folder = _download_folder(f"modelscope {repository}")
 
     def sizes(self) -> dict[str, int]:
-        return {name: remote.size for name, remote in self._files().items()}
+        return {name: remote.size for name, remote in self._files.items()}
 
-    def held(self, name: str) -> str | None:
-        return str(self._folder / name) if (self._folder / name).is_file() else None
+    def cached(self, name: str) -> str | None:
+        path = self._folder / name
+        return str(path) if path.is_file() else None
 
-    def locate(self, name: str) -> tuple[Path, Remote] | None:
-        return (self._folder / name, self._files()[name]) if name in self._files() else None
+    def locate(self, name: str) -> _Download | None:
+        if name not in self._files:
+            return None
+        return _Download(self._folder / name, self._files[name])
 
     def finish(self, name: str, path: Path) -> str:
         return str(path)
 
-    def _list(self) -> dict[str, Remote]:
+    @cached_property
+    def _files(self) -> dict[str, Remote]:
         with transfer.client(self._url) as http:
             reply = http.get(f"{self._url}/api/v1/models/{self._repository}/repo/files?Revision=master&Recursive=true")
-        base, files = (
-            f"{self._url}/models/{self._repository}/resolve/master",
-            reply.raise_for_status().json()["Data"]["Files"],
-        )
-        safe = (one for one in files if one["Type"] == "blob" and not re.search(r"(^|/)\.\.|^/|[\\:]", one["Path"]))
-        return {one["Path"]: Remote(f"{base}/{quote(one['Path'])}", one["Size"], one["Sha256"]) for one in safe}
+        base = f"{self._url}/models/{self._repository}/resolve/master"
+        files = {}
+        for entry in reply.raise_for_status().json()["Data"]["Files"]:
+            name = entry["Path"]
+            if entry["Type"] == "blob" and not _UNSAFE_PATH.search(name):
+                files[name] = Remote(f"{base}/{quote(name)}", entry["Size"], entry["Sha256"])
+        return files
 
 
 class _Address:
@@ -156,31 +222,40 @@ class _Address:
 
     def __init__(self, address: str) -> None:
         self._url, self._fragment = urldefrag(address)
-        self._name = re.sub(r"[\\:]", "_", PurePosixPath(unquote(urlsplit(address).path)).name)
+        path = PurePosixPath(unquote(urlsplit(address).path))
+        self._name = re.sub(r"[\\:]", "_", path.name)
 
     def sizes(self) -> dict[str, int]:
-        return {self._name: self.locate(self._name)[1].size}
+        return {self._name: self.locate(self._name).remote.size}
 
-    def held(self, name: str) -> None:
+    def cached(self, name: str) -> None:
         return None
 
-    def locate(self, name: str) -> tuple[Path, Remote]:
+    def locate(self, name: str) -> _Download:
         with transfer.client(self._url) as http:
-            about = http.head(self._url).raise_for_status()
-            told = (
-                one.headers.get(key, "")
-                for one in (*about.history, about)
-                for key in ("x-checksum-sha256", "x-linked-etag")
+            head = http.head(self._url).raise_for_status()
+            sha256 = self._sha256(http, head)
+        size = head.headers.get("content-length")
+        if not (sha256 and size):
+            cause = message(
+                "download.no_checksum", "The server gives no size and SHA-256 to check {name} against.", name=self._name
             )
-            if not (digest := _SHA256.search(" ".join((self._fragment, *told)))):
-                beside = http.get(f"{self._url}.sha256", headers={"Range": "bytes=0-999"})
-                digest = _SHA256.search(beside.text) if beside.is_success else None
-        if not (digest and about.headers.get("content-length")):
-            advice = "Add #sha256=… to the address, or put a .sha256 file beside the model."
-            raise DeskhandError("input", f"The server gives no size and SHA-256 to check {self._name} against.", advice)
-        return _own_folder(digest[0].lower()) / self._name, Remote(
-            self._url, int(about.headers["content-length"]), digest[0]
-        )
+            advice = message(
+                "download.add_checksum", "Add #sha256=… to the address, or put a .sha256 file beside the model."
+            )
+            raise DeskhandError("input", cause, advice)
+        return _Download(_download_folder(sha256.lower()) / self._name, Remote(self._url, int(size), sha256))
 
     def finish(self, name: str, path: Path) -> str:
         return str(path)
+
+    def _sha256(self, http: httpx2.Client, head: httpx2.Response) -> str | None:
+        """From the address, from the headers of any response on the way, or from the file beside the model."""
+        hints = [self._fragment]
+        for response in (*head.history, head):
+            hints += [response.headers.get(name, "") for name in _CHECKSUM_HEADERS]
+        if digest := _SHA256.search(" ".join(hints)):
+            return digest[0]
+        beside = http.get(f"{self._url}.sha256", headers={"Range": "bytes=0-999"})
+        digest = _SHA256.search(beside.text) if beside.is_success else None
+        return digest[0] if digest else None

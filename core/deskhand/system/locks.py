@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 
 def try_lock(path: Path) -> "BaseFileLock | None":
+    """The lock, or None if another holds it."""
     import filelock
 
     lock = filelock.FileLock(path, thread_local=False)

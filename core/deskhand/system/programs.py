@@ -9,12 +9,24 @@ NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # the creation flag
 
 
 def own(module: str, *flags: str) -> list[str]:
-    """`flags` are Python's. The frozen program is always isolated and unbuffered, and uses UTF-8."""
-    if not getattr(sys, "frozen", False):
-        return [sys.executable, "-P", *flags, "-m", module]  # -P: never import from the current folder
-    program = Path(sys.executable)
-    return [str(program.with_stem("deskhand")), RUN_MODULE, module]  # on Windows, the window's has no standard streams
+    """The command line that runs one of Deskhand's modules.
+
+    `flags` are Python's. The frozen program needs none: it is always isolated and unbuffered, and uses UTF-8.
+    """
+    if _is_frozen():
+        return [_console_program(), RUN_MODULE, module]
+    return [sys.executable, "-P", *flags, "-m", module]  # -P: never import from the current folder
 
 
 def command_line() -> list[str]:
-    return own("deskhand_desktop")[:1] if getattr(sys, "frozen", False) else own("deskhand_desktop")
+    """What stands for the `deskhand` command."""
+    return [_console_program()] if _is_frozen() else own("deskhand_desktop")
+
+
+def _is_frozen() -> bool:
+    return getattr(sys, "frozen", False)
+
+
+def _console_program() -> str:
+    """On Windows, the window's own program has no standard streams."""
+    return str(Path(sys.executable).with_stem("deskhand"))

@@ -8,18 +8,21 @@ import runpy
 import sys
 from typing import Any
 
-MAX_PATHS = 5000
+MAX_PATHS = 5000  # after which only folders are noted
+_OPENING_EVENTS = ("open", "os.scandir", "os.listdir", "sqlite3.connect")
 
 
 def main() -> None:
-    listing, seen = open(sys.argv[1], "w", encoding="utf-8", errors="replace", buffering=1), set[str]()  # noqa: SIM115
+    # It is never closed, and flushed at each line, so that it is whole however the script ends.
+    listing = open(sys.argv[1], "w", encoding="utf-8", errors="replace", buffering=1)  # noqa: SIM115
+    seen: set[str] = set()
     libraries = (os.path.realpath(sys.prefix), os.path.realpath(sys.base_prefix))
 
     def note(event: str, arguments: tuple[Any, ...]) -> None:
-        opening = event in ("open", "os.scandir", "os.listdir", "sqlite3.connect")
-        if opening and isinstance(arguments[0], str | bytes | os.PathLike):
+        if event in _OPENING_EVENTS and isinstance(arguments[0], str | bytes | os.PathLike):
             path = os.path.realpath(os.fsdecode(arguments[0]))
-            path = path if len(seen) < MAX_PATHS else os.path.dirname(path)
+            if len(seen) >= MAX_PATHS:
+                path = os.path.dirname(path)
             if path not in seen and not path.startswith(libraries):
                 seen.add(path)
                 print(path, file=listing)

@@ -4,16 +4,29 @@ import hashlib
 import shutil
 import time
 from collections.abc import Iterator, Mapping
+from http import HTTPStatus
+from io import BufferedRandom
 from pathlib import Path
 
 import filelock
 import httpx2
 
-from deskhand.protocol.base import DeskhandError, Value
+from deskhand.common.messages import message
+from deskhand.protocol.base import DeskhandError, Text, Value
 from deskhand.system.http import is_loopback
 
 SPARE_BYTES = 200 << 20
 ATTEMPTS = 3  # in a row that bring nothing
+_PAUSE_SECONDS = 0.5  # for each of those
+_REPORT_SECONDS = 0.1
+
+
+class TransferError(Exception):
+    """`reason` ends the sentence that says what could not be downloaded."""
+
+    def __init__(self, reason: Text) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 class Remote(Value):
@@ -24,56 +37,89 @@ class Remote(Value):
 
 
 def client(url: str, stall: float = 20) -> httpx2.Client:
+    """`stall` is the seconds without data after which a request fails."""
     return httpx2.Client(
         follow_redirects=True, timeout=stall, trust_env=not is_loopback(url), headers={"Accept-Encoding": "identity"}
     )
 
 
 def check_space(files: Mapping[Path, Remote]) -> None:
-    missing = {path: remote.size for path, remote in files.items() if not path.exists()}
+    """Make the files' folders, and fail unless the disk has room for what is still missing."""
+    missing = [path for path in files if not path.exists()]
+    if not missing:
+        return
+    needed = 0
     for path in missing:
         path.parent.mkdir(parents=True, exist_ok=True)
-        missing[path] -= _partial(path).stat().st_size if _partial(path).exists() else 0
-    if missing and (needed := sum(missing.values())) + SPARE_BYTES > (free := shutil.disk_usage(path.parent).free):
-        cause = f"The download needs {needed / 1e9:.1f} GB, and the disk has {free / 1e9:.1f} GB free."
-        raise DeskhandError("disk", cause, "Free some space, or set HF_HOME to a folder on another disk.")
+        needed += files[path].size
+        if _partial(path).exists():
+            needed -= _partial(path).stat().st_size
+    free = shutil.disk_usage(missing[-1].parent).free
+    if needed + SPARE_BYTES > free:
+        cause = message(
+            "download.no_space",
+            "The download needs {needed:.1f} GB, and the disk has {free:.1f} GB free.",
+            needed=needed / 1e9,
+            free=free / 1e9,
+        )
+        advice = message("download.free_space", "Free some space, or set HF_HOME to a folder on another disk.")
+        raise DeskhandError("disk", cause, advice)
 
 
 def fetch(remote: Remote, path: Path, stall: float) -> Iterator[int]:
-    """Yields the bytes that it has so far."""
+    """Download a file to `path`, unless it is there. Yields the number of bytes that it has so far."""
     with filelock.FileLock(f"{path}.lock"):
         if path.exists():
             return
         with _partial(path).open("a+b") as file, client(remote.url, stall) as http:
-            failures, reported = 0, 0.0
-            while (had := file.tell()) < remote.size:
-                try:
-                    with http.stream(
-                        "GET", remote.url, headers={**remote.headers, "Range": f"bytes={had}-"}
-                    ) as response:
-                        if response.raise_for_status().status_code != 206:
-                            file.truncate(file.seek(0))
-                        for piece in response.iter_bytes():
-                            if file.write(piece) and file.tell() > remote.size:
-                                break
-                            if time.monotonic() - reported > 0.1:
-                                reported = time.monotonic()
-                                file.flush()
-                                yield file.tell()
-                    problem: Exception = ValueError("the server sent less than the whole file")
-                except httpx2.TransportError as error:
-                    problem = error
-                if (failures := 0 if file.tell() > had else failures + 1) == ATTEMPTS:
-                    raise problem
-                time.sleep(failures / 2)
-            intact = file.tell() == remote.size
-            if intact and remote.sha256:
-                file.seek(0)
-                intact = hashlib.file_digest(file, "sha256").hexdigest() == remote.sha256.lower()
+            yield from _complete(file, remote, http)
+            intact = _is_intact(file, remote)
         if not intact:
             _partial(path).unlink()
-            raise ValueError("it arrived damaged")
+            raise TransferError(message("download.damaged", "it arrived damaged"))
         _partial(path).replace(path)
+
+
+def _complete(file: BufferedRandom, remote: Remote, http: httpx2.Client) -> Iterator[int]:
+    """Ask for the rest of the file again and again, for as long as that brings something."""
+    failures = 0
+    while file.tell() < remote.size:
+        size_before = file.tell()
+        problem: Exception = TransferError(message("download.cut_off", "the server sent less than the whole file"))
+        try:
+            yield from _append_rest(file, remote, http)
+        except httpx2.TransportError as error:
+            problem = error
+        failures = 0 if file.tell() > size_before else failures + 1
+        if failures == ATTEMPTS:
+            raise problem
+        time.sleep(failures * _PAUSE_SECONDS)
+
+
+def _append_rest(file: BufferedRandom, remote: Remote, http: httpx2.Client) -> Iterator[int]:
+    with http.stream("GET", remote.url, headers={**remote.headers, "Range": f"bytes={file.tell()}-"}) as response:
+        response.raise_for_status()
+        if response.status_code != HTTPStatus.PARTIAL_CONTENT:  # the server starts again from the beginning
+            file.seek(0)
+            file.truncate()
+        reported = 0.0
+        for piece in response.iter_bytes():
+            file.write(piece)
+            if file.tell() > remote.size:
+                return
+            if time.monotonic() - reported > _REPORT_SECONDS:
+                reported = time.monotonic()
+                file.flush()
+                yield file.tell()
+
+
+def _is_intact(file: BufferedRandom, remote: Remote) -> bool:
+    if file.tell() != remote.size:
+        return False
+    if not remote.sha256:
+        return True
+    file.seek(0)
+    return hashlib.file_digest(file, "sha256").hexdigest() == remote.sha256.lower()
 
 
 def _partial(path: Path) -> Path:
