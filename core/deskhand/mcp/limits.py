@@ -3,24 +3,36 @@
 import time
 from collections import deque
 
+from deskhand.common.messages import message
 from deskhand.protocol.base import DeskhandError
 
 CALLS_PER_MINUTE = 120
-FAILURES, PAUSE_SECONDS = 3, 30
+FAILURES = 3  # in a row, after which calls are paused
+PAUSE_SECONDS = 30
 
 
 class Limits:
     def __init__(self) -> None:
         self._recent: deque[float] = deque(maxlen=CALLS_PER_MINUTE)
-        self._failures, self._paused_until = 0, 0.0
+        self._failures = 0
+        self._paused_until = 0.0
 
     def admit(self) -> None:
+        """Count a call, or refuse it."""
         now = time.monotonic()
         if now < self._paused_until:
-            cause = f"The server failed {self._failures} times in a row, so calls to it are paused."
-            raise DeskhandError("server", cause, f"Try again in {self._paused_until - now:.0f} s.")
+            cause = message(
+                "mcp.paused",
+                "The server failed {count} times in a row, so calls to it are paused.",
+                count=self._failures,
+            )
+            advice = message("mcp.try_later", "Try again in {seconds:.0f} s.", seconds=self._paused_until - now)
+            raise DeskhandError("server", cause, advice)
         if len(self._recent) == CALLS_PER_MINUTE and now - self._recent[0] < 60:
-            raise DeskhandError("rate_limit", f"The server has had {CALLS_PER_MINUTE} calls within a minute.")
+            cause = message(
+                "mcp.rate_limit", "The server has had {count} calls within a minute.", count=CALLS_PER_MINUTE
+            )
+            raise DeskhandError("rate_limit", cause)
         self._recent.append(now)
 
     def answered(self) -> None:

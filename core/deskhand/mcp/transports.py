@@ -2,9 +2,9 @@
 
 import asyncio
 import contextlib
-import secrets as random
 from collections.abc import AsyncIterator, Awaitable, Callable
 from pathlib import Path
+from secrets import token_hex
 from typing import Any
 
 import httpx2
@@ -47,41 +47,47 @@ async def http(server: Server, auth: httpx2.Auth | None) -> AsyncIterator[Any]:
         async with sse_client(server.url, httpx_client_factory=client) as streams:  # type: ignore[arg-type]
             yield streams
     else:
+        http_client = await asyncio.to_thread(client)  # loading the certificate store would stall the window
         async with (
-            await asyncio.to_thread(client) as shared,
-            streamable_http_client(server.url, http_client=shared, keep_open_on_network_error=True) as streams,
+            http_client,
+            streamable_http_client(server.url, http_client=http_client, keep_open_on_network_error=True) as streams,
         ):
             yield streams
 
 
 async def token_store(folder: Path, secrets: Secrets) -> oauth.OAuthStore:
     """Encrypted with a key from the keyring. Without a keyring, sign-ins last until Deskhand quits."""
-    key = await secrets.get(_STORE_KEY) or random.token_hex(32)
-    kept = await secrets.put(_STORE_KEY, key)
-    return oauth.FileOAuthStore(folder, encryption_key=key) if kept else oauth.InMemoryOAuthStore()
+    key = await secrets.get(_STORE_KEY) or token_hex(32)
+    if await secrets.put(_STORE_KEY, key):
+        return oauth.FileOAuthStore(folder, encryption_key=key)
+    return oauth.InMemoryOAuthStore()
 
 
 async def authentication(server: Server, store: oauth.OAuthStore, open_url: Callable[[str], Awaitable[None]]) -> Any:
+    """OAuth for a server, or None if its entry brings an Authorization header."""
     if any(name.lower() == "authorization" for name in server.headers):
         return None
-    own, direct = server.oauth, is_loopback(server.url)
+    configured = server.oauth
 
     def auth(settings: oauth.ServerSettings) -> oauth.BrowserAuth:
         return oauth.BrowserAuth(
             "Deskhand",
             store=store,
             open_url=open_url,
-            client_metadata_url=own.client_metadata_url or None,
+            client_metadata_url=configured.client_metadata_url or None,
             server_settings={server.url: settings},
-            http_client_factory=lambda: httpx2.AsyncClient(trust_env=not direct),
+            http_client_factory=lambda: httpx2.AsyncClient(trust_env=not is_loopback(server.url)),
         )
 
-    if not own.client_id:
-        return auth(oauth.ServerSettings(scopes=own.scopes))
-    issuer = (
-        own.issuer or (await auth(oauth.ServerSettings()).for_server(server.url).discover()).authorization_server.issuer
+    if not configured.client_id:
+        return auth(oauth.ServerSettings(scopes=configured.scopes))
+    issuer = configured.issuer
+    if not issuer:
+        discovered = await auth(oauth.ServerSettings()).for_server(server.url).discover()
+        issuer = discovered.authorization_server.issuer
+    client = oauth.RegisteredClient(
+        issuer=issuer, client_id=configured.client_id, client_secret=configured.client_secret or None
     )
-    client = oauth.RegisteredClient(issuer=issuer, client_id=own.client_id, client_secret=own.client_secret or None)
-    if own.grant == "client_credentials":
-        return auth(oauth.ServerSettings(client=client, grant=oauth.client_credentials, scopes=own.scopes or ()))
-    return auth(oauth.ServerSettings(client=client, scopes=own.scopes))
+    if configured.grant == "client_credentials":
+        return auth(oauth.ServerSettings(client=client, grant=oauth.client_credentials, scopes=configured.scopes or ()))
+    return auth(oauth.ServerSettings(client=client, scopes=configured.scopes))

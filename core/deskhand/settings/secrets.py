@@ -3,8 +3,12 @@
 import asyncio
 import contextlib
 
+from deskhand.common.messages import message
+
 SERVICE = "Deskhand"
-MEMORY_ONLY = "No system keyring is available, so the key is kept in memory only until Deskhand quits."
+MEMORY_ONLY = message(
+    "secrets.memory_only", "No system keyring is available, so the key is kept in memory only until Deskhand quits."
+)
 
 
 class Secrets:
