@@ -2,12 +2,21 @@
 
 import re
 import unicodedata
+from typing import Any
 
-from deskhand.protocol.base import DeskhandError, Value
+from deskhand.common.messages import message
+from deskhand.protocol.base import DeskhandError, Text, Value
 
 FILE = "SKILL.md"
-MAX_NAME, MAX_DESCRIPTION, MAX_FRONT = 64, 1024, 20_000
-_FRONT = re.compile(r"\A\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
+# In characters.
+MAX_NAME = 64
+MAX_DESCRIPTION = 1024
+MAX_FRONT_MATTER = 20_000
+_MAX_SHOWN_NAME = 80
+
+_USABLE_NAME = re.compile(r"[^\W_][\w -]*")
+_STANDARD_NAME = re.compile(r"[^\W_]+(-[^\W_]+)*")
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 # A plain value in which YAML would see a mapping or a comment.
 _UNQUOTED = re.compile(
     r"^(name|description|compatibility|license):[ \t]*([^\s\"'|>].*(?:\n[ \t]+\S.*)*)", re.IGNORECASE | re.MULTILINE
@@ -18,38 +27,78 @@ class Skill(Value):
     name: str
     description: str
     body: str
-    warning: str = ""
+    warning: Text = ""
 
 
 def parse(text: str, folder: str = "") -> Skill:
     """Lenient where the meaning is clear, as skills are written for many clients."""
-    import yaml
-
-    if not (front := _FRONT.match(text)) or len(front[1]) > MAX_FRONT:
-        raise DeskhandError("input", f"{FILE} must begin with a name and a description between two lines of ---.")
-    repaired = _UNQUOTED.sub(lambda line: "{}: '{}'".format(line[1], line[2].strip().replace("'", "''")), front[1])
-    try:
-        loaded = yaml.load(repaired, yaml.BaseLoader)  # every value stays text
-    except (yaml.YAMLError, RecursionError) as error:
-        line = f" in line {mark.line + 2}" if (mark := getattr(error, "problem_mark", None)) else ""
-        raise DeskhandError(
-            "input", f"{FILE} has a fault{line}: {getattr(error, 'problem', 'it is not YAML')}."
-        ) from error
-    fields = {key.lower(): value for key, value in loaded.items()} if isinstance(loaded, dict) else {}
-    name, description = fields.get("name") or folder, fields.get("description")
-    if not (isinstance(name, str) and name.strip() and isinstance(description, str) and description.strip()):
-        raise DeskhandError("input", f"{FILE} needs a name and a description.")
-    name, warning = normal(name), ""
-    if not re.fullmatch(r"[^\W_][\w -]*", name) or len(name) > MAX_NAME:
-        raise DeskhandError(
-            "input", f"A skill's name has up to {MAX_NAME} letters, digits and hyphens; “{name[:80]}” has not."
+    front_matter = _FRONT_MATTER.match(text)
+    if not front_matter or len(front_matter[1]) > MAX_FRONT_MATTER:
+        cause = message(
+            "skill.no_front_matter",
+            "{file} must begin with a name and a description between two lines of ---.",
+            file=FILE,
         )
-    if name != name.lower() or not re.fullmatch(r"[^\W_]+(-[^\W_]+)*", name):
-        warning = "Other programs may refuse this name: use lower case and single hyphens."
-    elif folder and normal(folder) != name:
-        warning = "Other programs may refuse it: its folder has another name."
-    return Skill(name, " ".join(description.split())[:MAX_DESCRIPTION], text[front.end() :].strip(), warning)
+        raise DeskhandError("input", cause)
+    fields = _fields(front_matter[1])
+    name = fields.get("name") or folder
+    description = fields.get("description")
+    if not (isinstance(name, str) and name.strip() and isinstance(description, str) and description.strip()):
+        raise DeskhandError("input", message("skill.incomplete", "{file} needs a name and a description.", file=FILE))
+    name = normal(name)
+    if not _USABLE_NAME.fullmatch(name) or len(name) > MAX_NAME:
+        cause = message(
+            "skill.bad_name",
+            "A skill's name has up to {length} letters, digits and hyphens; “{name}” has not.",
+            length=MAX_NAME,
+            name=name[:_MAX_SHOWN_NAME],
+        )
+        raise DeskhandError("input", cause)
+    return Skill(
+        name=name,
+        description=" ".join(description.split())[:MAX_DESCRIPTION],
+        body=text[front_matter.end() :].strip(),
+        warning=_warning(name, folder),
+    )
 
 
 def normal(name: str) -> str:
+    """One form for names that look the same."""
     return unicodedata.normalize("NFKC", name).strip()
+
+
+def _fields(front_matter: str) -> dict[str, Any]:
+    """With keys in lower case."""
+    import yaml
+
+    try:
+        loaded = yaml.load(_UNQUOTED.sub(_quoted, front_matter), yaml.BaseLoader)  # every value stays text
+    except (yaml.YAMLError, RecursionError) as error:
+        raise DeskhandError("input", _yaml_fault(error)) from error
+    if not isinstance(loaded, dict):
+        return {}
+    return {key.lower(): value for key, value in loaded.items()}
+
+
+def _quoted(field: re.Match[str]) -> str:
+    key, value = field.groups()
+    escaped = value.strip().replace("'", "''")
+    return f"{key}: '{escaped}'"
+
+
+def _yaml_fault(error: Exception) -> Text:
+    reason = getattr(error, "problem", None) or message("skill.not_yaml", "it is not YAML")
+    if mark := getattr(error, "problem_mark", None):
+        line = mark.line + 2  # YAML counts from 0, and from below the first ---
+        return message(
+            "skill.fault_in_line", "{file} has a fault in line {line}: {reason}.", file=FILE, line=line, reason=reason
+        )
+    return message("skill.fault", "{file} has a fault: {reason}.", file=FILE, reason=reason)
+
+
+def _warning(name: str, folder: str) -> Text:
+    if name != name.lower() or not _STANDARD_NAME.fullmatch(name):
+        return message("skill.unusual_name", "Other programs may refuse this name: use lower case and single hyphens.")
+    if folder and normal(folder) != name:
+        return message("skill.other_folder_name", "Other programs may refuse it: its folder has another name.")
+    return ""
