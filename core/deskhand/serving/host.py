@@ -1,4 +1,4 @@
-"""The engine as the things that serve see it."""
+"""The part of the engine that the servers and triggers use. They cannot import it, as it imports them."""
 
 from collections.abc import Callable
 from typing import Protocol
