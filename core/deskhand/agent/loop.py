@@ -105,7 +105,7 @@ class Loop:
                     f"The tools of {down.name} are not available. {down.problem or 'It is still starting.'}"
                 )
         if place.actor.tools and toolbox.servers.problem:
-            await self._note(toolbox.servers.problem)
+            await self._note(str(toolbox.servers.problem))
         place.skills = await toolbox.given_skills(place.actor.skills)
         self._tools = {tool.name: tool for tool in place.actor.team_tools} | await toolbox.given(
             place.actor.tools, place

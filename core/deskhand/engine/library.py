@@ -16,7 +16,7 @@ from deskhand.middleware.guards import Guards
 from deskhand.middleware.local_only import Areas
 from deskhand.models.registry import Models
 from deskhand.protocol import library as commands
-from deskhand.protocol.base import DeskhandError, Event
+from deskhand.protocol.base import DeskhandError, Event, Text
 from deskhand.protocol.library import Collection, CollectionStatus, FileInfo, Hit, PageView, Progress, TextView
 from deskhand.settings.secrets import MEMORY_ONLY, Secrets
 from deskhand.store.preferences import Preferences
@@ -111,7 +111,7 @@ class LibraryCommands:
             old.id, lambda now: replace(now, options=options, name=name, cloud_allowed=allowed)
         )
 
-    async def set_storage_keys(self, command: commands.SetStorageKeys) -> str | None:
+    async def set_storage_keys(self, command: commands.SetStorageKeys) -> Text | None:
         collection = await self._library.collections.get(command.collection)
         kept = await self._secrets.put(storage.account(collection), f"{command.access_key}:{command.secret_key}")
         await self._library.restart(collection.id)

@@ -8,7 +8,7 @@ from typing import Any
 
 from deskhand.mcp import config
 from deskhand.protocol import tools as commands
-from deskhand.protocol.base import DeskhandError, Event
+from deskhand.protocol.base import DeskhandError, Event, Text
 from deskhand.protocol.records import Resource
 from deskhand.protocol.settings import SettingsChanged
 from deskhand.protocol.tools import Fact, Policy, ServerContent, ToolInfo, ToolOverview, ToolsChanged
@@ -59,7 +59,7 @@ class ToolCommands:
         await self._permissions.grants.delete(command.key)
         self._emit(ToolsChanged())
 
-    async def add_servers(self, command: commands.AddServers) -> str | None:
+    async def add_servers(self, command: commands.AddServers) -> Text | None:
         return await self._servers.add(storable(command.text), command.replace)
 
     async def read_server(self, command: commands.ReadServer) -> str:
@@ -108,7 +108,7 @@ class ToolCommands:
         others = [folder for folder in (await self._preferences.load()).folders if folder not in (path, command.path)]
         await self._change(folders=(*others, *[path] * command.granted))
 
-    async def set_web_search(self, command: commands.SetWebSearch) -> str | None:
+    async def set_web_search(self, command: commands.SetWebSearch) -> Text | None:
         url = checked_url(command.url).removesuffix("/search") if command.provider == "searxng" else ""
         kept = True
         if command.provider != "brave":

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from deskhand.models.registry import Models
 from deskhand.protocol import upkeep
-from deskhand.protocol.base import Event
+from deskhand.protocol.base import Event, Text
 from deskhand.protocol.settings import Settings, SettingsChanged
 from deskhand.serving.host import Host
 from deskhand.settings.secrets import MEMORY_ONLY, Secrets
@@ -41,7 +41,7 @@ class UpkeepCommands:
 
         return await Doctor(self._home, self._host, self._models, self._http).examine(command.network)
 
-    async def set_proxy(self, command: upkeep.SetProxy) -> tuple[Settings, str | None]:
+    async def set_proxy(self, command: upkeep.SetProxy) -> tuple[Settings, Text | None]:
         (address, password), before, kept = proxy.parse(command.address), self._preferences.current.proxy, True
         if password:
             kept = await self._secrets.put(_PROXY_PASSWORD, password)

@@ -78,4 +78,4 @@ def _apply(rule: Rule, own: Personal, texts: Sequence[str | None], salt: str) ->
 
     applied = [rules.apply(rule, own, text, salt) if text else (text, "") for text in texts]
     changed = [None if found and rule.action == "block" else text for text, found in applied]
-    return changed, "; ".join(dict.fromkeys(found for _, found in applied if found))
+    return changed, "; ".join(dict.fromkeys(str(found) for _, found in applied if found))
