@@ -16,26 +16,44 @@ import pymupdf
 from deskhand.guardrails import personal
 
 TYPES = {"EMAIL_ADDRESS", "PHONE_NUMBER", "CREDIT_CARD", "IBAN_CODE", "US_SSN", "IP_ADDRESS"}
+CONTEXT = 25  # characters shown before a detail that was missed
+
+
+def report_recall(examples):
+    total = 0
+    missed = []
+    for line in examples.read_bytes().splitlines():
+        example = json.loads(line)
+        details = personal.find(example["text"])
+        for span in example["spans"]:
+            if span["type"] not in TYPES:
+                continue
+            total += 1
+            if not any(detail.start <= span["start"] and span["end"] <= detail.end for detail in details):
+                missed.append(example["text"][max(0, span["start"] - CONTEXT) : span["end"]])
+    print(f"recall {1 - len(missed) / total:.3f} of {total}; missed: {missed}")
+
+
+def report_hits_and_speed(folder):
+    pages = []
+    for path in sorted(folder.glob("*.pdf")):
+        pages += [page.get_text() for page in pymupdf.open(path)]
+    hits = Counter()
+    started = time.perf_counter()
+    for page in pages:
+        hits.update((detail.kind, page[detail.start : detail.end]) for detail in personal.find(page))
+    seconds = time.perf_counter() - started
+    milliseconds = 1000 * seconds * 10_000 / sum(len(page) for page in pages)
+    print(f"{milliseconds:.1f} ms per 10 KB; {hits.total()} hits in {len(pages)} pages, to be judged: {sorted(hits)}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("examples", type=Path)
     parser.add_argument("pdfs", type=Path)
-    arguments, total, missed = parser.parse_args(), 0, []
-    for example in map(json.loads, arguments.examples.read_bytes().splitlines()):
-        details = personal.find(example["text"])
-        for span in (span for span in example["spans"] if span["type"] in TYPES):
-            total += 1
-            if not any(found.start <= span["start"] and span["end"] <= found.end for found in details):
-                missed.append(example["text"][max(0, span["start"] - 25) : span["end"]])
-    print(f"recall {1 - len(missed) / total:.3f} of {total}; missed: {missed}")
-
-    pages = [page.get_text() for path in sorted(arguments.pdfs.glob("*.pdf")) for page in pymupdf.open(path)]
-    started = time.perf_counter()
-    hits = Counter((found.kind, page[found.start : found.end]) for page in pages for found in personal.find(page))
-    milliseconds = 1000 * (time.perf_counter() - started) * 10_000 / sum(map(len, pages))
-    print(f"{milliseconds:.1f} ms per 10 KB; {hits.total()} hits in {len(pages)} pages, to be judged: {sorted(hits)}")
+    arguments = parser.parse_args()
+    report_recall(arguments.examples)
+    report_hits_and_speed(arguments.pdfs)
 
 
 if __name__ == "__main__":

@@ -17,8 +17,25 @@ from deskhand.protocol.tools import AddServers, AnswerForm, FormWanted, SignInWa
 SAMPLES = {"number": 1, "integer": 1, "string": "a", "boolean": True, "object": {}, "array": []}
 
 
-def filled(schema):
-    return {name: SAMPLES.get(schema["properties"][name].get("type"), "a") for name in schema.get("required", ())}
+def sample_values(schema):
+    """A value for each required field."""
+    fields = schema.get("properties", {})
+    return {name: SAMPLES.get(fields[name].get("type"), "a") for name in schema.get("required", ())}
+
+
+def form_values(schema):
+    """Fields with a default are left for Deskhand to fill in."""
+    fields = schema["properties"]
+    return {name: value for name, value in sample_values(schema).items() if "default" not in fields[name]}
+
+
+def oauth_settings(scenario, context):
+    oauth = {"clientId": context.get("client_id", ""), "clientSecret": context.get("client_secret", "")}
+    if "client-credentials" in scenario:
+        oauth["grant"] = "client_credentials"
+    if "cimd" in scenario:
+        oauth["clientMetadataUrl"] = "https://conformance-test.local/client-metadata.json"
+    return oauth
 
 
 async def browse(url):
@@ -26,36 +43,37 @@ async def browse(url):
         await browser.get(url)
 
 
+async def use_everything(server, context):
+    """Makes the calls that the scenario names, or else calls every tool. Then reads every prompt and resource."""
+    calls = [(call["name"], call["arguments"]) for call in context.get("toolCalls", ())]
+    if not calls:
+        calls = [(tool.name, sample_values(tool.schema)) for tool in server.offer.tools]
+    for call in calls:
+        with contextlib.suppress(DeskhandError):
+            await server.request(lambda session, _, call=call: session.call(*call, key="key", progress=print))
+    for prompt in server.offer.prompts:
+        await server.request(lambda session, _, name=prompt.name: session.prompt(name, {}))
+    for resource in server.offer.resources:
+        await server.request(lambda session, _, uri=resource.uri: session.resource(uri, {}))
+
+
 async def main(home):
-    scenario, context = (
-        os.environ["MCP_CONFORMANCE_SCENARIO"],
-        json.loads(os.environ.get("MCP_CONFORMANCE_CONTEXT", "{}")),
-    )
-    oauth = {"clientId": context.get("client_id", ""), "clientSecret": context.get("client_secret", "")}
-    oauth |= {"grant": "client_credentials"} if "client-credentials" in scenario else {}
-    oauth |= {"clientMetadataUrl": "https://conformance-test.local/client-metadata.json"} if "cimd" in scenario else {}
+    context = json.loads(os.environ.get("MCP_CONFORMANCE_CONTEXT", "{}"))
+    entry = {"url": sys.argv[-1], "oauth": oauth_settings(os.environ["MCP_CONFORMANCE_SCENARIO"], context)}
     async with Engine(home, attended=True) as engine:
 
         def on_event(event):
             if isinstance(event, SignInWanted):
                 engine._tasks.start(browse(event.url))
             elif isinstance(event, FormWanted):
-                defaulted = [name for name, field in event.schema["properties"].items() if "default" in field]
-                values = {name: value for name, value in filled(event.schema).items() if name not in defaulted}
-                engine._tasks.start(engine.call(AnswerForm(event.form, "accept", values)))
+                engine._tasks.start(engine.call(AnswerForm(event.form, "accept", form_values(event.schema))))
 
         engine.subscribe(on_event)
-        await engine.call(AddServers(json.dumps({"suite": {"url": sys.argv[-1], "oauth": oauth}})))
-        await (server := engine._toolbox.servers.get("suite")).tried.wait()
+        await engine.call(AddServers(json.dumps({"suite": entry})))
+        server = engine._toolbox.servers.get("suite")
+        await server.tried.wait()
         print(server.state, server.problem, file=sys.stderr)
-        calls = [(one["name"], one["arguments"]) for one in context.get("toolCalls", ())]
-        for name, arguments in calls or [(tool.name, filled(tool.schema)) for tool in server.offer.tools]:
-            with contextlib.suppress(DeskhandError):
-                await server.request(lambda session, _, call=(name, arguments): session.call(*call, "key", print))
-        for prompt in server.offer.prompts:
-            await server.request(lambda session, _, name=prompt.name: session.prompt(name, {}))
-        for resource in server.offer.resources:
-            await server.request(lambda session, _, uri=resource.uri: session.resource(uri, {}))
+        await use_everything(server, context)
 
 
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"

@@ -5,19 +5,20 @@ import contextlib
 import json
 import os
 import sys
+import time
 from typing import Annotated
 
+METHOD_NOT_FOUND = -32601
+LOOKED_UP = "stocks music films books jobs cars hotels trains laws drugs".split()
+MANAGED = "invoices tickets photos contacts alarms lights printers pets maps taxes".split()
 MANY = {
     "weather": "Forecasts of rain, wind and temperature for a city",
     "translate": "Translate a sentence into another language",
     "recipes": "Find a recipe for cooking dinner",
     "chess": "Suggest the best chess move",
     "flights": "Book airline tickets",
-    **{topic: f"Look up {topic}" for topic in "stocks music films books jobs cars hotels trains laws drugs".split()},
-    **{
-        topic: f"Manage {topic}"
-        for topic in "invoices tickets photos contacts alarms lights printers pets maps taxes".split()
-    },
+    **{topic: f"Look up {topic}" for topic in LOOKED_UP},
+    **{topic: f"Manage {topic}" for topic in MANAGED},
 }
 
 
@@ -112,22 +113,34 @@ def endless():
     }
     results = {"initialize": hello, "tools/list": {"tools": tools, "nextCursor": "same"}}
     print(f"pid {os.getpid()}", file=sys.stderr, flush=True)
-    for request in map(json.loads, sys.stdin):
-        if "id" in request:
-            known = request["method"] in results
-            body = {"result": results[request["method"]]} if known else {"error": {"code": -32601, "message": "no"}}
-            print(json.dumps({"jsonrpc": "2.0", "id": request["id"]} | body), flush=True)
-    asyncio.run(asyncio.sleep(600))
+    for line in sys.stdin:
+        request = json.loads(line)
+        if "id" not in request:
+            continue
+        reply = {"jsonrpc": "2.0", "id": request["id"]}
+        if request["method"] in results:
+            reply["result"] = results[request["method"]]
+        else:
+            reply["error"] = {"code": METHOD_NOT_FOUND, "message": "no"}
+        print(json.dumps(reply), flush=True)
+    time.sleep(600)
+
+
+def main(kind, port=None):
+    if kind == "endless":
+        endless()
+        return
+    from mcp.server.mcpserver import MCPServer
+
+    server = MCPServer(kind)
+    add_tools = {"many": many, "office": office}[kind]
+    add_tools(server)
+    if port:
+        server.run("streamable-http", port=int(port))
+    else:
+        server.run()
 
 
 if __name__ == "__main__":
-    sys.path.pop(0)
-    if sys.argv[1] == "endless":
-        endless()
-    from mcp.server.mcpserver import MCPServer
-
-    globals()[sys.argv[1]](built := MCPServer(sys.argv[1]))
-    if sys.argv[2:]:
-        built.run("streamable-http", port=int(sys.argv[2]))
-    else:
-        built.run()
+    sys.path.pop(0)  # so that no module of this folder hides one of a library
+    main(*sys.argv[1:])

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.guardrails import finder, personal
+from deskhand.guardrails import finder, personal, rules
 from deskhand.guardrails.masking import Mask
 from deskhand.protocol import library
-from deskhand.protocol.guardrails import Personal
+from deskhand.protocol.guardrails import Personal, Rule
 from deskhand.protocol.models import ConnectEndpoint, Endpoint
 from deskhand.protocol.records import Answered
 from deskhand.protocol.settings import ChangeSettings
@@ -34,20 +34,24 @@ DETAILS = {
 }
 
 
-def found(text):
+def details_in(text):
     return [(text[detail.start : detail.end], detail.kind) for detail in personal.find(text)]
 
 
 @pytest.mark.parametrize("frame", ["It is {} now.", "({})", "他的是{}请记下", "{}。", "a | {} | 12"])
 def test_details_are_found_in_english_and_in_unspaced_chinese(frame):
-    assert [pair for value in DETAILS for pair in found(frame.format(value))] == list(DETAILS.items())
+    for value, kind in DETAILS.items():
+        assert details_in(frame.format(value)) == [(value, kind)]
 
 
 def test_the_chinese_set():
-    mark, wrong = re.compile(r"\{([A-Z_]+):(.*?)\}"), {}
+    mark = re.compile(r"\{([A-Z_]+):(.*?)\}")
+    wrong = {}
     for line in Path(__file__).with_name("chinese.txt").read_text("utf-8").splitlines()[1:]:
-        if (got := found(mark.sub(r"\2", line))) != [(value, kind) for kind, value in mark.findall(line)]:
-            wrong[line] = got
+        expected = [(value, kind) for kind, value in mark.findall(line)]
+        details = details_in(mark.sub(r"\2", line))
+        if details != expected:
+            wrong[line] = details
     assert wrong == {}
 
 
@@ -55,33 +59,41 @@ def test_the_chinese_set():
 def test_any_word_list_masks_reversibly_and_hides_each_word_that_stands_alone(words, filler):
     text = ",".join([filler, *words])
     mask = Mask([text], finder.for_cloud(Personal(words=tuple(words))).find)
-    assert mask.restored(mask.texts[0]) == text
-    assert not set(mask.texts[0].split(",")[filler.count(",") + 1 :]) & {word for word in words if word.strip()}
+    (sent,) = mask.texts
+    assert mask.restored(sent) == text
+    after_filler = sent.split(",")[filler.count(",") + 1 :]
+    assert not set(after_filler) & {word for word in words if word.strip()}
 
 
 def test_nearby_words_and_neighbouring_numbers():
-    assert found("Phone: 467 3395. 密码：hunter2024") == [("467 3395", "PHONE"), ("hunter2024", "SECRET")]
-    assert [kind for _, kind in found("13812345678 13987654321 11010519491231002X")] == [
-        "PHONE",
-        "PHONE",
-        "RESIDENT_ID",
-    ]
+    assert details_in("Phone: 467 3395. 密码：hunter2024") == [("467 3395", "PHONE"), ("hunter2024", "SECRET")]
+    kinds = [kind for _, kind in details_in("13812345678 13987654321 11010519491231002X")]
+    assert kinds == ["PHONE", "PHONE", "RESIDENT_ID"]
 
 
 def test_ordinary_figures_are_left_alone():
-    text = "Sales were $1,234,567.89 on 2024-01-31, up 12.3456789% in 2021 2022 2023 2024. See v1.2.3.4 at 127.0.0.1"
-    assert (
-        found(f"{text} at 12:30:45, order 4111111111111112, std::vector, ISBN 978-0-306-40615-7, 营收1234567890元")
-        == []
+    text = (
+        "Sales were $1,234,567.89 on 2024-01-31, up 12.3456789% in 2021 2022 2023 2024. See v1.2.3.4 at 127.0.0.1 "
+        "at 12:30:45, order 4111111111111112, std::vector, ISBN 978-0-306-40615-7, 营收1234567890元"
     )
+    assert details_in(text) == []
+
+
+def test_a_rule_says_what_it_found_in_messages():
+    rule = Rule("Contacts", kinds=("EMAIL", "PHONE"))
+    _, summary = rules.apply(rule, Personal(), "a@example.com, b@example.com, 13812345678", salt="")
+    assert str(summary) == "E-mail addresses: 2, Phone numbers: 1"
+    assert [part.arguments["kind"].id for part in summary.parts] == ["kind.email", "kind.phone"]
+    assert rules.apply(rule, Personal(), "Nothing here.", salt="") == ("Nothing here.", "")
 
 
 @given(st.lists(st.sampled_from([*DETAILS, "<EMAIL_1>", "<", "<PHONE_", "和", "word"])), st.integers(1, 9))
 def test_nothing_leaks_and_all_comes_back_wherever_the_stream_is_cut(parts, step):
-    mask = Mask([text := ", ".join(parts)])
+    text = ", ".join(parts)
+    mask = Mask([text])
     (sent,) = mask.texts
     assert [value for value in DETAILS if value in sent] == []
-    pieces = [mask.restore(sent[at : at + step]) for at in range(0, len(sent), step)]
+    pieces = [mask.restore(sent[start : start + step]) for start in range(0, len(sent), step)]
     assert "".join([*pieces, mask.restore("", last=True)]) == text
 
 
@@ -97,7 +109,8 @@ async def test_a_cloud_model_sees_placeholders_and_the_user_sees_values(app, ser
     assert turn.last(Answered).masked == 2
     await app.ask("Thanks", turn.conversation)
     sent = str([server.requests, server.encoder_requests])
-    assert ("467 3395" in sent, "me@example.com" in sent) == (False, False)
+    assert "467 3395" not in sent
+    assert "me@example.com" not in sent
 
     await app.call(ChangeSettings({"mask_cloud": False}))
     await app.ask("I am me@example.com")

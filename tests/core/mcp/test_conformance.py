@@ -20,25 +20,27 @@ HANDSHAKE_EXCEPTIONS = {
 
 
 @pytest.mark.parametrize(
-    ("program", "options", "exceptions"),
+    ("program", "version", "exceptions"),
     [
-        ("conformance", [], HANDSHAKE_EXCEPTIONS),
-        ("conformance-next", ["--spec-version", "2026-07-28"], {"json-schema-2020-12-preservation"}),
+        ("conformance", None, HANDSHAKE_EXCEPTIONS),
+        ("conformance-next", "2026-07-28", {"json-schema-2020-12-preservation"}),
     ],
 )
-def test_conformance(tmp_path, program, options, exceptions):
+def test_conformance(tmp_path, program, version, exceptions):
+    options = ["--spec-version", version] if version else []
+
     def suite(*arguments):
         return subprocess.run(
             [real.program(program), *arguments, *options], capture_output=True, text=True, cwd=tmp_path
         )
 
     def passes(scenario):
-        return "OVERALL: PASSED" in "".join(
-            (done := suite("client", "--command", DRIVER, "--scenario", scenario)).stdout + done.stderr
-        )
+        done = suite("client", "--command", DRIVER, "--scenario", scenario)
+        return "OVERALL: PASSED" in done.stdout + done.stderr
 
     listed = re.findall(r"- (\S+) \[(.*)\]", suite("list", "--client").stdout)
-    scenarios = [name for name, versions in listed if not options or options[-1] in versions]
+    scenarios = [name for name, versions in listed if version is None or version in versions]
     with ThreadPoolExecutor(2) as pool:
         failed = {name for name, passed in zip(scenarios, pool.map(passes, scenarios), strict=True) if not passed}
-    assert (len(scenarios) > 25, failed) == (True, exceptions)
+    assert len(scenarios) > 25
+    assert failed == exceptions

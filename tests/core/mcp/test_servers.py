@@ -5,7 +5,6 @@ import subprocess
 import sys
 
 import keyring.backends.fail
-import psutil
 import pytest
 
 from deskhand.mcp import config, connection, limits, program, vault
@@ -16,6 +15,7 @@ from deskhand.protocol.records import Noted
 from deskhand.protocol.tools import AddServers, AnswerForm, ChangeServer, FormWanted, ListTools
 from tests.support import mcp_servers, real
 from tests.support.driver import until
+from tests.support.processes import is_running
 from tests.support.scripted import call, calling, offered
 
 
@@ -24,13 +24,10 @@ async def add(app, name, **entry):
     return await app.call(ListTools(wait=True))
 
 
-async def state(app):
-    return (await app.call(ListTools())).servers[0]
-
-
 @pytest.fixture
 def outbox(tmp_path):
-    (path := tmp_path / "outbox").touch()
+    path = tmp_path / "outbox"
+    path.touch()
     return path
 
 
@@ -42,14 +39,16 @@ async def office(request, app, outbox):
     assert (overview.servers[0].protocol >= "2026") == (request.param == "auto")
 
 
-def fill_in(app, action="accept", **values):
+def fill_in(app, **values):
+    """Answers every form with these values. Returns a function that stops it."""
+
     def on_event(event):
         if isinstance(event, FormWanted):
             app.engine._tasks.start(answer(event))
 
     async def answer(event):
         await asyncio.sleep(1.5)  # longer than the server's time limit
-        await app.call(AnswerForm(event.form, action, values))
+        await app.call(AnswerForm(event.form, "accept", values))
 
     return app.engine.subscribe(on_event)
 
@@ -64,16 +63,19 @@ async def test_the_reference_server_with_tools_progress_prompts_resources_and_a_
     assert app.seen(CallProgress)[0].text == "1 / 3"
 
     environment = (await app.use(model, "all__get-env", {})).text
-    assert ('"MY_TOKEN": "[secret]"' in environment, "LLM_" in environment) == (True, False)
+    assert '"MY_TOKEN": "[secret]"' in environment
+    assert "LLM_" not in environment
     assert list(system_keyring.secrets.values()) == ["hush-hush-123"]
     assert not [file for file in home.rglob("*") if file.is_file() and b"hush-hush" in file.read_bytes()]
 
     content = await app.call(tools.ListServerContent())
-    prompt = next(one for one in content.prompts if one.schema["required"] == ["city"])
+    prompt = next(prompt for prompt in content.prompts if prompt.schema["required"] == ["city"])
     assert "Lhasa" in await app.call(tools.ExpandPrompt("all", prompt.name, {"city": "Lhasa"}))
-    template = next(one for one in content.resources if "text/{" in one.uri)
+    template = next(resource for resource in content.resources if "text/{" in resource.uri)
     resource = await app.call(tools.ReadResource(template, {"resourceId": "7"}))
-    await app.call(chat.Send(conversation := await app.chat(), "What is this?", resources=(resource,)))
+    model.say("A resource.")
+    conversation = await app.chat()
+    await app.call(chat.Send(conversation, "What is this?", resources=(resource,)))
     await app.call(chat.WaitForAnswer(conversation))
     assert "Resource 7" in model.prompt
 
@@ -94,11 +96,9 @@ async def test_the_filesystem_server_asks_until_it_is_trusted_and_then_still_for
     )
     await app.ask("Copy")
     (waiting,) = await app.pending()
-    assert (model.results, (docs / "b.txt").exists(), "cannot undo" in waiting.held.warnings[0]) == (
-        ["alpha"],
-        False,
-        True,
-    )
+    assert model.results == ["alpha"]
+    assert not (docs / "b.txt").exists()
+    assert "cannot undo" in str(waiting.held.warnings[0])
     model.say("Copied.")
     await app.decide()
     assert (docs / "b.txt").read_text() == "β"
@@ -153,7 +153,8 @@ async def test_grants_trust_and_allow_lapse_when_the_server_changes(app, model):
     )
     model.say(calling(("office__send_mail", {"to": "a", "body": "d"}), ("office__inbox", {}), ("office__crash", {})))
     await app.ask("Again")
-    assert (len(await app.pending()), (await app.call(ListTools())).grants) == (3, ())
+    assert len(await app.pending()) == 3
+    assert (await app.call(ListTools())).grants == ()
 
 
 async def test_broken_servers_are_named_and_never_block_the_chat(app, model, home):
@@ -169,18 +170,29 @@ async def test_broken_servers_are_named_and_never_block_the_chat(app, model, hom
     (home / "mcp.json").write_text(json.dumps({"mcpServers": servers}), "utf-16")
     model.say("OK.")
     turn = await app.ask("Hello")
-    notes = " ".join(note.text for note in turn.all(Noted))
+    notes = " ".join(str(note.text) for note in turn.all(Noted))
     assert turn.answer == "OK."
-    assert [part in notes for part in ("code 3. no licence", "“no-such-program” was not found", "odd")] == [True] * 3
+    assert "code 3. no licence" in notes
+    assert "“no-such-program” was not found" in notes
+    assert "odd" in notes
     assert len([name for name in offered(model.requests[0]) if name.startswith("old__")]) == 1
     (home / "mcp.json").write_text('{"mcpServers": {\n"a": {,}}}')
-    assert "line 2" in (await app.call(ListTools())).problem
+    assert "line 2" in str((await app.call(ListTools())).problem)
+
+
+async def test_a_problem_keeps_its_id_unless_it_would_show_a_secret(app, monkeypatch):
+    monkeypatch.setenv("ADDRESS", "no-scheme/mcp?token=hush-hush-123")
+    await add(app, "absent", command="no-such-program")
+    absent, leaky = (await add(app, "leaky", url="${env:ADDRESS}")).servers
+    assert [part.id for part in absent.problem.parts] == ["mcp.command_not_found", "mcp.install_command"]
+    assert "token=[secret]” is not a web address" in leaky.problem
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="login shells are POSIX")
 def test_a_command_is_found_on_the_login_shells_path(tmp_path, monkeypatch):
     (tmp_path / "npx-like").touch(0o755)
-    (shell := tmp_path / "shell").write_text(f"#!/bin/sh\necho Welcome\necho PATH={tmp_path}\n")
+    shell = tmp_path / "shell"
+    shell.write_text(f"#!/bin/sh\necho Welcome\necho PATH={tmp_path}\n")
     shell.chmod(0o755)
     monkeypatch.setenv("SHELL", str(shell))
     prepared = program.prepare(config.Server("npx-like -y 'a b'"))
@@ -198,9 +210,9 @@ async def test_no_server_outlives_a_killed_deskhand(home):
         "asyncio.run(main())"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as app:
-        server = psutil.Process(int(app.stdout.readline()))
+        server_id = int(app.stdout.readline())
         app.kill()
-    await until(lambda: not server.is_running() or server.status() == psutil.STATUS_ZOMBIE, 10)
+    await until(lambda: not is_running(server_id), 10)
 
 
 async def test_http_with_a_header_that_lives_in_the_keyring_and_past_a_proxy(app, model, home, monkeypatch, closed_url):
@@ -233,9 +245,11 @@ def test_secrets_are_found_wherever_an_entry_has_them():
         "env": {"GITHUB_PAT": "four444", "MODE": "fast", "KEY": "${env:K}"},
         "url": "https://h/x?a=1&apiKey=five555",
     }
-    hidden, found = vault.extract(entry)
-    assert sorted(found.values()) == ["Bearer six666", "five555", "four444", "one111", "three333", "two222"]
-    assert (hidden["env"]["MODE"], hidden["args"][4:6], vault.extract(hidden)[1]) == ("fast", ["--port", 80], {})
+    hidden, secrets = vault.extract(entry)
+    assert sorted(secrets.values()) == ["Bearer six666", "five555", "four444", "one111", "three333", "two222"]
+    assert hidden["env"]["MODE"] == "fast"
+    assert hidden["args"][4:6] == ["--port", 80]
+    assert vault.extract(hidden) == (hidden, {})
 
 
 async def test_import_and_no_secret_is_lost_without_a_keyring(app, home, tmp_path, monkeypatch):
@@ -246,7 +260,8 @@ async def test_import_and_no_secret_is_lost_without_a_keyring(app, home, tmp_pat
     (tmp_path / ".cursor/mcp.json").write_text(text)
     assert json.loads((await app.call(tools.FindServers()))["Cursor"]) == json.loads(text)
     (home / "mcp.json").write_text(text)
-    assert (await state(app)).open_secrets
+    (server,) = (await app.call(ListTools())).servers
+    assert server.open_secrets
     keyring.set_keyring(keyring.backends.fail.Keyring())
     with pytest.raises(DeskhandError, match="nothing was changed"):
         await app.call(AddServers(text, replace=True))

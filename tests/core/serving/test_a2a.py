@@ -26,20 +26,31 @@ from tests.support.driver import COMMAND, run, run_json, until
 from tests.support.scripted import DONE, Raw, call, delta
 
 
+class ServerWithoutSignals(uvicorn.Server):
+    def capture_signals(self):
+        return contextlib.nullcontext()
+
+
 class Travel(AgentExecutor):
     def __init__(self):
-        self.heard, self.cancelled = [], False
+        self.heard = []
+        self.contexts = []  # of each text that it heard
+        self.cancelled = False
 
     async def execute(self, context, queue):
-        self.heard.append((text := context.get_user_input(), context.context_id))
+        text = context.get_user_input()
+        self.heard.append(text)
+        self.contexts.append(context.context_id)
         updater = TaskUpdater(queue, context.task_id, context.context_id)
         if not context.current_task:
             await queue.enqueue_event(helpers.new_task_from_user_message(context.message))
         await updater.start_work()
         if text == "Book":
-            return await updater.requires_input(updater.new_agent_message([helpers.new_text_part("For whom?")]))
-        for at in range(0, len(reply := f"Booked [1] for {text}"), 4):
-            await updater.add_artifact([helpers.new_text_part(reply[at : at + 4])], "ticket", append=at > 0)
+            await updater.requires_input(updater.new_agent_message([helpers.new_text_part("For whom?")]))
+            return
+        reply = f"Booked [1] for {text}"
+        for start in range(0, len(reply), 4):
+            await updater.add_artifact([helpers.new_text_part(reply[start : start + 4])], "ticket", append=start > 0)
         await asyncio.sleep(600 if text == "Wait" else 0)
         await updater.complete()
 
@@ -51,7 +62,8 @@ class Travel(AgentExecutor):
 @pytest.fixture
 async def travel(app, request):
     with socket.create_server(("127.0.0.1", 0)) as listening:
-        executor, url = Travel(), f"http://127.0.0.1:{listening.getsockname()[1]}"
+        executor = Travel()
+        url = f"http://127.0.0.1:{listening.getsockname()[1]}"
         card = types.AgentCard(
             name="Travel",
             description="Books trips.",
@@ -61,8 +73,8 @@ async def travel(app, request):
         )
         handler = DefaultRequestHandler(executor, InMemoryTaskStore(), card)
         routes = [*create_agent_card_routes(card), *create_jsonrpc_routes(handler, "/")]
-        server = uvicorn.Server(uvicorn.Config(Starlette(routes=routes), log_config=None, timeout_graceful_shutdown=1))
-        server.capture_signals = contextlib.nullcontext
+        config = uvicorn.Config(Starlette(routes=routes), log_config=None, timeout_graceful_shutdown=1)
+        server = ServerWithoutSignals(config)
         serving = asyncio.ensure_future(server.serve([listening]))
         assert await app.call(agents.AddRemoteAgent(url)) == "Travel"
         assert (await app.call(agents.ReadCard(url))).skills == (("Booking", "Trains"),)
@@ -77,17 +89,14 @@ async def test_a_remote_member_passes_the_gate_and_the_masking_and_can_ask_back(
     await app.call(agents.SaveAgent("name: Boss\nteam: supervisor\nmembers: [Travel]"))
     model.say(call("delegate", agent="Travel", task="Book"), "Done.")
     await app.ask("Go", agent="Boss")
-    assert (travel.heard, "Send a message to the agent Travel" in (await app.pending())[0].call.requested.summary) == (
-        [],
-        True,
-    )
+    (waiting,) = await app.pending()
+    assert "Send a message to the agent Travel" in str(waiting.call.requested.summary)
+    assert travel.heard == []
     await app.decide()
     assert (await app.pending())[0].call.arguments["question"].endswith("For whom?")
     assert (await app.decide("respond", text="me@example.com")).answer == "Done."
-    assert ([text for text, _ in travel.heard], len({context for _, context in travel.heard})) == (
-        ["Book", "<EMAIL_1>"],
-        1,
-    )
+    assert travel.heard == ["Book", "<EMAIL_1>"]
+    assert len(set(travel.contexts)) == 1
     assert model.results == ["Booked (1) for me@example.com"]
 
 
@@ -96,7 +105,8 @@ async def test_a_remote_agent_streams_is_cancelled_by_stop_and_gets_nothing_loca
     await app.decide(remember="target")
     assert "".join(part.text for part in app.seen(chat.Streamed)) == "Booked [1] for a@example.com"
     await app.ask("b@example.com", turn.conversation)
-    assert travel.heard[1] == ("<EMAIL_2>", travel.heard[0][1])
+    assert travel.heard[1] == "<EMAIL_2>"
+    assert travel.contexts[1] == travel.contexts[0]
     await app.call(chat.Send(turn.conversation, "Wait"))
     await until(lambda: app.seen(chat.Streamed)[-1].text.endswith("ait"))
     await app.call(chat.Stop(turn.conversation))
@@ -107,10 +117,9 @@ async def test_a_remote_agent_streams_is_cancelled_by_stop_and_gets_nothing_loca
     model.say("Three months.")
     turn = await app.ask("notice period")
     await app.call(chat.SetUpConversation(turn.conversation, chat.ChatSetup(agent="Travel")))
-    assert ("local-only" in (await app.ask("Tell them", turn.conversation)).ended.problem.cause, len(travel.heard)) == (
-        True,
-        3,
-    )
+    refused = await app.ask("Tell them", turn.conversation)
+    assert "local-only" in str(refused.ended.problem.cause)
+    assert len(travel.heard) == 3
 
 
 @contextlib.asynccontextmanager
@@ -124,9 +133,20 @@ def request(text, task=None):
     return types.SendMessageRequest(message=helpers.new_text_message(text, role=types.Role.ROLE_USER, **ids))
 
 
-async def send(client, text, task=None):
+async def send_and_listen(client, text, task=None):
+    """The task as it is afterwards, and the events on the way."""
     events = [event async for event in client.send_message(request(text, task))]
-    return await client.get_task(types.GetTaskRequest(id=task.id if task else events[0].task.id)), events
+    task_id = task.id if task else events[0].task.id
+    return await client.get_task(types.GetTaskRequest(id=task_id)), events
+
+
+async def send(client, text, task=None):
+    task, _ = await send_and_listen(client, text, task)
+    return task
+
+
+def answer(task):
+    return helpers.get_artifact_text(task.artifacts[0])
 
 
 def state(task):
@@ -139,28 +159,26 @@ async def test_a_published_agent_streams_cited_answers_from_the_named_collection
     await app.index(lease, collection="Lease")
     await app.index(files.write(tmp_path / "diary", a_txt="My notice period diary."))
     await app.call(SaveFact("I am the owner."))
-    published = await app.call(agents.Publish(0, None, ("Lease",)))
+    published = await app.call(agents.Publish(port=0, collections=("Lease",)))
     async with httpx.AsyncClient(trust_env=False) as http:
         for headers in ({}, {"Authorization": "Bearer wrong"}):
             assert (await http.post(published.url, json={}, headers=headers)).status_code == 401
     async with caller(published.url, published.token) as client:
         model.say(Raw([delta(content="Three "), 0.3, delta(content="months [1][8]."), 0.3, *DONE]))
-        task, events = await send(client, "notice period?")
-        assert (state(task), helpers.get_artifact_text(task.artifacts[0])) == (
-            "COMPLETED",
-            f"Three months [1].\n\n[1] {lease.name}, page 2",
-        )
-        assert sum(event.HasField("artifact_update") for event in events) == 3
-        assert ("diary" in model.prompt, "the owner" in model.prompt) == (False, False)
+        task, events = await send_and_listen(client, "notice period?")
+        assert state(task) == "COMPLETED"
+        assert answer(task) == f"Three months [1].\n\n[1] {lease.name}, page 2"
+        assert len([event for event in events if event.HasField("artifact_update")]) == 3
+        assert "diary" not in model.prompt
+        assert "the owner" not in model.prompt
 
         await app.call(SetPolicy("list_files", "allow"))
         model.say(call("list_files"))
-        task, _ = await send(client, "What files are there?")
-        assert (state(task), state((await send(client, "I approve.", task))[0])) == ("AUTH_REQUIRED", "AUTH_REQUIRED")
-        assert (state(await client.cancel_task(types.CancelTaskRequest(id=task.id))), await app.pending()) == (
-            "CANCELED",
-            (),
-        )
+        task = await send(client, "What files are there?")
+        assert state(task) == "AUTH_REQUIRED"
+        assert state(await send(client, "I approve.", task)) == "AUTH_REQUIRED"
+        assert state(await client.cancel_task(types.CancelTaskRequest(id=task.id))) == "CANCELED"
+        assert await app.pending() == ()
         assert len((await client.list_tasks(types.ListTasksRequest())).tasks) == 2
 
 
@@ -170,20 +188,23 @@ async def test_a_graphs_question_goes_to_the_caller(app):
             "name: Form\nteam: graph\ngraph:\n  start: who\n  nodes: {who: {ask: Your name?}}\n  answer: Hello {{who}}"
         )
     )
-    published = await app.call(agents.Publish(0, "Form"))
+    published = await app.call(agents.Publish(port=0, agent="Form"))
     async with caller(published.url, published.token) as client:
-        task, _ = await send(client, "Hi")
-        assert (state(task), helpers.get_message_text(task.status.message)) == ("INPUT_REQUIRED", "Your name?")
-        assert helpers.get_artifact_text((await send(client, "Li", task))[0].artifacts[0]) == "Hello Li"
+        task = await send(client, "Hi")
+        assert state(task) == "INPUT_REQUIRED"
+        assert helpers.get_message_text(task.status.message) == "Your name?"
+        assert answer(await send(client, "Li", task)) == "Hello Li"
 
 
 async def test_tasks_survive_a_kill_and_only_the_owner_approves(model, tmp_path):
     run("tools", "folder", tmp_path)
-    port, hold = real.free_port(), threading.Event()
+    port = real.free_port()
+    hold = threading.Event()
 
     @contextlib.asynccontextmanager
     async def served():
-        command, environment = [*COMMAND, "serve", "a2a", "--port", str(port)], os.environ | {"DESKHAND_TOKEN": "t0ken"}
+        command = [*COMMAND, "serve", "a2a", "--port", str(port)]
+        environment = os.environ | {"DESKHAND_TOKEN": "t0ken"}
         with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
             try:
                 async with caller(server.stdout.readline().strip(), "t0ken") as client:
@@ -193,18 +214,19 @@ async def test_tasks_survive_a_kill_and_only_the_owner_approves(model, tmp_path)
 
     model.say(call("write_file", path="a.txt", content="x"), Raw([hold, *DONE]), "Picked up again.", "Saved.")
     async with served() as client:
-        waiting, _ = await send(client, "Save")
+        waiting = await send(client, "Save")
         async with contextlib.aclosing(client.send_message(request("Think"))) as events:
             running = (await anext(events)).task
             await until(lambda: len(model.requests) == 2)
     hold.set()
     async with served() as client:
 
-        async def answer(task):
-            found = await client.get_task(types.GetTaskRequest(id=task.id))
-            return state(found) == "COMPLETED" and helpers.get_artifact_text(found.artifacts[0])
+        async def finished_answer(task):
+            current = await client.get_task(types.GetTaskRequest(id=task.id))
+            return answer(current) if state(current) == "COMPLETED" else None
 
-        assert await until(lambda: answer(running)) == "Picked up again."
-        assert (await answer(waiting), (tmp_path / "a.txt").exists()) == (False, False)
+        assert await until(lambda: finished_answer(running)) == "Picked up again."
+        assert await finished_answer(waiting) is None
+        assert not (tmp_path / "a.txt").exists()
         assert run("approvals", "approve", run_json("approvals", "list")[0]["id"]).returncode == 0
-        assert await answer(waiting) == "Saved."
+        assert await finished_answer(waiting) == "Saved."

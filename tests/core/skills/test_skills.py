@@ -11,7 +11,7 @@ from tests.support.scripted import call
 TEXT = "---\nname: 周报\ndescription: Use when: the user wants a report # weekly\n---\nFirst, count the ships.\n"
 
 
-def make(folder, text=TEXT, encoding="utf-8"):
+def write_skill(folder, text=TEXT, encoding="utf-8"):
     (folder / "scripts").mkdir(parents=True)
     (folder / "SKILL.md").write_bytes(text.encode(encoding))
     (folder / "scripts/hello.py").write_text("import sys\nprint('hello', *sys.argv[1:])")
@@ -20,12 +20,13 @@ def make(folder, text=TEXT, encoding="utf-8"):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 async def test_three_levels_however_the_file_was_saved(app, model, tmp_path, encoding):
-    source = make(tmp_path / "周报", TEXT.replace("\n", "\r\n"), encoding)
+    source = write_skill(tmp_path / "周报", TEXT.replace("\n", "\r\n"), encoding)
     assert await app.call(tools.InstallSkills(str(source))) == ("周报",)
     model.say(call("load_skill", name="周报"), call("load_skill", name="周报", file="scripts/hello.py"), "Written.")
     await app.ask("Write it")
-    first = model.requests[0]["messages"][0]["content"]
-    assert ("- 周报: Use when: the user wants a report # weekly" in first, "ships" in first) == (True, False)
+    system = model.requests[0]["messages"][0]["content"]
+    assert "- 周报: Use when: the user wants a report # weekly" in system
+    assert "ships" not in system
     assert model.results == [
         "First, count the ships.\n\nThe skill's files: scripts/hello.py",
         "import sys\nprint('hello', *sys.argv[1:])",
@@ -33,8 +34,11 @@ async def test_three_levels_however_the_file_was_saved(app, model, tmp_path, enc
 
 
 async def test_files_come_only_from_the_skills_folder_and_scripts_always_ask(app, model, home, tmp_path):
-    folder = make(home / "skills/周报", TEXT.replace("---\nFirst", "allowed-tools: run_skill_script\n---\nFirst"))
-    (secret := tmp_path / "secret.py").write_text("print('private')")
+    folder = write_skill(
+        home / "skills/周报", TEXT.replace("---\nFirst", "allowed-tools: run_skill_script\n---\nFirst")
+    )
+    secret = tmp_path / "secret.py"
+    secret.write_text("print('private')")
     (folder / "link.py").symlink_to(secret)
     for name in ("link.py", str(secret), "../../../secret.py"):
         assert (await app.use(model, "load_skill", {"name": "周报", "file": name})).outcome == "error"
@@ -51,7 +55,8 @@ async def test_files_come_only_from_the_skills_folder_and_scripts_always_ask(app
 
 
 async def test_zip_edit_switch_and_reload(app, model, home, tmp_path):
-    with zipfile.ZipFile(archive := tmp_path / "skills.zip", "w") as file:
+    archive = tmp_path / "skills.zip"
+    with zipfile.ZipFile(archive, "w") as file:
         file.writestr("repo-main/skills/周报/SKILL.md", TEXT)
         file.writestr("../escape.txt", "x")
     await app.call(tools.InstallSkills(str(archive)))
@@ -64,7 +69,9 @@ async def test_zip_edit_switch_and_reload(app, model, home, tmp_path):
     await app.call(tools.SaveSkill(bundled.replace("exact totals", "my totals"), "weekly-data-report"))
     model.say("Hello.")
     await app.ask("Hello")
-    assert [word in model.prompt for word in ("a poem", "my totals", "tidy-folder")] == [True, True, False]
+    assert "a poem" in model.prompt
+    assert "my totals" in model.prompt
+    assert "tidy-folder" not in model.prompt
     assert (home / "skills/weekly-data-report/references/layout.md").exists()
     with pytest.raises(DeskhandError, match="needs a name and a description"):
         await app.call(tools.SaveSkill("---\nname: 周报\n---\n", "周报"))
@@ -72,19 +79,23 @@ async def test_zip_edit_switch_and_reload(app, model, home, tmp_path):
 
 async def test_with_many_skills_only_the_relevant_are_listed(app, model, home, embedder):
     for n in range(40):
-        make(home / f"skills/s{n}", f"---\nname: s{n}\ndescription: Fill in tax form number {n}\n---\n")
+        write_skill(home / f"skills/s{n}", f"---\nname: s{n}\ndescription: Fill in tax form number {n}\n---\n")
     model.say("They differ.")
     await app.ask("Compare these two contracts")
     system, question = (message["content"] for message in model.requests[0]["messages"])
-    assert ("tax form" in system, "compare-documents" in question, question.count("\n- ")) == (False, True, 5)
+    assert "tax form" not in system
+    assert "compare-documents" in question
+    assert question.count("\n- ") == 5
 
 
 async def test_the_bundled_skills_are_valid_and_name_real_tools(app):
-    skills, names = (
-        await app.call(tools.ListSkills()),
-        {tool.name for tool in (await app.call(tools.ListTools())).tools},
-    )
-    assert [(skill.problem, skill.warning) for skill in skills] == [("", "")] * 4
+    skills = await app.call(tools.ListSkills())
+    tool_names = {tool.name for tool in (await app.call(tools.ListTools())).tools}
+    assert len(skills) == 4
     for skill in skills:
-        mentioned = set(re.findall(r"`([a-z]+_[a-z]+)`", parse(await app.call(tools.ReadSkill(skill.name))).body))
-        assert mentioned and mentioned <= names
+        assert skill.problem == ""
+        assert skill.warning == ""
+        body = parse(await app.call(tools.ReadSkill(skill.name))).body
+        mentioned = set(re.findall(r"`([a-z]+_[a-z]+)`", body))
+        assert mentioned
+        assert mentioned <= tool_names

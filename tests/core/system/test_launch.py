@@ -3,11 +3,11 @@ import os
 import subprocess
 import sys
 
-import psutil
 import pytest
 
 from deskhand.system import launch
 from tests.support.driver import until
+from tests.support.processes import is_running
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="login shells are POSIX")
 
@@ -40,13 +40,6 @@ def script(path, text):
     return str(path)
 
 
-def is_gone(process_id):
-    try:
-        return psutil.Process(process_id).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 @pytest.fixture
 def login_folder(tmp_path, monkeypatch):
     """A folder that only the login shell has on its PATH. The shell notes each of its runs."""
@@ -60,15 +53,17 @@ async def test_both_streams_and_the_exit_code_come_back(tmp_path):
     code = "import os, sys; print(os.path.basename(os.getcwd())); print('oops', file=sys.stderr); sys.exit(3)"
     outcome = await run_python(code, folder=tmp_path)
     assert outcome.output.split() == [tmp_path.name, "oops"]
-    assert (outcome.exit_code, outcome.stopped_for) == (3, None)
+    assert outcome.exit_code == 3
+    assert outcome.stopped_for is None
 
 
 async def test_the_time_limit_ends_all_that_a_program_started():
     sleeper = "[sys.executable, '-c', 'import time; time.sleep(600)']"
     code = f"import subprocess, sys, time; print(subprocess.Popen({sleeper}).pid); time.sleep(600)"
     outcome = await run_python(code, seconds=4)
-    assert (outcome.exit_code, outcome.stopped_for) == (None, "time")
-    await until(lambda: is_gone(int(outcome.output)), 10)
+    assert outcome.exit_code is None
+    assert outcome.stopped_for == "time"
+    await until(lambda: not is_running(int(outcome.output)), 10)
 
 
 async def test_endless_output_is_stopped():

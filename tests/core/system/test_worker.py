@@ -1,21 +1,17 @@
 import os
+import pickle
 import subprocess
 import sys
 import time
 
-import psutil
 import pytest
 
+from deskhand.common.messages import message
 from deskhand.protocol.base import DeskhandError
+from deskhand.system.http import StatusError, checked_url
 from deskhand.system.worker import RemoteModule, Worker, WorkerDiedError
 from tests.support.driver import until
-
-
-def alive(pid):
-    try:
-        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+from tests.support.processes import is_running
 
 
 async def test_a_crash_or_hang_is_reported_and_the_next_call_gets_a_new_process():
@@ -25,7 +21,8 @@ async def test_a_crash_or_hang_is_reported_and_the_next_call_gets_a_new_process(
         await worker.call(os._exit, 3)
     with pytest.raises(WorkerDiedError) as hang:
         await worker.call(time.sleep, 60)
-    assert (crash.value.timed_out, hang.value.timed_out) == (False, True)
+    assert not crash.value.timed_out
+    assert hang.value.timed_out
     assert await worker.call(os.getpid) != first
     await worker.close()
 
@@ -39,20 +36,44 @@ async def test_errors_and_printing_leave_the_worker_usable():
     await worker.close()
 
 
+async def test_a_childs_error_arrives_with_its_id_and_arguments():
+    worker = Worker("reader")
+    with pytest.raises(DeskhandError) as raised:
+        await worker.call(checked_url, "nowhere")
+    assert raised.value.problem.cause.id == "http.not_an_address"
+    assert raised.value.problem.cause.arguments == {"text": "nowhere"}
+    await worker.close()
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        WorkerDiedError("reader", code=-9, timed_out=True),
+        StatusError(message("test.provider", "The provider"), 429, '{"error": "Slow down"}', retry_after="7"),
+    ],
+)
+def test_errors_survive_pickling(error):
+    copy = pickle.loads(pickle.dumps(error))
+    assert type(copy) is type(error)
+    assert vars(copy) == vars(error)
+
+
 async def test_keys_do_not_reach_a_child(monkeypatch):
     monkeypatch.setenv("LLM_API_KEY", "secret")
     monkeypatch.setenv("DESKHAND_TOKEN", "secret")
     monkeypatch.setenv("TOKENIZERS_PARALLELISM", "true")
-    worker, getenv = Worker("reader"), RemoteModule("os").getenv
-    found = [await worker.call(getenv, name) for name in ("LLM_API_KEY", "DESKHAND_TOKEN", "TOKENIZERS_PARALLELISM")]
-    assert found == [None, None, "true"]
+    worker = Worker("reader")
+    getenv = RemoteModule("os").getenv
+    assert await worker.call(getenv, "LLM_API_KEY") is None
+    assert await worker.call(getenv, "DESKHAND_TOKEN") is None
+    assert await worker.call(getenv, "TOKENIZERS_PARALLELISM") == "true"
     await worker.close()
 
 
 async def test_an_idle_worker_exits():
     worker = Worker("reader", idle=0.05)
     pid = await worker.call(os.getpid)
-    assert await until(lambda: not alive(pid))
+    assert await until(lambda: not is_running(pid))
     await worker.close()
 
 
@@ -69,4 +90,4 @@ asyncio.run(main())
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
         child = int(parent.stdout.readline())
         parent.kill()
-    assert await until(lambda: not alive(child))
+    assert await until(lambda: not is_running(child))
