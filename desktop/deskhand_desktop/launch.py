@@ -12,9 +12,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
-    from deskhand_desktop.shell.application import Application
+    from deskhand_desktop.application import Application
 
 T = TypeVar("T")
+
+# Qt's calls let go of the GIL, and by default a busy thread could then keep it for 5 ms each time.
+SWITCH_INTERVAL_SECONDS = 0.0003
 
 # Where a Debian package's name does not follow from its library's.
 _PACKAGES = {"libglib-2.0.so.0": "libglib2.0-0", "libgthread-2.0.so.0": "libglib2.0-0", "libz.so.1": "zlib1g"}
@@ -27,16 +30,15 @@ def launch(tour: bool = False) -> int:
     if problem:
         print(f"deskhand: {problem}", file=sys.stderr)
         return 1
-    return int(run(lambda app: app.run(tour)))
+    return run(lambda app: app.run(tour=tour))
 
 
 def run(work: Callable[["Application"], Awaitable[T]]) -> T:
-    # Qt's calls let go of the GIL, and by default a busy thread could then keep it for 5 ms each time.
-    sys.setswitchinterval(0.0003)
+    sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
     with _environment_for_qt():
         import qasync
 
-        from deskhand_desktop.shell.application import Application
+        from deskhand_desktop.application import Application
 
         app = Application()
     gc.freeze()  # or each full collection would go through all the modules again, and stall the window
@@ -54,12 +56,12 @@ def _environment_for_qt() -> Iterator[None]:
 
     changes = {"QT_API": "pyside6"}
     if getattr(sys, "frozen", False):
-        changes["QT_PLUGIN_PATH"] = str(
-            Path(PySide6.__file__).parent / ("" if sys.platform == "win32" else "Qt") / "plugins"
-        )
-    if "fcitx" in os.environ.get(
-        "QT_IM_MODULE", ""
-    ):  # PySide has no plugin for Fcitx, which speaks IBus's protocol too
+        qt_folder = Path(PySide6.__file__).parent
+        if sys.platform != "win32":
+            qt_folder /= "Qt"
+        changes["QT_PLUGIN_PATH"] = str(qt_folder / "plugins")
+    # PySide has no plugin for Fcitx, which speaks IBus's protocol too.
+    if "fcitx" in os.environ.get("QT_IM_MODULE", ""):
         changes |= {"QT_IM_MODULE": "ibus", "IBUS_USE_PORTAL": "1"}
     before = {name: os.environ.get(name) for name in changes}
     os.environ.update(changes)
@@ -67,7 +69,10 @@ def _environment_for_qt() -> Iterator[None]:
         yield
     finally:
         for name, value in before.items():
-            os.environ.pop(name) if value is None else os.environ.update({name: value})
+            if value is None:
+                del os.environ[name]
+            else:
+                os.environ[name] = value
 
 
 def missing_system_part() -> str | None:
@@ -87,11 +92,14 @@ def missing_system_part() -> str | None:
 
 
 def install_advice(error: str) -> str:
-    if not (missing := re.search(r"(lib[\w.+-]+?)\.so\.(\d+)", error)):
+    missing = re.search(r"(?P<name>lib[\w.+-]+?)\.so\.(?P<version>\d+)", error)
+    if not missing:
         return f"Qt cannot be loaded: {error}"
-    name, version = missing[1].lower(), missing[2]
-    package = _PACKAGES.get(missing[0], f"{name}-{version}" if name[-1].isdigit() else name + version)
+    library = missing[0]
+    name = missing["name"].lower()
+    separator = "-" if name[-1].isdigit() else ""  # Debian's rule for the names of libraries' packages
+    package = _PACKAGES.get(library, name + separator + missing["version"])
     return (
-        f"The system library {missing[0]} is missing. On Debian or Ubuntu: sudo apt install {package}. "
-        f"On Fedora: sudo dnf install '{missing[0]}()(64bit)'."
+        f"The system library {library} is missing. On Debian or Ubuntu: sudo apt install {package}. "
+        f"On Fedora: sudo dnf install '{library}()(64bit)'."
     )

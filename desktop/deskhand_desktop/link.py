@@ -17,8 +17,10 @@ log = logging.getLogger(__name__)
 
 
 class Link(QObject):
+    """One for each window. Its signals let any widget ask something of that window."""
+
     failed = Signal(object)  # a Problem that no page showed itself
-    told = Signal(str)
+    told = Signal(str)  # a short message for the user
     source_wanted = Signal(object)  # a Hit
     page_wanted = Signal(str)
     chat_wanted = Signal(str)  # a conversation
@@ -28,7 +30,9 @@ class Link(QObject):
 
     def __init__(self, engine: Engine) -> None:
         super().__init__()
-        self.call, self.home, self.loop = engine.call, engine.home, asyncio.get_running_loop()
+        self.call = engine.call
+        self.home = engine.home
+        self.loop = asyncio.get_running_loop()
         self._listeners: list[tuple[type[Event], Callable[[Any], object]]] = []
         self._tasks: set[asyncio.Task[Any]] = set()
         self._latest: dict[object, asyncio.Task[Any]] = {}
@@ -42,6 +46,7 @@ class Link(QObject):
         return lambda: self._listeners.remove((kind, listener))
 
     def do(self, command: Command[Any]) -> None:
+        """Runs a command in the background. A failure is reported through `failed`."""
         self.spawn(self.call(command))
 
     def spawn(self, work: Coroutine[Any, Any, Any], replacing: object = None) -> asyncio.Task[Any]:
@@ -60,7 +65,8 @@ class Link(QObject):
 
     def throttled(self, work: Callable[[], Coroutine[Any, Any, Any]], seconds: float) -> Callable[..., None]:
         """A trigger that runs `work` at once, and then at most every `seconds` while it keeps being pulled."""
-        wanted, running = False, False
+        wanted = False
+        running = False
 
         async def run() -> None:
             nonlocal wanted, running
@@ -98,7 +104,9 @@ class Link(QObject):
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)
-        if not task.cancelled() and (error := task.exception()):
-            if not isinstance(error, DeskhandError):
-                log.error("The window failed", exc_info=error)
-            self.failed.emit(explain(error))
+        error = None if task.cancelled() else task.exception()
+        if error is None:
+            return
+        if not isinstance(error, DeskhandError):
+            log.error("The window failed", exc_info=error)
+        self.failed.emit(explain(error))

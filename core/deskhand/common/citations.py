@@ -5,16 +5,17 @@ from collections.abc import Callable
 
 from deskhand.common.formulas import FORMULA
 
-MARKER = re.compile(r"[\[【]\^?([1-9]\d{0,3}(?: ?[,，、;] ?[1-9]\d{0,3})*)[\]】](?!\()")
-_CODE_OR_MARKER = re.compile(
-    rf"(?s:```.*?(?:```|\Z))|(?s:~~~.*?(?:~~~|\Z))|`[^`\n]*`|{MARKER.pattern}|{FORMULA.pattern}"
-)
+_NUMBER = r"[1-9]\d{0,3}"
+# [1], [1, 2], [^1] or 【1、2】, but not the text of a link, as in [1](address).
+MARKER = re.compile(rf"[\[【]\^?(?P<numbers>{_NUMBER}(?: ?[,，、;] ?{_NUMBER})*)[\]】](?!\()")
+_CODE = r"(?s:```.*?(?:```|\Z))|(?s:~~~.*?(?:~~~|\Z))|`[^`\n]*`"
+_CODE_MARKER_OR_FORMULA = re.compile(f"{_CODE}|{MARKER.pattern}|{FORMULA.pattern}")
 
 
 def numbers(marker: re.Match[str]) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", marker[1])]
+    return [int(number) for number in re.findall(r"\d+", marker["numbers"])]
 
 
 def rewrite(text: str, replace: Callable[[re.Match[str]], str]) -> str:
     """Replace each marker. In code and formulas, `x[1]` is an index and stays."""
-    return _CODE_OR_MARKER.sub(lambda match: replace(match) if match[1] else match[0], text)
+    return _CODE_MARKER_OR_FORMULA.sub(lambda match: replace(match) if match["numbers"] else match[0], text)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, Signal
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QWidget
 
 from deskhand_desktop.chat import markdown
@@ -12,32 +11,34 @@ from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.layouts import column, row
 from deskhand_desktop.ui.rich_text import FittedText
 from deskhand_desktop.ui.theme import GAP, tokens
-from deskhand_desktop.ui.widgets import Button, OneLine, styled
+from deskhand_desktop.ui.widgets import Button, OneLine, copy_to_clipboard, styled
 
 
 class CodeCard(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self._piece, self._shown = markdown.Piece(0, code=""), ("", "", "")
-        self._language, self._text = OneLine(look="muted"), FittedText()
-        copy = Button(symbol="copy", look="flat", tip=tr("Copy code"), on=self._copy)
+        self._code = ""
+        self._style = ""
+        self._language = OneLine(look="muted")
+        self._text = FittedText()
+        copy = Button(symbol="copy", look="flat", tip=tr("Copy code"), on=lambda: copy_to_clipboard(self._code))
         self._text.setAccessibleName(tr("Code"))
         top = row(self._language, copy, grow=self._language)
         styled(self, "card").setLayout(column(top, self._text, gap=2, margins=(12, 4, 6, 10)))
 
-    def present(self, piece: markdown.Piece) -> None:
-        if (wanted := (piece.code or "", piece.language, tokens().code_style)) != self._shown:
-            self._piece, self._shown = piece, wanted
-            self._language.setText(piece.language)
-            self._text.present(markdown.highlighted(*wanted))
+    def present(self, code: str, language: str) -> None:
+        style = tokens().code_style
+        if code == self._code and language == self._language.text() and style == self._style:
+            return
+        self._code = code
+        self._style = style
+        self._language.setText(language)
+        self._text.present(markdown.highlighted(code, language, style))
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and self._piece.code:
-            self.present(self._piece)
+        if event.type() == QEvent.Type.StyleChange and self._code:
+            self.present(self._code, self._language.text())
         super().changeEvent(event)
-
-    def _copy(self) -> None:
-        QGuiApplication.clipboard().setText(self._piece.code or "")
 
 
 class AnswerView(QWidget):
@@ -48,21 +49,20 @@ class AnswerView(QWidget):
         self._column = column(gap=GAP)
         self.setLayout(self._column)
         self._views: list[FittedText | CodeCard] = []
-        self._settled_views, self._settled_lines = 0, 0
+        self._settled_views = 0  # that a growing text no longer changes
+        self._settled_lines = 0  # of the text, which those views show
 
     def present(self, text: str, labels: Mapping[int, str], growing: bool = False) -> None:
         """While the text is `growing` at its end, all but its last piece is left as it is."""
         if not growing:
-            self._settled_views, self._settled_lines = 0, 0
-        pieces = markdown.pieces(text.split("\n", self._settled_lines)[-1], labels)
+            self._settled_views = 0
+            self._settled_lines = 0
+        *_, unsettled = text.split("\n", self._settled_lines)
+        pieces = markdown.pieces(unsettled, labels)
         for index, piece in enumerate(pieces, self._settled_views):
-            if index < len(self._views) and isinstance(self._views[index], CodeCard) != (piece.code is not None):
-                self._drop_from(index)
-            if index == len(self._views):
-                self._add(piece)
-            view = self._views[index]
+            view = self._view_at(index, is_code=piece.code is not None)
             if isinstance(view, CodeCard):
-                view.present(piece)
+                view.present(piece.code or "", piece.language)
             else:
                 view.labels = dict(labels)
                 view.present(piece.html)
@@ -71,13 +71,18 @@ class AnswerView(QWidget):
             self._settled_views += len(pieces) - 1
             self._settled_lines += pieces[-1].line
 
-    def _add(self, piece: markdown.Piece) -> None:
-        view = FormulaText() if piece.code is None else CodeCard()
+    def _view_at(self, index: int, *, is_code: bool) -> FittedText | CodeCard:
+        """The view that is there if it is of the right kind, or else a new one."""
+        if index < len(self._views) and isinstance(self._views[index], CodeCard) == is_code:
+            return self._views[index]
+        self._drop_from(index)
+        view = CodeCard() if is_code else FormulaText()
         if isinstance(view, FittedText):
             view.cited.connect(self.cited)
         view.setAccessibleName(tr("Answer"))
         self._views.append(view)
         self._column.addWidget(view)
+        return view
 
     def _drop_from(self, index: int) -> None:
         for view in self._views[index:]:

@@ -5,15 +5,26 @@ from functools import partial
 from pathlib import PurePath
 
 from PySide6.QtCore import QBuffer, QMimeData, Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent, QImage, QInputMethodEvent, QKeyEvent
+from PySide6.QtGui import (
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDropEvent,
+    QImage,
+    QInputMethodEvent,
+    QKeyEvent,
+    QTextCursor,
+)
 from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
 from deskhand.protocol.records import Resource
+from deskhand_desktop.chat.controller import Question
 from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.layouts import Flow, clear, column, panel, row
 from deskhand_desktop.ui.widgets import Button, Label, styled
 
-MAX_HEIGHT = 220
+MIN_LINES = 2
+MAX_LINES = 13
+SHOWN_RESOURCE_NAME = 60  # characters
 _PAGING = {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}
 
 
@@ -64,17 +75,23 @@ class Editor(QTextEdit):
         if paths := local_paths(source):
             self.pasted_files.emit(paths)
         elif source.hasImage() and not source.text().strip():  # copied cells come with a picture of themselves
-            QImage(source.imageData()).save(buffer := QBuffer(), "PNG")  # type: ignore[call-overload]
+            buffer = QBuffer()
+            QImage(source.imageData()).save(buffer, "PNG")  # type: ignore[call-overload]
             self.pasted_image.emit(bytes(buffer.data().data()))
         else:
             super().insertFromMimeData(source)
 
     def _fit(self) -> None:
-        least = 2 * self.fontMetrics().lineSpacing() + 8
-        self.setFixedHeight(max(least, min(MAX_HEIGHT, int(self.document().size().height()) + 4)))
+        line_height = self.fontMetrics().lineSpacing()
+        margin = int(self.document().documentMargin())
+        least = MIN_LINES * line_height + 2 * margin
+        most = MAX_LINES * line_height + 2 * margin
+        needed = int(self.document().size().height()) + margin
+        self.setFixedHeight(max(least, min(most, needed)))
 
 
 class Composer(QFrame):
+    changed = Signal(object)  # the Question
     submitted = Signal()
     stopped = Signal()
     edit_cancelled = Signal()
@@ -86,53 +103,58 @@ class Composer(QFrame):
         self.attachments: tuple[str, ...] = ()
         self.resources: tuple[Resource, ...] = ()
         self._running = False
-        self.editor, self._chips = Editor(), Flow()
-        self.button = Button(look="primary", on=lambda: (self.stopped if self._running else self.submitted).emit())
-        self._files = panel(self._chips)
+        self.editor = Editor()
+        self.button = Button(look="primary", on=self._send_or_stop)
+        self._chips = Flow()
+        self._chip_panel = panel(self._chips)
         cancel = Button(tr("Cancel"), look="flat", on=self.edit_cancelled.emit)
         note = Label(tr("Editing a message. The old version is kept."), "muted")
-        self.editing = panel(row(note, cancel, margins=(4, 0, 0, 0), grow=note))
+        self._edit_notice = panel(row(note, cancel, margins=(4, 0, 0, 0), grow=note))
         attach = Button(
             symbol="paperclip", look="flat", tip=tr("Attach files to this chat"), on=self.attach_wanted.emit
         )
         resource = Button(symbol="at", look="flat", tip=tr("Attach from an MCP server"), on=self.resource_wanted.emit)
         tools = row(attach, resource, *left, None, *right, self.button, gap=4)
-        styled(self, "composer").setLayout(
-            column(self.editing, self._files, above, self.editor, tools, gap=4, margins=10)
-        )
+        layout = column(self._edit_notice, self._chip_panel, above, self.editor, tools, gap=4, margins=10)
+        styled(self, "composer").setLayout(layout)
         self.setAcceptDrops(True)
-        self.editor.submitted.connect(lambda: None if self._running else self.submitted.emit())
-        self.editor.escaped.connect(lambda: (self.stopped if self._running else self.edit_cancelled).emit())
+        self.editor.submitted.connect(self._enter_pressed)
+        self.editor.escaped.connect(self._escape_pressed)
         self.editor.pasted_files.connect(self.attach)
-        self.editor.textChanged.connect(self._refresh)
-        self.editing.hide()
-        self.fill("", ())
+        self.editor.textChanged.connect(self._report_change)
+        self._edit_notice.hide()
+        self._chip_panel.hide()
+        self._refresh_button()
 
     @property
     def text(self) -> str:
         return self.editor.toPlainText()
 
-    @property
-    def content(self) -> tuple[str, tuple[str, ...], tuple[Resource, ...]]:
-        return self.text, self.attachments, self.resources
+    def present(self, question: Question) -> None:
+        self.attachments = question.attachments
+        self.resources = question.resources
+        self._refresh_chips()
+        self.set_text(question.text)
 
-    def fill(self, text: str, attachments: Sequence[str], resources: Sequence[Resource] = ()) -> None:
-        self.resources = tuple(resources)
+    def set_text(self, text: str) -> None:
         self.editor.setPlainText(text)
-        self.editor.moveCursor(self.editor.textCursor().MoveOperation.End)
-        self._show_files(attachments)
+        self.editor.moveCursor(QTextCursor.MoveOperation.End)
 
     def attach(self, paths: Sequence[str]) -> None:
-        self._show_files((*self.attachments, *paths))
+        self._set_attachments([*self.attachments, *paths])
         self.editor.setFocus()
 
-    def set_resources(self, resources: Sequence[Resource]) -> None:
-        self.resources = tuple(dict.fromkeys(resources))
-        self._show_files(self.attachments)
+    def attach_resource(self, resource: Resource) -> None:
+        self._set_resources([*self.resources, resource])
 
     def set_running(self, running: bool) -> None:
         self._running = running
-        self._refresh()
+        self._refresh_button()
+
+    def set_editing(self, editing: bool) -> None:
+        if editing and self._edit_notice.isHidden():
+            self.editor.setFocus()
+        self._edit_notice.setVisible(editing)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if self.editor.canInsertFromMimeData(event.mimeData()):
@@ -149,22 +171,51 @@ class Composer(QFrame):
         event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the file manager would delete the original
         event.accept()
 
-    def _show_files(self, paths: Sequence[str]) -> None:
+    def _send_or_stop(self) -> None:
+        if self._running:
+            self.stopped.emit()
+        else:
+            self.submitted.emit()
+
+    def _enter_pressed(self) -> None:
+        if not self._running:
+            self.submitted.emit()
+
+    def _escape_pressed(self) -> None:
+        if self._running:
+            self.stopped.emit()
+        else:
+            self.edit_cancelled.emit()
+
+    def _set_attachments(self, paths: Sequence[str]) -> None:
         self.attachments = tuple(dict.fromkeys(paths))
+        self._refresh_chips()
+        self._report_change()
+
+    def _set_resources(self, resources: Sequence[Resource]) -> None:
+        self.resources = tuple(dict.fromkeys(resources))
+        self._refresh_chips()
+        self._report_change()
+
+    def _report_change(self) -> None:
+        self._refresh_button()
+        self.changed.emit(Question(self.text, self.attachments, self.resources))
+
+    def _refresh_chips(self) -> None:
         clear(self._chips)
         for path in self.attachments:
-            remove = partial(self._show_files, [other for other in self.attachments if other != path])
-            self._chips.addWidget(Button(PurePath(path).name, "x", "chip", tr("Remove {}").format(path), remove))
+            remove = partial(self._set_attachments, [other for other in self.attachments if other != path])
+            tip = tr("Remove {}").format(path)
+            self._chips.addWidget(Button(PurePath(path).name, "x", "chip", tip=tip, on=remove))
         for resource in self.resources:
-            remove = partial(self.set_resources, [other for other in self.resources if other != resource])
-            self._chips.addWidget(
-                Button(resource.name[:60], "x", "chip", tr("Remove {}").format(resource.name), remove)
-            )
-        self._files.setVisible(bool(paths or self.resources))
-        self._refresh()
+            remove = partial(self._set_resources, [other for other in self.resources if other != resource])
+            tip = tr("Remove {}").format(resource.name)
+            self._chips.addWidget(Button(resource.name[:SHOWN_RESOURCE_NAME], "x", "chip", tip=tip, on=remove))
+        self._chip_panel.setVisible(bool(self.attachments or self.resources))
 
-    def _refresh(self) -> None:
+    def _refresh_button(self) -> None:
         self.button.setEnabled(self._running or bool(self.text.strip()))
-        self.button.present(
-            symbol="stop-fill" if self._running else "arrow-up-bold", tip=tr("Stop" if self._running else "Send")
-        )
+        if self._running:
+            self.button.present(symbol="stop-fill", tip=tr("Stop"))
+        else:
+            self.button.present(symbol="arrow-up-bold", tip=tr("Send"))

@@ -3,24 +3,24 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from deskhand.protocol.chat import Draft, Streamed, Working
+from deskhand.protocol.chat import Activity, Draft, Streamed, Working
 from deskhand_desktop.chat.answer import AnswerView
-from deskhand_desktop.translation import tr
+from deskhand_desktop.translation import tr, translatable
 from deskhand_desktop.ui.fold import Fold
 from deskhand_desktop.ui.layouts import column
 from deskhand_desktop.ui.widgets import Label
 
 FRAME_MILLISECONDS = 40
-_ACTIVITIES = {
-    "attaching": "Reading the attached files…",
-    "loading": "Loading the model…",
-    "reading": "Reading part {done} of {total}…",
-    "searching": "Searching your files…",
-    "compacting": "Summarising the earlier conversation…",
-    "thinking": "Thinking…",
-    "connecting": "Starting MCP servers…",
-    "calling": "Working…",
-    "reviewing": "Checking the answer…",
+_ACTIVITIES: dict[Activity, str] = {
+    "attaching": translatable("Reading the attached files…"),
+    "loading": translatable("Loading the model…"),
+    "reading": translatable("Reading part {done} of {total}…"),
+    "searching": translatable("Searching your files…"),
+    "compacting": translatable("Summarising the earlier conversation…"),
+    "thinking": translatable("Thinking…"),
+    "connecting": translatable("Starting MCP servers…"),
+    "calling": translatable("Working…"),
+    "reviewing": translatable("Checking the answer…"),
 }
 
 
@@ -29,7 +29,10 @@ class LiveAnswer(QWidget):
 
     def __init__(self, view: AnswerView, draft: Draft, labels: dict[int, str]) -> None:
         super().__init__()
-        self._view, self._labels, self._text, self._reasoning = view, labels, draft.text, draft.reasoning
+        self._view = view
+        self._labels = labels
+        self._text = draft.text
+        self._reasoning = draft.reasoning
         self._status = Label(tr(_ACTIVITIES[draft.activity]).format(done="…", total="…"), "muted")
         self._fold = Fold(tr("Reasoning"), lambda: Label(self._reasoning.strip(), "muted", selectable=True))
         self.setLayout(column(self._fold, self._status, view))

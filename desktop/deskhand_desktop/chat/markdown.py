@@ -7,11 +7,12 @@ from functools import cache, lru_cache
 from typing import Any
 
 from deskhand.common import citations
-from deskhand.common.formulas import FORMULA, unwrap
+from deskhand.common.formulas import FORMULA, is_displayed
 from deskhand.protocol.base import Value
 
 PIECE_LINES = 40  # prose is cut into pieces, so that streaming redraws only the last
-MAX_HIGHLIGHTED = 30_000
+MAX_HIGHLIGHTED = 30_000  # characters
+_CITATION_LINK = '&#8202;<a class="cite" href="cite:{number}">&nbsp;{number}&nbsp;</a>&#8202;'  # in hair spaces
 
 
 class Piece(Value):
@@ -30,10 +31,8 @@ def _parser() -> Any:
     # Without references, "[1]: …" stays visible and "[1][2]" is two citations.
     parser.disable(["image", "reference"]).use(cjk_friendly)
     parser.add_render_rule("text", _text)
-    for nested in ("fence", "code_block"):  # Qt would draw the last newline as an empty line
-        parser.add_render_rule(
-            nested, lambda _, tokens, at, *__: f"<pre>{html.escape(tokens[at].content.rstrip())}</pre>"
-        )
+    parser.add_render_rule("fence", _nested_code)
+    parser.add_render_rule("code_block", _nested_code)
     parser.add_render_rule("softbreak", lambda *_: "<br>")
     parser.inline.ruler.before("escape", "formula", _inline_formula)
     parser.block.ruler.before("table", "formula", _block_formula, {"alt": ["paragraph", "list", "blockquote"]})
@@ -42,25 +41,39 @@ def _parser() -> Any:
 
 
 def _inline_formula(state: Any, silent: bool) -> bool:
-    if state.src[state.pos] not in "$\\" or not (found := FORMULA.match(state.src, state.pos, state.posMax)):
+    if state.src[state.pos] not in "$\\":
+        return False
+    formula = FORMULA.match(state.src, state.pos, state.posMax)
+    if not formula:
         return False
     if not silent:
-        state.push("formula", "", 0).content = found[0]
-    state.pos = found.end()
+        state.push("formula", "", 0).content = formula[0]
+    state.pos = formula.end()
     return True
 
 
-def _block_formula(state: Any, line: int, end: int, silent: bool) -> bool:
-    """One on lines of its own, some of which Markdown would take for a list or a heading."""
-    found = FORMULA.match(state.src, state.bMarks[line] + state.tShift[line])
-    last = line + found[0].count("\n") if found else end
-    if not (found and last < end and unwrap(found[0])[1]) or state.src[found.end() : state.eMarks[last]].strip():
+def _block_formula(state: Any, first_line: int, end_line: int, silent: bool) -> bool:
+    """Reads a formula on lines of its own, some of which Markdown would take for a list or a heading."""
+    formula = FORMULA.match(state.src, state.bMarks[first_line] + state.tShift[first_line])
+    if not formula or not is_displayed(formula[0]):
+        return False
+    last_line = first_line + formula[0].count("\n")
+    if last_line >= end_line:
+        return False
+    rest_of_line = state.src[formula.end() : state.eMarks[last_line]]
+    if rest_of_line.strip():
         return False
     if not silent:
         token = state.push("formula", "", 0)
-        token.content, token.map = state.getLines(line, last + 1, state.blkIndent, False).strip(), [line, last + 1]
-        state.line = last + 1
+        token.content = state.getLines(first_line, last_line + 1, state.blkIndent, keepLastLF=False).strip()
+        token.map = [first_line, last_line + 1]
+        state.line = last_line + 1
     return True
+
+
+def _nested_code(_renderer: Any, tokens: Sequence[Any], index: int, *_: object) -> str:
+    """Without the last newline, which Qt would draw as an empty line."""
+    return f"<pre>{html.escape(tokens[index].content.rstrip())}</pre>"
 
 
 def _formula(_renderer: Any, tokens: Sequence[Any], index: int, *_: object) -> str:
@@ -73,28 +86,39 @@ def _text(_renderer: Any, tokens: Sequence[Any], index: int, _options: Any, envi
         numbers = citations.numbers(marker)
         if not all(number in environment["citable"] for number in numbers):
             return marker[0]
-        return "".join(f'&#8202;<a class="cite" href="cite:{n}">&nbsp;{n}&nbsp;</a>&#8202;' for n in numbers)
+        return "".join(_CITATION_LINK.format(number=number) for number in numbers)
 
     return citations.MARKER.sub(link, html.escape(tokens[index].content, quote=False))
 
 
 def pieces(text: str, citable: Container[int]) -> list[Piece]:
-    parser, environment = _parser(), {"citable": citable}
+    """The text as pieces of prose and of code. Markers of the `citable` numbers become links."""
     groups: list[list[Any]] = []
-    for token in parser.parse(text):
-        opening = groups[-1][0] if groups else None
-        begins_block = token.level == 0 and token.nesting >= 0
-        if not opening or (
-            begins_block and ("fence" in (token.type, opening.type) or token.map[0] - opening.map[0] > PIECE_LINES)
-        ):
+    for token in _parser().parse(text):
+        if not groups or _begins_piece(token, current_start=groups[-1][0]):
             groups.append([])
         groups[-1].append(token)
-    return [
-        Piece(first.map[0], code=first.content.rstrip("\n"), language=next(iter(first.info.split()), ""))
-        if (first := group[0]).type == "fence"
-        else Piece(first.map[0], parser.renderer.render(group, parser.options, environment))
-        for group in groups
-    ]
+    return [_piece(tokens, citable) for tokens in groups]
+
+
+def _begins_piece(token: Any, current_start: Any) -> bool:
+    begins_block = token.level == 0 and token.nesting >= 0
+    if not begins_block:
+        return False
+    if "fence" in (token.type, current_start.type):
+        return True
+    lines_so_far: int = token.map[0] - current_start.map[0]
+    return lines_so_far > PIECE_LINES
+
+
+def _piece(tokens: Sequence[Any], citable: Container[int]) -> Piece:
+    first = tokens[0]
+    line, _ = first.map
+    if first.type == "fence":
+        info_words = first.info.split()
+        return Piece(line, code=first.content.rstrip("\n"), language=info_words[0] if info_words else "")
+    parser = _parser()
+    return Piece(line, html=parser.renderer.render(tokens, parser.options, {"citable": citable}))
 
 
 def highlighted(code: str, language: str, style: str) -> str:

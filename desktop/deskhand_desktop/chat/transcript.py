@@ -1,12 +1,12 @@
 """The scrolling list of turns. Only the latest are built; earlier ones load as the user scrolls up."""
 
 from collections.abc import Callable, Sequence
-from itertools import accumulate
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractSlider
 
-from deskhand.protocol.chat import Draft, Turn
+from deskhand.protocol.chat import Draft, Transcript, Turn, TurnChanged
+from deskhand_desktop.chat.controller import StreamEvent
 from deskhand_desktop.chat.turn import TurnView
 from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.layouts import Page
@@ -15,14 +15,20 @@ from deskhand_desktop.ui.widgets import Button
 
 LIVE_TURNS = 15
 AT_A_TIME = 6000  # characters of answers, which is more than a screen holds
+NEAR_BOTTOM = 4  # pixels
 
 
 def _latest(turns: Sequence[Turn]) -> Sequence[Turn]:
-    sizes = accumulate(len(turn.answer) for turn in reversed(turns))
-    return turns[-next((number for number, size in enumerate(sizes, 1) if size > AT_A_TIME), len(turns)) :]
+    """As many of the last turns as it takes to fill the screen."""
+    characters = 0
+    for index in reversed(range(len(turns))):
+        characters += len(turns[index].answer)
+        if characters > AT_A_TIME:
+            return turns[index:]
+    return turns
 
 
-class Transcript(Page):
+class TranscriptView(Page):
     earlier_wanted = Signal()
 
     def __init__(self, build: Callable[[Turn, Draft | None], TurnView]) -> None:
@@ -36,35 +42,64 @@ class Transcript(Page):
         bar.rangeChanged.connect(self._keep_place)
         bar.actionTriggered.connect(self._scrolled)
 
-    def present(self, turns: Sequence[Turn], more: bool, draft: Draft | None) -> None:
-        self.remove(self.views)
-        shown = _latest(turns)
-        self._earlier.setVisible(more or len(shown) < len(turns))
+    def clear(self) -> None:
+        self._remove(self.views)
+        self._earlier.hide()
+
+    def present(self, transcript: Transcript) -> None:
+        self.clear()
+        shown = _latest(transcript.turns)
+        self._earlier.setVisible(transcript.more or len(shown) < len(transcript.turns))
+        draft = transcript.draft
         for turn in shown:
-            self.add(turn, draft if draft and draft.turn == turn.id else None)
+            self._add(turn, draft if draft and draft.turn == turn.id else None)
 
-    def add(self, turn: Turn, draft: Draft | None) -> None:
-        self.views.append(view := self._build(turn, draft))
-        self.body.addWidget(view)
-        if len(self.views) > LIVE_TURNS:
-            self.remove(self.views[:-LIVE_TURNS])
-            self._earlier.show()
-        self._from_bottom = 0
-        self._keep_place()
-
-    def prepend(self, turns: Sequence[Turn], more: bool) -> None:
+    def prepend(self, earlier: Transcript) -> None:
         bar = self.verticalScrollBar()
         self._from_bottom = bar.maximum() - bar.value()
-        self.views[:0] = views = [self._build(turn, None) for turn in _latest(turns)]
-        self._earlier.setVisible(more or len(views) < len(turns))
-        for position, view in enumerate(views, 1):
-            self.body.insertWidget(position, view)
+        shown = _latest(earlier.turns)
+        self._earlier.setVisible(earlier.more or len(shown) < len(earlier.turns))
+        for index, turn in enumerate(shown):
+            view = self._build(turn, None)
+            self.views.insert(index, view)
+            self.body.insertWidget(index + 1, view)  # below the button
+
+    def update_turn(self, event: TurnChanged) -> None:
+        """Redraws a turn that is shown, or adds one that has begun to run."""
+        for view in self.views:
+            if view.turn.id == event.turn.id:
+                view.present(event.turn, event.draft)
+                return
+        if event.draft:
+            self._remove_other_branch(event.turn)
+            self._add(event.turn, event.draft)
+
+    def stream(self, event: StreamEvent) -> None:
+        if self.views:
+            self.views[-1].stream(event)
 
     def page(self, direction: int) -> None:
         steps = QAbstractSlider.SliderAction
         self.verticalScrollBar().triggerAction(steps.SliderPageStepAdd if direction > 0 else steps.SliderPageStepSub)
 
-    def remove(self, views: Sequence[TurnView]) -> None:
+    def _add(self, turn: Turn, draft: Draft | None) -> None:
+        view = self._build(turn, draft)
+        self.views.append(view)
+        self.body.addWidget(view)
+        if len(self.views) > LIVE_TURNS:
+            self._remove(self.views[:-LIVE_TURNS])
+            self._earlier.show()
+        self._from_bottom = 0
+        self._keep_place()
+
+    def _remove_other_branch(self, turn: Turn) -> None:
+        """After an edit or a retry: the turn's old version, and all that followed it."""
+        for index, view in enumerate(self.views):
+            if view.turn.id in turn.versions:
+                self._remove(self.views[index:])
+                return
+
+    def _remove(self, views: Sequence[TurnView]) -> None:
         for view in list(views):
             self.views.remove(view)
             self.body.removeWidget(view)
@@ -77,6 +112,6 @@ class Transcript(Page):
 
     def _scrolled(self) -> None:
         bar = self.verticalScrollBar()
-        self._from_bottom = 0 if bar.sliderPosition() >= bar.maximum() - 4 else None
+        self._from_bottom = 0 if bar.sliderPosition() >= bar.maximum() - NEAR_BOTTOM else None
         if bar.sliderPosition() <= 0 and not bar.isSliderDown() and self._earlier.isVisible():
             self.earlier_wanted.emit()

@@ -14,27 +14,32 @@ from deskhand_desktop.ui.theme import GAP
 from deskhand_desktop.ui.widgets import Button, Label
 from deskhand_desktop.wording import count
 
+LOGO_SIZE = 56
+
 
 class Welcome(Page):
     def __init__(self, link: Link, add_folder: Callable[[], object]) -> None:
         self._link = link
         self.setup: SetupPanel | None = None
-        self._title, self._hint, picture = Label(look="title"), Label(look="muted"), QLabel()
-        picture.setPixmap(logo().pixmap(56))
+        self._title = Label(look="title")
+        self._hint = Label(look="muted")
+        picture = QLabel()
+        picture.setPixmap(logo().pixmap(LOGO_SIZE))
         for label in (picture, self._title, self._hint):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._picture = panel(column(picture, margins=(0, 12 * GAP, 0, GAP)))
         self._add = panel(row(None, Button(tr("Add a folder"), "folder-plus", on=add_folder), None))
         super().__init__(column(self._picture, self._title, self._hint), self._add)
 
-    def present(self, needs_model: bool, files: int, temporary: bool) -> None:
+    def present(self, *, needs_model: bool, files: int, temporary: bool) -> None:
         title = tr("What would you like to know?")
         hint = tr("Drop files or folders on this window, then ask. Answers cite the page.")
         if needs_model:
             title = tr("Welcome to Deskhand")
             hint = tr("Choose a model to write the answers. You can already drop folders here and search them.")
         elif temporary:
-            title, hint = tr("Temporary chat"), tr("It is not saved, and is gone when you leave it.")
+            title = tr("Temporary chat")
+            hint = tr("It is not saved, and is gone when you leave it.")
         elif files:
             hint = tr("{} to search. Drop more on this window at any time.").format(count(files, "file"))
         self._title.setText(title)

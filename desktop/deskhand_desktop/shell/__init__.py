@@ -1,1 +1,1 @@
-"""What makes the window a desktop program: menus, the command palette, the tray, and its place on the screen."""
+"""What makes the window a desktop program: the command palette, the tray, notifications, and its place."""

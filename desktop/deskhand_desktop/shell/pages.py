@@ -4,28 +4,40 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from deskhand.protocol.base import Value
 from deskhand.protocol.settings import Settings
 from deskhand_desktop.library.state import LibraryState
 from deskhand_desktop.link import Link
+from deskhand_desktop.translation import translatable
+
+
+class PageLink(Value):
+    title: str
+    symbol: str
+
 
 PAGES = {
-    "library": ("Library", "books"),
-    "agents": ("Agents", "users-three"),
-    "tools": ("Tools", "wrench"),
-    "models": ("Models", "cube"),
-    "guardrails": ("Guardrails", "shield-check"),
-    "activity": ("Activity", "activity"),
-    "settings": ("Settings", "gear"),
+    "library": PageLink(translatable("Library"), "books"),
+    "agents": PageLink(translatable("Agents"), "users-three"),
+    "tools": PageLink(translatable("Tools"), "wrench"),
+    "models": PageLink(translatable("Models"), "cube"),
+    "guardrails": PageLink(translatable("Guardrails"), "shield-check"),
+    "activity": PageLink(translatable("Activity"), "activity"),
+    "settings": PageLink(translatable("Settings"), "gear"),
 }
 
 
 def build(
-    name: str, link: Link, state: LibraryState, settings: Settings, add: Callable[[Sequence[str]], Awaitable[None]]
+    name: str,
+    link: Link,
+    state: LibraryState,
+    settings: Settings,
+    add_to_library: Callable[[Sequence[str]], Awaitable[None]],
 ) -> QWidget:
     if name == "library":
         from deskhand_desktop.library.page import LibraryPage
 
-        return LibraryPage(link, state, add)
+        return LibraryPage(link, state, add_to_library)
     if name == "models":
         from deskhand_desktop.models.page import models_page
 

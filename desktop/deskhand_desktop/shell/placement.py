@@ -6,25 +6,29 @@ from PySide6.QtCore import QByteArray, QSettings, QSize
 from PySide6.QtWidgets import QWidget
 
 FIRST_SIZE = QSize(1320, 840)
+# The source pane's share of the width.
+USUAL_SHARE = 0.5
+MIN_SHARE = 0.1
+MAX_SHARE = 0.9
 _FRAME = QSize(16, 48)  # room for the title bar, on a small screen
 
 
 class Placement:
     def __init__(self, home: Path) -> None:
         self._stored = QSettings(str(home / "window.ini"), QSettings.Format.IniFormat)
-        self.sidebar = bool(self._stored.value("sidebar", True, bool))
-        share = self._stored.value("source_share", 0.5, float)
-        self.source_share = share if isinstance(share, float) and 0.1 < share < 0.9 else 0.5
+        self.shows_sidebar = bool(self._stored.value("sidebar", defaultValue=True, type=bool))
+        share = self._stored.value("source_share", defaultValue=USUAL_SHARE, type=float)
+        self.source_share = share if isinstance(share, float) and MIN_SHARE < share < MAX_SHARE else USUAL_SHARE
 
     def place(self, window: QWidget) -> None:
-        """Qt brings it back onto a screen if its own is gone."""
-        if not (
-            isinstance(geometry := self._stored.value("geometry"), QByteArray) and window.restoreGeometry(geometry)
-        ):
+        """Puts the window where it was. Qt brings it back onto a screen if its own is gone."""
+        geometry = self._stored.value("geometry")
+        is_restored = isinstance(geometry, QByteArray) and window.restoreGeometry(geometry)
+        if not is_restored:
             window.resize((window.screen().availableSize() - _FRAME).boundedTo(FIRST_SIZE))
 
-    def keep(self, window: QWidget) -> None:
-        values = {"geometry": window.saveGeometry(), "sidebar": self.sidebar, "source_share": self.source_share}
-        for name, value in values.items():
-            self._stored.setValue(name, value)
+    def save(self, window: QWidget) -> None:
+        self._stored.setValue("geometry", window.saveGeometry())
+        self._stored.setValue("sidebar", self.shows_sidebar)
+        self._stored.setValue("source_share", self.source_share)
         self._stored.sync()

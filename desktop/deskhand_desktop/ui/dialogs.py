@@ -8,17 +8,21 @@ from typing import TypeVar
 from PySide6.QtCore import QDir, QStandardPaths
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
+from deskhand.common.messages import problem_text
 from deskhand.protocol.base import DeskhandError
 from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui.layouts import Item, column, row
-from deskhand_desktop.ui.theme import GAP
+from deskhand_desktop.ui.theme import GAP, scaled
 from deskhand_desktop.ui.widgets import Button, Label, text_area
 
 T = TypeVar("T")
-_DOCUMENTS = QStandardPaths.StandardLocation.DocumentsLocation
+NARROW = 520
+WIDE = 720
+_MARGIN = 5 * GAP // 2
 
 
 async def shown(dialog: QDialog) -> int:
+    """Opens the dialog, and returns its result once it is closed."""
     finished: asyncio.Future[int] = asyncio.get_running_loop().create_future()
 
     def finish(result: int) -> None:
@@ -37,23 +41,35 @@ async def shown(dialog: QDialog) -> int:
 class Form(QDialog):
     """A title, some content, and a button that does the work. If that fails, the dialog stays, with the reason."""
 
+    ALTERNATIVE = 2  # a result, beside Qt's Rejected and Accepted
+
     def __init__(self, parent: QWidget | None, title: str, *items: Item, action: str, look: str = "primary") -> None:
-        super().__init__(parent and parent.window())  # inside a page, it would take on the page's styles
+        super().__init__(_window_of(parent))
         self.setWindowTitle(title)
-        self.setMinimumWidth(520)
         self.status = Label(selectable=True)
-        self.ok, self.cancel = Button(action, look=look), Button(tr("Cancel"), on=self.reject)
-        self.ok.clicked.connect(self._submit)
+        self.ok = Button(action, look=look, on=self._submit)
         self.ok.setDefault(look == "primary")
+        self.cancel = Button(tr("Cancel"), on=self.reject)
         self.buttons = row(None, self.cancel, self.ok)
         heading = Label(title, "heading")
-        self.setLayout(column(heading, *items, self.status, self.buttons, gap=3 * GAP // 2, margins=5 * GAP // 2))
+        self._form_column = column(heading, *items, self.status, self.buttons, gap=3 * GAP // 2, margins=_MARGIN)
+        self.setLayout(self._form_column)
+        self.widen(NARROW)
         self.status.hide()
         self._work: Callable[[], Awaitable[object]] | None = None
         self._attempt: asyncio.Future[None] | None = None
         self._loop = asyncio.get_running_loop()
 
+    def widen(self, width: int) -> None:
+        """Makes it at least this wide in a usual font. With setMinimumWidth, Qt would clip content that needs more."""
+        self._form_column.addStrut(scaled(width) - 2 * _MARGIN)
+
+    def add_alternative(self, title: str) -> None:
+        """Adds a button that skips the work, and closes the dialog with the result ALTERNATIVE."""
+        self.buttons.insertWidget(0, Button(title, on=lambda: self.done(self.ALTERNATIVE)))
+
     async def run(self, work: Callable[[], Awaitable[object]] | None = None) -> bool:
+        """Returns False if the user cancelled."""
         self._work = work
         try:
             return bool(await shown(self))
@@ -73,19 +89,24 @@ class Form(QDialog):
                 await self._work()
             self.accept()
         except DeskhandError as error:
-            self.status.say(str(error), "danger")
+            self.status.say(problem_text(error.problem), "danger")
             self.ok.setEnabled(True)
 
 
-async def show(parent: QWidget | None, title: str, *items: Item, width: int = 720) -> None:
+def _window_of(widget: QWidget | None) -> QWidget | None:
+    """The parent for a dialog, which inside a page would take on the page's styles."""
+    return widget.window() if widget else None
+
+
+async def show(parent: QWidget | None, title: str, *items: Item, width: int = WIDE) -> None:
     dialog = Form(parent, title, *items, action=tr("OK"))
     dialog.cancel.hide()
-    dialog.setMinimumWidth(width)
+    dialog.widen(width)
     await dialog.run()
 
 
 async def tell(parent: QWidget | None, title: str, text: str) -> None:
-    await show(parent, title, Label(text, selectable=True), width=520)
+    await show(parent, title, Label(text, selectable=True), width=NARROW)
 
 
 async def confirm(parent: QWidget | None, title: str, text: str, action: str) -> bool:
@@ -99,15 +120,15 @@ async def with_consent(parent: QWidget, attempt: Callable[[bool], Awaitable[T]])
     except DeskhandError as error:
         if error.problem.kind != "consent":
             raise
-        if not await confirm(
-            parent, tr("Let this text leave your computer?"), translated(error.problem.cause), tr("Allow")
-        ):
+        title = tr("Let this text leave your computer?")
+        if not await confirm(parent, title, translated(error.problem.cause), action=tr("Allow")):
             raise DeskhandError("input", tr("Nothing was changed.")) from error
     return await attempt(True)
 
 
 async def ask_text(parent: QWidget, title: str, explanation: str, text: str) -> str | None:
-    (area := text_area(text)).setAccessibleName(title)
+    area = text_area(text)
+    area.setAccessibleName(title)
     accepted = await Form(parent, title, Label(explanation, "muted"), area, action=tr("Save")).run()
     return area.toPlainText() if accepted else None
 
@@ -116,21 +137,26 @@ async def pick(
     parent: QWidget | None, title: str, mode: QFileDialog.FileMode, filters: str = "", name: str = ""
 ) -> list[str]:
     """With a `name`, the file is one to save to."""
-    dialog = QFileDialog(parent and parent.window(), title, filter=filters)
+    dialog = QFileDialog(_window_of(parent), title, filter=filters)
     if dialog.directory() == QDir.current():  # Qt knows no last folder, and a launcher's is of no use
-        dialog.setDirectory(
-            next(filter(os.path.isdir, (QStandardPaths.writableLocation(_DOCUMENTS), QDir.homePath())), "")
-        )
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        dialog.setDirectory(documents if os.path.isdir(documents) else QDir.homePath())
     dialog.setFileMode(mode)
     if name:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(name.rpartition(".")[2])
+        dialog.setDefaultSuffix(_suffix(name))
         dialog.selectFile(name)
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(chosen.rpartition(".")[2].rstrip(")")))
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(_suffix(chosen)))
     try:
         return dialog.selectedFiles() if await shown(dialog) else []
     finally:
         dialog.deleteLater()
+
+
+def _suffix(name_or_filter: str) -> str:
+    """Gives "md" both for "notes.md" and for "Markdown (*.md)"."""
+    _, _, suffix = name_or_filter.rpartition(".")
+    return suffix.rstrip(")")
 
 
 async def pick_files(parent: QWidget, title: str) -> list[str]:

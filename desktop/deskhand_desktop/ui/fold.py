@@ -11,7 +11,8 @@ from deskhand_desktop.ui.widgets import Button
 class Fold(QWidget):
     def __init__(self, title: str, build: Callable[[], QWidget]) -> None:
         super().__init__()
-        self._title, self._build = title, build
+        self._title = title
+        self._build = build
         self.content: QWidget | None = None
         self.button = Button(title, "caret-right", "flat", on=self.toggle)
         self._column = column(row(self.button, None), gap=4)

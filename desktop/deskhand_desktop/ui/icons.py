@@ -14,13 +14,16 @@ _SIZE = 48  # drawn large, so that it stays sharp at any scale
 
 @cache
 def _phosphor() -> tuple[QFont, dict[str, str]]:
+    """The font, and each icon's code point in hexadecimal."""
     spec = find_spec("qtawesome")
     assert spec and spec.submodule_search_locations
-    folder = Path(next(iter(spec.submodule_search_locations)), "fonts")
-    loaded = QFontDatabase.addApplicationFont(str(next(folder.glob("phosphor-*.ttf"))))
-    font = QFont(QFontDatabase.applicationFontFamilies(loaded)[0])
+    folder = Path(spec.submodule_search_locations[0], "fonts")
+    (font_file,) = folder.glob("phosphor-*.ttf")
+    (charmap_file,) = folder.glob("phosphor-charmap-*.json")
+    font_id = QFontDatabase.addApplicationFont(str(font_file))
+    font = QFont(QFontDatabase.applicationFontFamilies(font_id)[0])
     font.setPixelSize(_SIZE)
-    return font, json.loads(next(folder.glob("phosphor-charmap-*.json")).read_bytes())
+    return font, json.loads(charmap_file.read_bytes())
 
 
 @cache

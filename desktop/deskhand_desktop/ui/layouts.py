@@ -1,14 +1,15 @@
 """Rows, columns, cards and pages."""
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QFormLayout, QFrame, QLabel, QLayout, QLayoutItem, QScrollArea, QWidget
 
-from deskhand_desktop.ui.theme import COLUMN, GAP
+from deskhand_desktop.ui.theme import COLUMN, GAP, scaled
 from deskhand_desktop.ui.widgets import styled
 
-WIDE = 1200
+WIDE = 1200  # the widest that a table is set
+_ALL_SPARE_ROOM = 1000  # a stretch factor, beside which a plain stretch gets nothing
 Item = QWidget | QLayout | None  # None is a stretch
-Margins = int | tuple[int, int, int, int]
+Margins = int | tuple[int, int, int, int]  # for all sides, or left, top, right and bottom
 
 
 def _box(
@@ -16,14 +17,17 @@ def _box(
 ) -> QBoxLayout:
     layout = QBoxLayout(direction)
     layout.setSpacing(gap)
-    layout.setContentsMargins(*((margins,) * 4 if isinstance(margins, int) else margins))
+    if isinstance(margins, int):
+        margins = (margins, margins, margins, margins)
+    layout.setContentsMargins(*margins)
     for item in items:
+        stretch = _ALL_SPARE_ROOM if item is grow else 0
         if item is None:
             layout.addStretch(1)
         elif isinstance(item, QWidget):
-            layout.addWidget(item, 1000 * (item is grow))
+            layout.addWidget(item, stretch)
         else:
-            layout.addLayout(item, 1000 * (item is grow))
+            layout.addLayout(item, stretch)
     return layout
 
 
@@ -52,10 +56,17 @@ def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for name, item in rows:
         layout.addRow(name, item)
-        first = item if isinstance(item, QWidget) else (inner := item.itemAt(0)) and inner.widget()
-        if name and first and not isinstance(first, QLabel):
-            first.setAccessibleName(name)
+        control = _first_widget(item)
+        if name and control and not isinstance(control, QLabel):
+            control.setAccessibleName(name)
     return layout
+
+
+def _first_widget(item: QWidget | QLayout) -> QWidget | None:
+    if isinstance(item, QWidget):
+        return item
+    first = item.itemAt(0)
+    return first.widget() if first else None
 
 
 def centred(widget: QWidget, margins: Margins = 0, width: int = COLUMN) -> QBoxLayout:
@@ -65,13 +76,14 @@ def centred(widget: QWidget, margins: Margins = 0, width: int = COLUMN) -> QBoxL
 
 def fill(widget: QWidget, layout: QLayout) -> None:
     """For tables, which take more width than text and all of the height."""
-    widget.setLayout(centred(panel(layout), (3 * GAP, 2 * GAP, 3 * GAP, 3 * GAP), WIDE))
+    widget.setLayout(centred(panel(layout), margins=(3 * GAP, 2 * GAP, 3 * GAP, 3 * GAP), width=WIDE))
 
 
 def clear(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():
-            if (focused := widget.focusWidget()) and focused.hasFocus():
+            focused = widget.focusWidget()
+            if focused and focused.hasFocus():
                 focused.clearFocus()  # or Qt passes it on, and scrolls to wherever it lands
             widget.hide()
             widget.deleteLater()
@@ -93,6 +105,10 @@ class Page(QScrollArea):
 class Scroller(QScrollArea):
     """As tall as its content, up to what a dialog can hold."""
 
+    WIDTH = 480
+    MAX_HEIGHT = 420
+    SQUEEZED_HEIGHT = 200
+
     def __init__(self, layout: QLayout) -> None:
         super().__init__(widgetResizable=True)
         self._content = panel(column(layout, None, gap=0))
@@ -100,15 +116,21 @@ class Scroller(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def sizeHint(self) -> QSize:
-        height = max(self._content.heightForWidth(480), self._content.minimumSizeHint().height())
-        return QSize(480, min(420, height))
+        width = scaled(self.WIDTH)
+        height = max(self._content.heightForWidth(width), self._content.minimumSizeHint().height())
+        return QSize(width, min(self.MAX_HEIGHT, height))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(200, min(200, self.sizeHint().height()))
+        wanted = self.sizeHint()
+        needed_width = self._content.minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width()
+        return wanted.boundedTo(QSize(needed_width, self.SQUEEZED_HEIGHT))
 
 
 class Flow(QLayout):
     """Lays chips out like words."""
+
+    SPACING = 6
+    PREFERRED_WIDTH = 100  # little, since it wraps to whatever width it gets
 
     def __init__(self, *widgets: QWidget) -> None:
         super().__init__()
@@ -134,24 +156,26 @@ class Flow(QLayout):
         return True
 
     def heightForWidth(self, width: int) -> int:
-        return max((place.bottom() + 1 for place in self._places(width)), default=0)
+        return max((rect.bottom() + 1 for rect in self._arrange(width)), default=0)
 
     def sizeHint(self) -> QSize:
-        return QSize(100, self.heightForWidth(COLUMN))
+        return QSize(self.PREFERRED_WIDTH, self.heightForWidth(COLUMN))
 
     def setGeometry(self, area: QRect) -> None:
         super().setGeometry(area)
-        for item, place in zip(self._items, self._places(area.width()), strict=True):
-            item.setGeometry(place.translated(area.topLeft()))
+        for item, rect in zip(self._items, self._arrange(area.width()), strict=True):
+            item.setGeometry(rect.translated(area.topLeft()))
 
-    def _places(self, width: int) -> list[QRect]:
-        places: list[QRect] = []
-        at, gap = QPoint(), GAP * 3 // 4
+    def _arrange(self, width: int) -> list[QRect]:
         height = max((item.sizeHint().height() for item in self._items), default=0)  # Chinese makes a chip taller
+        rects = []
+        left = 0
+        top = 0
         for item in self._items:
-            size = QSize(min(width, item.sizeHint().width()), height)
-            if at.x() and at.x() + size.width() > width:
-                at = QPoint(0, places[-1].bottom() + 1 + gap)
-            places.append(QRect(at, size))
-            at += QPoint(size.width() + gap, 0)
-        return places
+            item_width = min(width, item.sizeHint().width())
+            if left and left + item_width > width:
+                left = 0
+                top += height + self.SPACING
+            rects.append(QRect(left, top, item_width, height))
+            left += item_width + self.SPACING
+        return rects

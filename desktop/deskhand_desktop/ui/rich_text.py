@@ -8,7 +8,7 @@ from PySide6.QtGui import QCursor, QDesktopServices, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QToolTip
 
 from deskhand_desktop.ui.theme import document_css
-from deskhand_desktop.ui.widgets import tooltip
+from deskhand_desktop.ui.widgets import SQUEEZED_WIDTH, tooltip
 
 SAFE_SCHEMES = ("http", "https", "mailto")
 
@@ -36,20 +36,24 @@ class RichText(QTextBrowser):
         return QByteArray()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and (css := document_css()) != self.document().defaultStyleSheet():
-            self.document().setDefaultStyleSheet(css)
+        if event.type() == QEvent.Type.StyleChange and document_css() != self.document().defaultStyleSheet():
+            self.document().setDefaultStyleSheet(document_css())
             self.setHtml(self._html)
         super().changeEvent(event)
 
     def _follow(self, url: QUrl) -> None:
-        if url.scheme() == "cite" and url.path().isdecimal():
+        if _is_citation(url):
             self.cited.emit(int(url.path()))
         elif url.scheme() in SAFE_SCHEMES:
             QDesktopServices.openUrl(url)
 
     def _hint(self, url: QUrl) -> None:
-        citation = url.scheme() == "cite" and url.path().isdecimal()
-        QToolTip.showText(QCursor.pos(), tooltip(self.labels.get(int(url.path()), "") if citation else url.toString()))
+        text = self.labels.get(int(url.path()), "") if _is_citation(url) else url.toString()
+        QToolTip.showText(QCursor.pos(), tooltip(text))
+
+
+def _is_citation(url: QUrl) -> bool:
+    return url.scheme() == "cite" and url.path().isdecimal()
 
 
 class FittedText(RichText):
@@ -63,7 +67,7 @@ class FittedText(RichText):
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(40, 0)
+        return QSize(2 * SQUEEZED_WIDTH, 0)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.angleDelta().x():
@@ -72,5 +76,7 @@ class FittedText(RichText):
             event.ignore()
 
     def _fit(self, size: QSizeF) -> None:
-        bar = self.horizontalScrollBar().sizeHint().height() if size.width() > self.viewport().width() + 1 else 0
-        self.setFixedHeight(math.ceil(size.height()) + bar)
+        height = math.ceil(size.height())
+        if size.width() > self.viewport().width() + 1:
+            height += self.horizontalScrollBar().sizeHint().height()
+        self.setFixedHeight(height)

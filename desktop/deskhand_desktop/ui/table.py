@@ -8,17 +8,20 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from deskhand.protocol.base import Value
-from deskhand_desktop.ui.theme import tokens
+from deskhand_desktop.ui.theme import GAP, scaled, tokens
 from deskhand_desktop.ui.widgets import tooltip
 
 T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex
+ROW_HEIGHT = 32
+MEASURED_ROWS = 50  # the first, to find how wide a column has to be
+CELL_PADDING = 3 * GAP
 
 
 class Column(Value, Generic[T]):
     title: str
     text: Callable[[T], str]
-    width: int = 0  # 0 shares out what is left
+    width: int = 0  # in a usual font, and more if a wider one needs it; 0 shares out what is left
     colour: Callable[[T], str] = lambda _: "text"  # a token's name
 
 
@@ -39,18 +42,22 @@ class _Model(QAbstractTableModel):
         return self.columns[section].title if titled else None
 
     def data(self, index: Index, role: int = 0) -> Any:
-        column, value = self.columns[index.column()], self.rows[index.row()]
+        column = self.columns[index.column()]
+        value = self.rows[index.row()]
         if role == Qt.ItemDataRole.DisplayRole:
             return column.text(value)
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip(column.text(value))
-        return QColor(getattr(tokens(), column.colour(value))) if role == Qt.ItemDataRole.ForegroundRole else None
+        if role == Qt.ItemDataRole.ForegroundRole:
+            return QColor(getattr(tokens(), column.colour(value)))
+        return None
 
 
 class Table(QTableView, Generic[T]):
     def __init__(self, *columns: Column[T], empty: str = "") -> None:
         super().__init__()
-        self._model, self._empty = _Model(columns), empty
+        self._model = _Model(columns)
+        self._empty = empty
         self.setModel(self._model)
         self.setAccessibleName(", ".join(column.title for column in columns))
         self.setShowGrid(False)
@@ -58,7 +65,7 @@ class Table(QTableView, Generic[T]):
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(32)
+        self.verticalHeader().setDefaultSectionSize(max(ROW_HEIGHT, self.fontMetrics().height() + GAP))
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setHighlightSections(False)
@@ -67,6 +74,7 @@ class Table(QTableView, Generic[T]):
                 header.resizeSection(index, column.width)
             else:
                 header.setSectionResizeMode(index, QHeaderView.ResizeMode.Stretch)
+        self._widen_columns()
 
     @property
     def rows(self) -> Sequence[T]:
@@ -78,7 +86,7 @@ class Table(QTableView, Generic[T]):
             with QPainter(self.viewport()) as painter:
                 painter.setPen(QColor(tokens().muted))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect().adjusted(24, 0, -24, 0), flags, self._empty)
+                painter.drawText(self.viewport().rect().adjusted(3 * GAP, 0, -3 * GAP, 0), flags, self._empty)
 
     def selected(self) -> list[T]:
         return [self.rows[index.row()] for index in self.selectionModel().selectedRows()]
@@ -94,3 +102,14 @@ class Table(QTableView, Generic[T]):
         self._model.rows = rows
         self._model.endResetModel()
         self.verticalScrollBar().setValue(position)
+        self._widen_columns()
+
+    def _widen_columns(self) -> None:
+        """Only as far as their text needs, so that the columns without a width keep as much room as they can."""
+        header = self.horizontalHeader()
+        metrics = self.fontMetrics()
+        for index, column in enumerate(self._model.columns):
+            if column.width:
+                widths = [metrics.horizontalAdvance(column.text(row)) for row in self.rows[:MEASURED_ROWS]]
+                for_text = min(max(widths, default=0) + CELL_PADDING, scaled(column.width))
+                header.resizeSection(index, max(header.sectionSize(index), header.sectionSizeHint(index), for_text))

@@ -1,4 +1,4 @@
-"""One set of colour tokens for light and one for dark. The palette and every stylesheet come from them."""
+"""Colours for light and for dark, from which the palette and every stylesheet come, and sizes that follow the font."""
 
 from functools import cache
 from importlib.resources import files
@@ -6,7 +6,7 @@ from string import Template
 
 from msgspec.structs import asdict
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFontInfo, QPalette
+from PySide6.QtGui import QColor, QFontInfo, QFontMetricsF, QPalette
 from PySide6.QtWidgets import QApplication
 
 from deskhand.protocol.base import Value
@@ -15,6 +15,11 @@ GAP = 8  # spacings are multiples of this
 COLUMN = 780  # the widest that text is set
 CJK_FONTS = ["PingFang SC", "Microsoft YaHei UI", "Noto Sans CJK SC", "Source Han Sans SC"]
 MONOSPACE = '"JetBrains Mono", "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace'
+SMALLEST_FONT = 10  # points
+TITLE_SCALE = 1.6
+SMALL_TEXT_SCALE = 0.9  # for chips and code
+USUAL_DIGIT_WIDTH = 7.5  # pixels, in a common sans-serif font at 10 points
+_MIDDLE_LIGHTNESS = 128
 
 
 class Tokens(Value):
@@ -33,56 +38,110 @@ class Tokens(Value):
     danger: str
     danger_soft: str
     mark: str
-    code_style: str
+    code_style: str  # Pygments'
 
 
 LIGHT = Tokens(
-    *("#ffffff", "#f5f6f8", "#f8f9fb", "#e9ebf0", "#e0e3ea", "#1b1f27", "#646c7c"),
-    *("#2f62d9", "#e8effd", "#ffffff", "#177a4c", "#96600a", "#c03434", "#fdf0f0", "#ffe58a", "friendly"),
+    page="#ffffff",
+    side="#f5f6f8",
+    card="#f8f9fb",
+    hover="#e9ebf0",
+    line="#e0e3ea",
+    text="#1b1f27",
+    muted="#646c7c",
+    accent="#2f62d9",
+    accent_soft="#e8effd",
+    on_accent="#ffffff",
+    good="#177a4c",
+    warning="#96600a",
+    danger="#c03434",
+    danger_soft="#fdf0f0",
+    mark="#ffe58a",
+    code_style="friendly",
 )
 DARK = Tokens(
-    *("#191b20", "#131519", "#21242b", "#2b2f38", "#31353f", "#e6e8ed", "#98a0af"),
-    *("#7ea4ff", "#232e48", "#10141c", "#58c793", "#e2b15a", "#f28b8b", "#33211f", "#5f4d12", "github-dark"),
+    page="#191b20",
+    side="#131519",
+    card="#21242b",
+    hover="#2b2f38",
+    line="#31353f",
+    text="#e6e8ed",
+    muted="#98a0af",
+    accent="#7ea4ff",
+    accent_soft="#232e48",
+    on_accent="#10141c",
+    good="#58c793",
+    warning="#e2b15a",
+    danger="#f28b8b",
+    danger_soft="#33211f",
+    mark="#5f4d12",
+    code_style="github-dark",
 )
 
 
 def tokens() -> Tokens:
-    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+    """The colours in use."""
+    return DARK if QApplication.palette().window().color().lightness() < _MIDDLE_LIGHTNESS else LIGHT
+
+
+def scaled(pixels: int) -> int:
+    """The room for text that takes this many pixels in a usual font. It grows with a wider or larger one."""
+    digit_width = QFontMetricsF(QApplication.font()).horizontalAdvance("0")
+    return round(pixels * max(1, digit_width / USUAL_DIGIT_WIDTH))
 
 
 def apply(choice: str) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
-    dark = choice == "dark" or (choice == "system" and app.styleHints().colorScheme() == Qt.ColorScheme.Dark)
-    colours, role = DARK if dark else LIGHT, QPalette.ColorRole
-    if app.styleSheet() and tokens() == colours:
-        return
-    if not app.styleSheet():
+    system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    colours = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
+    if not app.styleSheet():  # the first time
         app.setStyle("Fusion")
-        font = app.font()
-        font.setFamilies([QFontInfo(font).family(), *CJK_FONTS])
-        font.setPointSizeF(max(font.pointSizeF(), 10))
-        app.setFont(font)
-    palette = QPalette(QColor(colours.card), QColor(colours.page))
-    for colour, roles in {
-        colours.page: (role.Base, role.ToolTipBase),
-        colours.text: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
-        colours.muted: (role.PlaceholderText,),
-        colours.accent: (role.Highlight, role.Link, role.Accent),
-        colours.on_accent: (role.HighlightedText,),
-    }.items():
-        for each in roles:
-            palette.setColor(each, QColor(colour))
-    app.setPalette(palette)
-    app.setStyleSheet(_sheet("window.qss", colours))
+        _set_font(app)
+    elif tokens() == colours:
+        return
+    app.setPalette(_palette(colours))
+    app.setStyleSheet(_sheet("window.qss", colours, app.font().pointSizeF()))
 
 
 def document_css() -> str:
-    return _sheet("document.css", tokens())
+    return _sheet("document.css", tokens(), QApplication.font().pointSizeF())
+
+
+def _set_font(app: QApplication) -> None:
+    font = app.font()
+    font.setFamilies([QFontInfo(font).family(), *CJK_FONTS])
+    font.setPointSizeF(max(font.pointSizeF(), SMALLEST_FONT))
+    app.setFont(font)
+
+
+def _palette(colours: Tokens) -> QPalette:
+    palette = QPalette(QColor(colours.card), QColor(colours.page))
+    roles = {
+        QPalette.ColorRole.Base: colours.page,
+        QPalette.ColorRole.ToolTipBase: colours.page,
+        QPalette.ColorRole.WindowText: colours.text,
+        QPalette.ColorRole.Text: colours.text,
+        QPalette.ColorRole.ButtonText: colours.text,
+        QPalette.ColorRole.ToolTipText: colours.text,
+        QPalette.ColorRole.PlaceholderText: colours.muted,
+        QPalette.ColorRole.Highlight: colours.accent,
+        QPalette.ColorRole.Link: colours.accent,
+        QPalette.ColorRole.Accent: colours.accent,
+        QPalette.ColorRole.HighlightedText: colours.on_accent,
+    }
+    for role, colour in roles.items():
+        palette.setColor(role, QColor(colour))
+    return palette
 
 
 @cache
-def _sheet(name: str, colours: Tokens) -> str:
+def _sheet(name: str, colours: Tokens, font_points: float) -> str:
     folder = files("deskhand_data") / "theme"
-    values = asdict(colours) | {"monospace": MONOSPACE, "folder": str(folder).replace("\\", "/")}
-    return Template((folder / name).read_text("utf-8")).substitute(values)
+    return Template((folder / name).read_text("utf-8")).substitute(
+        asdict(colours),
+        monospace=MONOSPACE,
+        folder=str(folder).replace("\\", "/"),
+        title_size=f"{TITLE_SCALE * font_points:.1f}pt",
+        small_size=f"{SMALL_TEXT_SCALE * font_points:.1f}pt",
+    )

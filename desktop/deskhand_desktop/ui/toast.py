@@ -6,21 +6,24 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
+from deskhand.protocol.base import Text
 from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.layouts import row
-from deskhand_desktop.ui.theme import GAP
+from deskhand_desktop.ui.theme import GAP, scaled
 from deskhand_desktop.ui.widgets import Button, Label, styled
 
 SECONDS = 10
+MAX_WIDTH = 640
 
 
 class Toast(QFrame):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.text, self.action = Label(selectable=True), Button(on=self._act)
+        self.text = Label(selectable=True)
+        self.action = Button(on=self._act)
         close = Button(symbol="x", look="flat", tip=tr("Dismiss"), on=self.hide)
-        margins = (2 * GAP, GAP, GAP, GAP)
-        styled(self, "toast").setLayout(row(self.text, self.action, close, margins=margins, grow=self.text))
+        layout = row(self.text, self.action, close, margins=(2 * GAP, GAP, GAP, GAP), grow=self.text)
+        styled(self, "toast").setLayout(layout)
         self._run: Callable[[], object] | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
@@ -28,7 +31,7 @@ class Toast(QFrame):
 
     def present(
         self,
-        text: str,
+        text: Text,
         action: str = "",
         run: Callable[[], object] | None = None,
         failure: bool = False,
@@ -41,15 +44,21 @@ class Toast(QFrame):
         self._run = run if action else None
         self.show()
         self.place()
-        self._timer.start(seconds * 1000) if seconds and not failure else self._timer.stop()
+        if seconds and not failure:
+            self._timer.start(seconds * 1000)
+        else:
+            self._timer.stop()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, self.text.text()))
 
     def place(self) -> None:
-        if parent := self.parentWidget():
-            natural = self.text.fontMetrics().horizontalAdvance(self.text.text()) + 90 + 90 * bool(self._run)
-            width = min(natural, 640, parent.width() - 4 * GAP)
-            self.setGeometry((parent.width() - width) // 2, 5 * GAP, width, self.heightForWidth(width))
-            self.raise_()
+        """Centres it near the top of the window, on one line if that fits."""
+        window = self.parentWidget()
+        assert window
+        around_text = self.sizeHint().width() - self.text.sizeHint().width()
+        one_line = self.text.fontMetrics().horizontalAdvance(self.text.text()) + around_text + GAP
+        width = min(one_line, scaled(MAX_WIDTH), window.width() - 4 * GAP)
+        self.setGeometry((window.width() - width) // 2, 5 * GAP, width, self.heightForWidth(width))
+        self.raise_()
 
     def _act(self) -> None:
         self.hide()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QGuiApplication, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
@@ -24,14 +24,24 @@ from PySide6.QtWidgets import (
 from deskhand.protocol.base import Text
 from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui.icons import icon
-from deskhand_desktop.ui.theme import tokens
+from deskhand_desktop.ui.theme import scaled, tokens
 
 W = TypeVar("W", bound=QWidget)
-CODE_COLUMNS, CODE_LINES = 70, 14
+SQUEEZED_WIDTH = 20  # the least for text that shortens or wraps itself
+ICON_SIZE = QSize(17, 17)
+FIELD_PADDING = 24  # above and below the text of a field together, with its border
+CHOICE_CHARACTERS = 12  # the least that a drop-down list shows
 
 
 def tooltip(text: str) -> str:
-    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+    if not text:
+        return ""
+    escaped = html.escape(text).replace("\n", "<br>")
+    return f"<qt>{escaped}</qt>"
+
+
+def copy_to_clipboard(text: str) -> None:
+    QGuiApplication.clipboard().setText(text)
 
 
 def styled(widget: W, look: str) -> W:
@@ -55,7 +65,7 @@ class Label(QLabel):
             self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
     def say(self, text: Text, look: str = "muted") -> None:
-        """Show a status, or nothing at all. One from the engine is translated."""
+        """Show a status, or nothing at all. A message is translated."""
         styled(self, look).setText(translated(text))
         self.setVisible(bool(text))
 
@@ -67,7 +77,7 @@ class OneLine(Label):
         super().__init__(text, look, wrap=False)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(20, super().minimumSizeHint().height())
+        return QSize(SQUEEZED_WIDTH, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width() + 1)
@@ -82,20 +92,23 @@ class Button(QPushButton):
         self, text: str = "", symbol: str = "", look: str = "", tip: str = "", on: Callable[[], object] | None = None
     ) -> None:
         super().__init__()
-        self._symbol, self._colour = "", ""
+        self._symbol = ""
+        self._colour = ""
         styled(self, look)
         self.setAutoDefault(False)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setIconSize(QSize(17, 17))
+        self.setIconSize(ICON_SIZE)
         self.present(text, symbol, tip)
         if on:
             self.clicked.connect(lambda: on())
 
     def present(self, text: str = "", symbol: str = "", tip: str = "", colour: str = "") -> None:
         """`colour` names a token, for the icon."""
-        self._symbol, self._colour = symbol, colour
-        self.setText((" " if symbol and text else "") + text.replace("&", "&&"))
+        self._symbol = symbol
+        self._colour = colour
+        space_after_icon = " " if symbol and text else ""
+        self.setText(space_after_icon + text.replace("&", "&&"))
         self.setToolTip(tooltip(tip))
         self.setAccessibleName(text or tip)
         self._paint_icon()
@@ -119,14 +132,17 @@ class MenuButton(Button):
 
     def __init__(self, fill: Callable[[QMenu], object], text: str = "", symbol: str = "", tip: str = "") -> None:
         super().__init__(text, symbol, "flat", tip)
-        self.setMenu(menu := QMenu(self))
+        menu = QMenu(self)
+        self.setMenu(menu)
         menu.aboutToShow.connect(menu.clear)
         menu.aboutToShow.connect(lambda: fill(menu))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """When squeezed, Qt would cut off both ends."""
-        self.initStyleOption(option := QStyleOptionButton())
-        if (lacking := self.sizeHint().width() - self.width()) > 0:
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        lacking = self.sizeHint().width() - self.width()
+        if lacking > 0:
             room = self.fontMetrics().horizontalAdvance(self.text()) - lacking
             option.text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room)
         with QPainter(self) as painter:
@@ -153,30 +169,57 @@ def field(text: str = "", placeholder: str = "", secret: bool = False) -> QLineE
     return line
 
 
-def text_area(text: str = "", placeholder: str = "") -> QTextEdit:
+def text_area(text: str = "", placeholder: str = "", lines: int = 0) -> QTextEdit:
+    """Without `lines`, it takes the height that it is given."""
     area = styled(QTextEdit(), "field")
     area.setAcceptRichText(False)
     area.setTabChangesFocus(True)
     area.setPlainText(text)
     area.setPlaceholderText(placeholder)
     area.setAccessibleName(placeholder)
+    if lines:
+        area.setFixedHeight(lines * area.fontMetrics().lineSpacing() + FIELD_PADDING)
     return area
+
+
+class _CodeArea(QPlainTextEdit):
+    WIDTH = 300
+    COLUMNS = 70  # about where lines wrap in a dialog
+    MAX_LINES = 14
+    SQUEEZED_HEIGHT = 220
+    CHINESE_EXTRA_HEIGHT = 5  # for each line, which a fallback font makes taller
+
+    def __init__(self, text: str, lines: int) -> None:
+        super().__init__(tabChangesFocus=True)
+        self.setPlainText(text)
+        self.ensurePolished()  # for the stylesheet's font
+        line_height = self.fontMetrics().lineSpacing()
+        if lines:
+            self._height = lines * line_height + FIELD_PADDING
+            self.setMinimumHeight(min(self._height, self.SQUEEZED_HEIGHT))
+            return
+        if not text.isascii():
+            line_height += self.CHINESE_EXTRA_HEIGHT
+        self._height = self._lines_needed(text) * line_height + FIELD_PADDING
+        self.setFixedHeight(self._height)
+
+    def sizeHint(self) -> QSize:
+        return QSize(scaled(self.WIDTH), self._height)
+
+    def _lines_needed(self, text: str) -> int:
+        needed = 0
+        for line in text[: self.MAX_LINES * self.COLUMNS].split("\n"):
+            # In this encoding, a character has about as many bytes as it is columns wide.
+            columns = len(line.encode("gb18030", "replace"))
+            needed += 1 + columns // self.COLUMNS
+        return min(needed, self.MAX_LINES)
 
 
 def code_area(text: str, read_only: bool = False, lines: int = 0) -> QPlainTextEdit:
     """Without `lines`, as tall as its text needs, within reason."""
-    area = QPlainTextEdit(readOnly=read_only, tabChangesFocus=True)
-    area.setAccessibleName(tr("Details" if read_only else "Text"))
-    area.setPlainText(text)
-    # In that encoding, a character has about as many bytes as it is columns wide.
-    needed = sum(1 + len(line.encode("gb18030", "replace")) // CODE_COLUMNS for line in text[:5000].split("\n"))
-    area.ensurePolished()
-    spacing = area.fontMetrics().lineSpacing() + (0 if lines or text.isascii() else 5)  # Chinese lines are taller
-    height = (lines or min(needed, CODE_LINES)) * spacing + 24
-    area.setMinimumHeight(min(height, 220))
-    area.sizeHint = lambda: QSize(300, height)  # type: ignore[method-assign]
-    if not lines:
-        area.setFixedHeight(height)
+    area = _CodeArea(text, lines)
+    area.setReadOnly(read_only)
+    area.setAccessibleName(tr("Details") if read_only else tr("Text"))
     return area
 
 
@@ -203,7 +246,7 @@ def choice(options: Iterable[tuple[str, object]], current: object = None, name: 
     box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     box.setAccessibleName(name)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setMinimumContentsLength(12)
+    box.setMinimumContentsLength(CHOICE_CHARACTERS)
     refill(box, options, current)
     return box
 
@@ -218,12 +261,14 @@ def refill(box: QComboBox, options: Iterable[tuple[str, object]], current: objec
 
 
 class Bar(QProgressBar):
+    STEPS = 1000
+
     def __init__(self) -> None:
         super().__init__()
         self.setTextVisible(False)
 
     def show_share(self, done: float, total: float) -> None:
         """With no total, the bar only shows that something is going on."""
-        self.setMaximum(1000 if total else 0)
-        self.setValue(int(1000 * done / total) if total else 0)
+        self.setMaximum(self.STEPS if total else 0)
+        self.setValue(int(self.STEPS * done / total) if total else 0)
         self.show()

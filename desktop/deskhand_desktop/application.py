@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QLocale, Signal
 from PySide6.QtWidgets import QApplication
 
 from deskhand.common.errors import explain
+from deskhand.common.messages import problem_text
 from deskhand.engine import Engine, home
 from deskhand.protocol.base import DeskhandError, Problem
 from deskhand_desktop.link import Link
@@ -19,7 +20,7 @@ from deskhand_desktop.ui import dialogs, language, theme
 from deskhand_desktop.ui.widgets import Label
 from deskhand_desktop.window import MainWindow
 
-ANSWER_SECONDS = 3
+ANSWER_SECONDS = 3  # for a Deskhand that is already running to show its window
 
 
 class Application(QApplication):
@@ -41,20 +42,26 @@ class Application(QApplication):
             self.show_wanted.emit()
         return super().event(event)
 
-    async def run(self, tour: bool) -> int:
-        restore: Path | None = None
+    async def run(self, *, tour: bool) -> int:
+        """Returns the exit status. Restoring a backup stops the engine, and starts it again."""
+        backup: Path | None = None
         while True:
             try:
-                if not self._claim():
+                if not self._claim_data_folder():
                     return 0
-                if not (restore := await self._use(await _restored(restore), tour)):
+                news = await _restore(backup) if backup else ""
+                backup = await self._run_engine(news, tour=tour)
+                if not backup:
                     return 0
             except (DeskhandError, OSError) as error:
-                print(f"deskhand: {explain(error)}", file=sys.stderr)
-                if tour or not (restore := await _cannot_start(explain(error))):
+                problem = explain(error)
+                print(f"deskhand: {problem}", file=sys.stderr)
+                backup = None if tour else await _offer_restore(problem)
+                if not backup:
                     return 1
 
-    def _claim(self) -> bool:
+    def _claim_data_folder(self) -> bool:
+        """Returns False if another process has the window, and has been asked to show it."""
         if not self._instance:
             instance = Instance(home())
             if not instance.claim() and instance.wait_for_answer(ANSWER_SECONDS):
@@ -63,19 +70,21 @@ class Application(QApplication):
             self._instance = instance
         return True
 
-    async def _use(self, news: str, tour: bool) -> Path | None:
+    async def _run_engine(self, news: str, *, tour: bool) -> Path | None:
         """Until the user quits. Returns a backup, if they chose one to restore."""
         window: MainWindow | None = None
         async with Engine(background=True, language=QLocale.system().name()) as engine:
             while not window or window.reopen:  # in another language
-                before, window = window, await MainWindow.open(link := Link(engine), window)
-                if before:
-                    before.deleteLater()
+                previous = window
+                link = Link(engine)
+                window = await MainWindow.open(link, previous)
+                if previous:
+                    previous.deleteLater()
                 elif news:
                     window.toast.present(news, seconds=0)
-                self._attend(window, link)
+                self._forward_system_requests(window, link)
                 if tour:
-                    from deskhand_desktop.shell.tour import walk
+                    from deskhand_desktop.tour import walk
 
                     await walk(window, link)
                 await window.closed.wait()
@@ -85,7 +94,7 @@ class Application(QApplication):
         window.deleteLater()
         return window.restore
 
-    def _attend(self, window: MainWindow, link: Link) -> None:
+    def _forward_system_requests(self, window: MainWindow, link: Link) -> None:
         self.quit_wanted.connect(window.quit)
         self.show_wanted.connect(window.come_forward)
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -95,29 +104,32 @@ class Application(QApplication):
                 link.loop.add_signal_handler(number, window.quit)
 
 
-async def _restored(path: Path | None) -> str:
-    """What to tell the user."""
-    if not path:
-        return ""
+async def _restore(path: Path) -> str:
+    """Restores a backup, and returns what to tell the user."""
     from deskhand.engine import backup
 
     try:
-        aside = await asyncio.to_thread(backup.restore, path, home())
+        set_aside = await asyncio.to_thread(backup.restore, path, home())
     except (DeskhandError, OSError) as error:
-        return f"{tr('The backup was not restored.')} {translated(explain(error))}"
-    return tr("The backup is restored.") + tr(" What it replaced is in {}.").format(aside) * bool(aside)
+        reason = translated(problem_text(explain(error)))
+        return f"{tr('The backup was not restored.')} {reason}"
+    news = tr("The backup is restored.")
+    if set_aside:
+        news += tr(" What it replaced is in {}.").format(set_aside)
+    return news
 
 
-async def _cannot_start(problem: Problem) -> Path | None:
+async def _offer_restore(problem: Problem) -> Path | None:
+    """Says why Deskhand cannot start. Returns a backup, if the user chooses one to restore."""
     theme.apply("system")
     language.apply("system")
-    cause, restore = Label(translated(problem), selectable=True), tr("Restore a backup…")
     while True:
-        dialog = dialogs.Form(None, tr("Deskhand cannot start"), cause, action=restore, look="")
+        reason = Label(translated(problem_text(problem)), selectable=True)
+        dialog = dialogs.Form(None, tr("Deskhand cannot start"), reason, action=tr("Restore a backup…"), look="")
         dialog.cancel.present(tr("Quit"))
         if not await dialog.run():
             return None
         try:
             return await backups.choose(None)
         except (DeskhandError, OSError) as error:
-            cause = Label(translated(explain(error)), selectable=True)
+            problem = explain(error)

@@ -1,10 +1,11 @@
 """Each thing that the window can be told to do is declared once, for the menus, the shortcuts and the palette."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from deskhand.protocol.base import Value
 from deskhand_desktop.translation import tr
@@ -16,7 +17,6 @@ class Action(Value):
     title: str
     run: Callable[[], object]
     keys: str = ""  # Ctrl is Command on a Mac
-    symbol: str = ""
     role: QAction.MenuRole = QAction.MenuRole.NoRole  # a Mac has its own places for some
     note: str = ""  # beside it in the palette, if it has no keys
 
@@ -25,21 +25,27 @@ class Action(Value):
         return QKeySequence(self.keys).toString(QKeySequence.SequenceFormat.NativeText) or self.note
 
 
-def build_menus(window: QMainWindow, menus: Mapping[str, Sequence[Action | None]]) -> None:
-    """None is a separator. The Edit menu comes second."""
-    bar = window.menuBar()
-    for title, actions in menus.items():
-        menu = bar.addMenu(title)
+def build_menus(window: QMainWindow, menus: Mapping[str, Sequence[Action | None]]) -> list[Action]:
+    """Fills the menu bar, and returns the actions. None is a separator. The Edit menu is added in second place."""
+    added = []
+    for position, (title, actions) in enumerate(menus.items()):
+        menu = window.menuBar().addMenu(title)
         for action in actions:
             if action is None:
                 menu.addSeparator()
-                continue
-            item = menu.addAction(action.title)
-            item.setShortcut(QKeySequence(action.keys))
-            item.setMenuRole(action.role)
-            item.triggered.connect(lambda _=False, run=action.run: run())
-        if len(bar.actions()) == 1:
+            else:
+                _add_item(menu, action)
+                added.append(action)
+        if position == 0:
             _add_edit_menu(window)
+    return added
+
+
+def _add_item(menu: QMenu, action: Action) -> None:
+    item = menu.addAction(action.title)
+    item.setShortcut(QKeySequence(action.keys))
+    item.setMenuRole(action.role)
+    item.triggered.connect(lambda: action.run())
 
 
 def _add_edit_menu(window: QMainWindow) -> None:
@@ -56,7 +62,7 @@ def _add_edit_menu(window: QMainWindow) -> None:
         item = menu.addAction(title)
         item.setShortcut(keys)
         item.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)  # only shown: the keys go to the focused widget
-        item.triggered.connect(lambda _=False, keys=keys: _press(keys))
+        item.triggered.connect(partial(_press, keys))
 
 
 def _press(keys: Keys) -> None:
