@@ -4,7 +4,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QInputMethodEvent, QTextCursor
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QTextEdit
 
 from deskhand.protocol import chat
@@ -25,20 +24,20 @@ def test_an_answer_keeps_its_place_when_it_ends_and_long_ones_load_as_they_are_n
     streamed = gui.wait(lambda: [view for view in gui.chat.findChildren(FormulaText) if view.isVisible()])
     assert streamed[0] in gui.answer().findChildren(FormulaText) and streamed[0].isVisible()
     gui.ask("Two")
-    gui.chat.open(gui.chat.conversation.id)
+    gui.chat.controller.open(gui.chat.controller.conversation_id)
     gui.wait(lambda: len(gui.chat.transcript.views) == 1)
     gui.click("Earlier messages")
     gui.wait(lambda: [view.turn.question.text for view in gui.chat.transcript.views] == ["One", "Two"])
 
 
-def test_clicking_a_citation_shows_the_page_with_its_highlight(gui, model, lease):
+def test_clicking_a_citation_shows_the_page_with_its_highlight(gui, model, lease, qtbot):
     gui.add(lease)
     model.say("It is three months [1].")
     prose = gui.ask("What is the notice period?").findChild(FittedText)
-    (cursor := prose.document().find("1")).movePosition(QTextCursor.MoveOperation.Left)
-    QTest.mouseClick(
-        prose.viewport(), Qt.MouseButton.LeftButton, pos=prose.cursorRect(cursor).translated(2, 0).center()
-    )
+    cursor = prose.document().find("1")
+    cursor.movePosition(QTextCursor.MoveOperation.Left)
+    on_the_number = prose.cursorRect(cursor).translated(2, 0).center()
+    qtbot.mouseClick(prose.viewport(), Qt.MouseButton.LeftButton, pos=on_the_number)
     gui.sees("page 2 of 3")
     canvas = gui.window.source.canvas
     left, top, _, _ = canvas.highlights[0]
@@ -90,7 +89,8 @@ def test_streaming_ends_with_the_same_text_as_drawing_at_once(qapp, monkeypatch)
     @settings(max_examples=30)
     @given(st.lists(blocks, min_size=1, max_size=6).map("\n\n".join), st.integers(1, 9))
     def check(text, step):
-        streamed, whole = AnswerView(), AnswerView()
+        streamed = AnswerView()
+        whole = AnswerView()
         for end in range(0, len(text) + step, step):
             streamed.present(text[:end], {}, growing=True)
         whole.present(text, {})
@@ -128,12 +128,13 @@ def test_edit_and_resend_keeps_the_old_branch_and_the_draft(gui, model):
     assert "Second answer" not in gui.text()
 
 
-def test_enter_that_confirms_an_input_method_sends_nothing(gui, model):
+def test_enter_that_confirms_an_input_method_sends_nothing(gui, model, qtbot):
     editor = gui.chat.composer.editor
     editor.insertPlainText("你好")
     QApplication.sendEvent(editor, QInputMethodEvent("shi jie", []))
-    QTest.keyClick(editor, Qt.Key.Key_Return)
-    (commit := QInputMethodEvent()).setCommitString("世界")
+    qtbot.keyClick(editor, Qt.Key.Key_Return)
+    commit = QInputMethodEvent()
+    commit.setCommitString("世界")
     QApplication.sendEvent(editor, commit)
     model.say("你好。")
     assert gui.ask("").turn.question.text == "你好世界"
@@ -148,20 +149,20 @@ def test_a_file_dropped_on_the_composer_belongs_to_that_chat(gui, model, lease):
     assert gui.ask("notice period").turn.passages == gui.call(ListFiles()) == ()
 
 
-def test_without_a_model_the_passages_are_shown(open_gui, lease):
+def test_without_a_model_the_passages_are_shown(open_gui, lease, qtbot):
     gui = open_gui()
     gui.add(lease)
     view = gui.ask("monthly rent")
     assert "No chat model" in gui.text(view)
-    QTest.mouseClick(view.findChildren(HitCard)[0], Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(view.findChildren(HitCard)[0], Qt.MouseButton.LeftButton)
     assert gui.sees("page 1 of 3")
 
 
-def test_rename_search_export_delete_and_undo(gui, model, tmp_path):
+def test_rename_search_export_delete_and_undo(gui, model, tmp_path, qtbot):
     sidebar = gui.window.sidebar
 
     def titles():
-        return [sidebar.list.item(at).text() for at in range(sidebar.list.count())]
+        return [sidebar.list.item(row).text() for row in range(sidebar.list.count())]
 
     model.say("They dig.", "They hoot.")
     gui.ask("About badgers")
@@ -169,13 +170,15 @@ def test_rename_search_export_delete_and_undo(gui, model, tmp_path):
     gui.ask("About owls")
     gui.wait(lambda: titles() == ["About owls", "About badgers"])
     sidebar.list.editItem(sidebar.list.item(0))
-    QTest.keyClicks(editor := sidebar.list.findChild(QLineEdit), "Birds")
-    QTest.keyClick(editor, Qt.Key.Key_Return)
+    editor = sidebar.list.findChild(QLineEdit)
+    qtbot.keyClicks(editor, "Birds")
+    qtbot.keyClick(editor, Qt.Key.Key_Return)
     gui.sees("Birds", gui.chat)
-    QTest.keyClicks(sidebar.search, "owl")
+    qtbot.keyClicks(sidebar.search, "owl")
     gui.wait(lambda: titles() == ["Birds"])
     gui.click("Export")
-    (dialog := gui.dialog(QFileDialog)).findChild(QLineEdit).setText(str(tmp_path / "birds.md"))
+    dialog = gui.dialog(QFileDialog)
+    dialog.findChild(QLineEdit).setText(str(tmp_path / "birds.md"))
     dialog.accept()
     gui.sees("Exported")
     assert "About owls" in (tmp_path / "birds.md").read_text()
@@ -200,7 +203,7 @@ def test_a_temporary_chat_is_not_listed_and_instructions_are_used(gui, model):
 def test_the_picker_switches_model_and_shows_the_cloud_badge(gui, model):
     model.say("OK.", "Hello.")
     gui.call(ConnectEndpoint(Endpoint("Far", model.url), model="big"))
-    gui.wait(lambda: len(gui.chat.pickers.overview.models) == 2)
+    gui.wait(lambda: len(gui.chat.controller.models.models) == 2)
     assert "Local" in gui.text(gui.chat.composer)
     gui.choose(gui.chat.pickers.model, "big")
     assert "Cloud" in gui.text(gui.chat.composer)
@@ -214,7 +217,7 @@ def test_a_long_conversation_builds_only_its_last_turns(gui, model):
     for number in range(30):
         gui.call(chat.Send(conversation, f"Question {number}."))
         gui.call(chat.WaitForAnswer(conversation))
-    gui.chat.open(conversation)
+    gui.chat.controller.open(conversation)
     gui.sees("Question 29.")
     assert len(gui.chat.transcript.views) < 10
     gui.click("Earlier messages")

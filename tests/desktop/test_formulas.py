@@ -41,7 +41,7 @@ def test_an_answer_s_formulas_are_typeset_and_others_stay_as_written(gui, model)
     model.say(
         r"Good $\frac{a}{b}$, $$\begin{aligned}x &= 1\\ y &= 2\end{aligned}$$ and $\frac{$, $\nosuch x$, $\text{利率}$."
     )
-    (text,) = (one for one in gui.ask("Show").findChildren(FormulaText) if one.isVisible())
+    (text,) = [view for view in gui.ask("Show").findChildren(FormulaText) if view.isVisible()]
     gui.wait(lambda: "<img" in text.toHtml())
     assert text.toPlainText().strip() == "Good \ufffc, \ufffc and $\\frac{$, $\\nosuch x$, $\\text{利率}$."
     picture = text.loadResource(2, "formula:0/0")

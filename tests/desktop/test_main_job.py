@@ -1,32 +1,39 @@
 """Drop a folder, ask, and open the source: with a real model on each back end."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 
 from deskhand.protocol.chat import Streamed
 from deskhand.protocol.library import PageView
 from deskhand.protocol.models import AddModelFile
 
+ENOUGH_PIECES = 40  # so small a model can ramble for minutes
 
-def test_the_main_job(real_model, open_gui, docs, lease):
-    gui, streamed = open_gui(), []
+
+def ask_and_cut_short(gui, qtbot, question, streamed):
+    views = gui.chat.transcript.views
+    before = views[-1:]
+    enough = len(streamed) + ENOUGH_PIECES
+    gui.type(question)
+    gui.wait(lambda: len(streamed) > enough or (views[-1:] != before and not views[-1].running))
+    qtbot.keyClick(gui.chat.composer.editor, Qt.Key.Key_Escape)
+    return gui.answer(before)
+
+
+def test_the_main_job(real_model, open_gui, docs, lease, qtbot):
+    gui = open_gui()
     if real_model.startswith("builtin:"):
         gui.call(AddModelFile(real_model.removeprefix("builtin:")))
     gui.wait(lambda: gui.chat.pickers.current)
-    gui.engine.subscribe(lambda event: streamed.append(event) if isinstance(event, Streamed) else None)
+    streamed = []
+    gui.link.on(Streamed, streamed.append)
     gui.add(docs)
-    views = gui.chat.transcript.views
+    source = gui.window.source
     for question, page in (("How long is the notice period? Be brief.", 2), ("押金是多少？", 3)):
-        before, enough = views[-1:], len(streamed) + 40
-        gui.type(question)
-        gui.wait(lambda n=enough, old=before: len(streamed) > n or (views[-1:] != old and not views[-1].running))
-        QTest.keyClick(gui.chat.composer.editor, Qt.Key.Key_Escape)  # so small a model can ramble for minutes
-        view = gui.answer(before)
+        view = ask_and_cut_short(gui, qtbot, question, streamed)
         assert (view.turn.ended.problem, view.turn.passages[0].hit.page) == (None, page)
         assert view.turn.answer
         gui.click(f"{lease.name}, page", view)
-        source = gui.window.source
-        gui.wait(lambda source=source: isinstance(source.view, PageView))
+        gui.wait(lambda: isinstance(source.view, PageView))
         assert source.view.page == source.hit.page
         assert source.view.highlights
     assert len(streamed) >= 2
@@ -35,7 +42,7 @@ def test_the_main_job(real_model, open_gui, docs, lease):
     gui.restart()
     chats = gui.window.sidebar.list
     gui.wait(chats.count)
-    QTest.mouseClick(chats.viewport(), Qt.MouseButton.LeftButton, pos=chats.visualItemRect(chats.item(0)).center())
+    qtbot.mouseClick(chats.viewport(), Qt.MouseButton.LeftButton, pos=chats.visualItemRect(chats.item(0)).center())
     gui.sees("押金是多少？")
     assert [view.turn for view in gui.chat.transcript.views] == turns
     assert gui.chat.pickers.current.id == real_model

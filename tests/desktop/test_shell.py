@@ -3,46 +3,47 @@ import subprocess
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from deskhand.protocol.chat import ListConversations
 from deskhand.protocol.settings import ChangeSettings, GetSettings
-from deskhand_desktop.link import Link
 from deskhand_desktop.shell.instance import Instance
-from deskhand_desktop.window import MainWindow
-from tests.support.driver import COMMAND, until
+from tests.support.driver import COMMAND
 from tests.support.scripted import call
 
 
 def menu_item(gui, title):
-    return next(
-        item for menu in gui.window.menuBar().actions() for item in menu.menu().actions() if item.text() == title
-    )
+    for menu in gui.window.menuBar().actions():
+        for item in menu.menu().actions():
+            if item.text() == title:
+                return item
+    raise AssertionError(f"No menu has “{title}”.")
 
 
 def choose_file(gui, path):
-    (dialog := gui.dialog(QFileDialog)).findChild(QLineEdit).setText(str(path))
+    dialog = gui.dialog(QFileDialog)
+    dialog.findChild(QLineEdit).setText(str(path))
     dialog.accept()
 
 
-def from_the_palette(gui, typed, wanted):
+def from_the_palette(gui, qtbot, typed, wanted):
     menu_item(gui, "Command palette…").trigger()
-    QTest.keyClicks((palette := gui.dialog()).search, typed)
+    palette = gui.dialog()
+    qtbot.keyClicks(palette.search, typed)
     gui.wait(lambda: wanted in [row.title for row in palette.table.rows])
     while palette.table.selected()[0].title != wanted:
-        QTest.keyClick(palette.search, Qt.Key.Key_Down)
-    QTest.keyClick(palette.search, Qt.Key.Key_Return)
+        qtbot.keyClick(palette.search, Qt.Key.Key_Down)
+    qtbot.keyClick(palette.search, Qt.Key.Key_Return)
 
 
-def test_the_palette_finds_commands_agents_and_chats(gui, model):
+def test_the_palette_finds_commands_agents_and_chats(gui, model, qtbot):
     model.say("Zebras graze.")
     gui.ask("First")
-    from_the_palette(gui, "dark th", "Theme: dark")
+    from_the_palette(gui, qtbot, "dark th", "Theme: dark")
     gui.wait(lambda: QApplication.palette().window().color().lightness() < 128)
-    from_the_palette(gui, "research", "Chat with Research team")
-    gui.wait(lambda: gui.chat.pickers.setup.agent == "Research team" and not gui.chat.conversation)
-    from_the_palette(gui, "zebra", "First")
+    from_the_palette(gui, qtbot, "research", "Chat with Research team")
+    gui.wait(lambda: gui.chat.pickers.setup.agent == "Research team" and not gui.chat.controller.conversation)
+    from_the_palette(gui, qtbot, "zebra", "First")
     gui.sees("Zebras graze.")
 
 
@@ -55,10 +56,10 @@ def test_menus_reach_chats_and_the_text_in_focus_and_no_shortcut_is_used_twice(g
         gui.ask(text)
     gui.wait(lambda: gui.window.sidebar.list.count() == 2)
     menu_item(gui, "Next chat").trigger()
-    gui.wait(lambda: gui.chat.conversation.title == "One")
+    gui.wait(lambda: gui.chat.controller.conversation.title == "One")
     gui.window.activateWindow()
     gui.wait(gui.chat.composer.editor.hasFocus)
-    gui.chat.composer.fill("typed", ())
+    gui.chat.composer.set_text("typed")
     for title in ("Select all", "Cut", "Paste", "Paste"):
         menu_item(gui, title).trigger()
     menu_item(gui, "Go to the next pane").trigger()
@@ -79,18 +80,11 @@ def test_the_layout_is_remembered(gui, home):
 def test_another_language_keeps_the_chat_and_what_was_typed(gui, model):
     model.say("An answer.")
     gui.ask("A question")
-    gui.chat.composer.fill("Unsent", ())
+    gui.chat.composer.set_text("Unsent")
     gui.page("settings").language.setCurrentText("简体中文")
     gui.wait(gui.window.closed.is_set)
     assert gui.window.reopen
-
-    async def reopen(before):
-        await gui.link.close()
-        gui.link = Link(gui.engine)
-        gui.window = await MainWindow.open(gui.link, before)
-        before.deleteLater()
-
-    gui.run(reopen(gui.window))
+    gui.reopen()
     gui.sees("自定义指令")
     gui.window.show_page("chat")
     gui.sees("An answer.")
@@ -98,16 +92,23 @@ def test_another_language_keeps_the_chat_and_what_was_typed(gui, model):
 
 
 def test_answers_and_approvals_out_of_view_are_announced_without_their_content(gui, model, monkeypatch):
-    told = []
-    monkeypatch.setattr(gui.window.tray, "notify", lambda *given: told.append(given))
+    notifications = []
+    clicks = []
+
+    def notify(title, text, on_click):
+        notifications.append((title, text))
+        clicks.append(on_click)
+
+    monkeypatch.setattr(gui.window.tray, "notify", notify)
     model.say(call("run_python", code="print(1)"), "A secret.")
     gui.type("Private")
-    gui.wait(lambda: gui.chat.conversation)
+    gui.wait(lambda: gui.chat.controller.conversation)
     gui.page("tools")
-    gui.wait(lambda: told)[0][2]()
+    gui.wait(lambda: clicks)
+    clicks[0]()
     gui.click("Approve")
-    gui.wait(lambda: len(told) == 2)
-    assert [one[:2] for one in told] == [
+    gui.wait(lambda: len(notifications) == 2)
+    assert notifications == [
         ("Deskhand", "A call waits for your decision."),
         ("Deskhand", "The answer is ready."),
     ]
@@ -117,7 +118,8 @@ def test_a_backup_is_made_and_chosen_for_restoring(gui, model, tmp_path):
     model.say("OK.")
     gui.ask("Kept")
     menu_item(gui, "Back up…").trigger()
-    choose_file(gui, path := tmp_path / "mine.zip")
+    path = tmp_path / "mine.zip"
+    choose_file(gui, path)
     gui.sees("Backed up 1 chat", gui.window)
     menu_item(gui, "Restore a backup…").trigger()
     choose_file(gui, path)
@@ -145,14 +147,15 @@ def test_closing_quits_unless_it_stays_in_the_tray(gui, monkeypatch, in_tray):
     assert (gui.window.isVisible(), gui.window.closed.is_set()) == (False, not in_tray)
 
 
-def test_a_second_start_brings_the_first_forward_and_a_killed_one_is_no_obstacle(gui, home):
-    first, knocks = Instance(home), []
+def test_a_second_start_brings_the_first_forward_and_a_killed_one_is_no_obstacle(gui, home, qtbot):
+    first = Instance(home)
+    knocks = []
     first.knocked.connect(lambda: knocks.append(1))
     assert first.claim()
     assert (gui.run(asyncio.to_thread(subprocess.call, COMMAND)), knocks) == (0, [1])
     first.release()
     with subprocess.Popen(COMMAND) as other:
-        gui.run(until((home / "locks/window/lock").exists))
-        gui.run(asyncio.sleep(0.2))
+        gui.wait((home / "locks/window/lock").exists)
+        qtbot.wait(200)
         other.kill()
     assert Instance(home).claim()

@@ -1,3 +1,5 @@
+"""Translation by id, and the tool that collects the texts. test_screens.py checks what each screen really shows."""
+
 import runpy
 import string
 from pathlib import Path
@@ -6,16 +8,21 @@ from xml.etree import ElementTree
 import pytest
 from PySide6.QtCore import QTranslator
 
-from deskhand.common.personal import MASKING
-from deskhand_desktop.translation import tr, translated
+from deskhand.common.errors import RETRY, explain
+from deskhand.common.messages import lines, listing, message, problem_text, sentences
+from deskhand.protocol.base import Message
+from deskhand.protocol.guardrails import Review, SaveGuardrails
+from deskhand.protocol.library import Hit
+from deskhand.protocol.settings import ChangeSettings
+from deskhand_desktop.translation import translated
 from deskhand_desktop.ui import language
+from deskhand_desktop.wording import count, hit_label
+from tests.support.scripted import Status
 
 ROOT = Path(__file__).parents[2]
-SOURCE = ROOT / "resources/translations/zh_CN.ts"
-TEXTS = {
-    context.findtext("name"): {one.findtext("source"): one.findtext("translation") for one in context.iter("message")}
-    for context in ElementTree.parse(SOURCE).iter("context")
-}
+TS_FILE = ROOT / "resources/translations/zh_CN.ts"
+ENTRIES = list(ElementTree.parse(TS_FILE).iter("message"))
+TOOL = runpy.run_path(str(ROOT / "packaging/translate.py"))
 
 
 @pytest.fixture
@@ -23,34 +30,131 @@ def chinese(qapp):
     language.apply("zh_CN")
 
 
-def test_every_text_in_the_source_is_translated_and_compiled(qapp):
-    gathered = runpy.run_path(str(ROOT / "packaging/translate.py"))["gather"]()
-    assert {name: set(texts) for name, texts in gathered.items()} == {name: set(texts) for name, texts in TEXTS.items()}
-    assert (compiled := QTranslator()).load(str(SOURCE.with_suffix(".qm")))
-    for context, texts in TEXTS.items():
-        assert [
-            source for source, text in texts.items() if not text or compiled.translate(context, source) != text
-        ] == []
+@pytest.fixture
+def chinese_gui(gui):
+    gui.call(ChangeSettings({"language": "zh_CN"}))
+    gui.reopen()
+    return gui
 
 
-def test_each_translation_takes_its_text_s_values():
-    for source, text in TEXTS["Window"].items():
-        fields = [name for _, name, _, _ in string.Formatter().parse(source) if name is not None]
-        values = range(11, 11 + len(fields))
-        filled = text.format(*values, **{name: value for name, value in zip(fields, values, strict=True) if name})
-        assert all(str(value) in filled for value in values), source
+def fields(template):
+    """The names of a template's fields. Those without a name count from 0."""
+    names = [name for _, name, _, _ in string.Formatter().parse(template) if name is not None]
+    return {name or str(position) for position, name in enumerate(names)}
 
 
-def test_each_message_of_the_engine_is_recognised(chinese):
-    for source, text in TEXTS["Engine"].items():
-        values = [f"⟦{number}⟧" for number in range(source.count("{}"))]
-        assert translated(source.format(*values), nested=False) in (text.format(*values), tr(source).format(*values))
+def test_the_file_is_up_to_date_with_the_source():
+    texts = {entry.findtext("source") for entry in ENTRIES if not entry.get("id")}
+    templates = {entry.get("id"): entry.findtext("source") for entry in ENTRIES if entry.get("id")}
+    assert texts == TOOL["window_texts"](TOOL["WINDOW"]) | TOOL["resource_texts"]()
+    assert templates == TOOL["message_templates"](TOOL["ENGINE"], TOOL["WINDOW"])
 
 
-def test_messages_within_messages_are_translated_and_the_user_s_words_are_not(chinese):
-    text = "The tools of git are not available. It exited with code 3. The command “a. b” was not found."
-    assert translated(text) == "git 的工具不可用。它已退出，退出码为 3。找不到命令“a. b”。"
-    assert translated("Create /x/{0} Try again.", nested=False) == "创建 /x/{0} Try again."
-    assert translated("Nobody wrote this. Nor this.") == "Nobody wrote this. Nor this."
-    assert translated("gone: Try again. Try again.") == "gone: 请重试。请重试。"
-    assert translated(f"This goes to Cloud. {MASKING}").endswith(translated(MASKING))
+def test_every_entry_is_translated_and_compiled(qapp):
+    compiled = QTranslator()
+    assert compiled.load(str(TS_FILE.with_suffix(".qm")))
+    missing = []
+    for entry in ENTRIES:
+        source = entry.findtext("source")
+        found = compiled.translate("", entry.get("id")) if entry.get("id") else compiled.translate("Window", source)
+        if not found or found != entry.findtext("translation"):
+            missing.append(source)
+    assert missing == []
+
+
+def test_each_translation_has_the_fields_of_its_english():
+    for entry in ENTRIES:
+        if translation := entry.findtext("translation"):
+            assert fields(translation) == fields(entry.findtext("source")), translation
+
+
+def test_a_message_is_found_by_its_id_whatever_its_english_was(chinese):
+    assert translated(Message("advice.retry", "Have another go.")) == "请重试。"
+
+
+def test_messages_within_messages_are_translated_and_plain_arguments_are_not(chinese):
+    def unexpected(detail):
+        return message("error.unexpected", "Unexpected error: {kind}: {detail}", kind="Retry.", detail=detail)
+
+    assert translated(unexpected(RETRY)) == "意外错误：Retry.：请重试。"
+    assert translated(unexpected("{kind} {0}")) == "意外错误：Retry.：{kind} {0}"
+
+
+@pytest.mark.parametrize("text", ["Retry.", "The disk is full.", "Settings", "advice.retry", ""])
+def test_a_plain_string_is_never_translated(chinese, text):
+    assert translated(text) == text
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        Message("from.a_later_version", "Some English."),
+        Message("error.unexpected", "Some English.", {"kind": "but no detail"}),
+    ],
+)
+def test_a_message_that_no_translation_fits_stays_english(chinese, stored):
+    assert translated(stored) == "Some English."
+
+
+def test_parts_are_joined_with_the_separators_of_the_language(chinese):
+    assert translated(problem_text(explain(OSError("No space left on device")))) == "磁盘已满。请清理一些空间后重试。"
+    assert translated(sentences("Bad gateway.", RETRY, RETRY)) == "Bad gateway. 请重试。请重试。"
+    assert translated(listing(["a.txt", "b.txt"])) == "a.txt、b.txt"
+    assert translated(lines([RETRY, "Retry."])) == "请重试。\nRetry."
+
+
+def test_counts_and_places(qapp):
+    hit = Hit("/x/page 1.xlsx", page=None, body="", score=0, place="slide 3, rows 2-40")
+    assert (count(1, "chat"), count(1200, "chat")) == ("1 chat", "1,200 chats")
+    assert hit_label(hit) == "page 1.xlsx, slide 3, rows 2-40"
+    language.apply("zh_CN")
+    assert count(1200, "chat") == "1,200 个对话"
+    assert hit_label(hit) == "page 1.xlsx，slide 3、第 2-40 行"
+
+
+def test_failures_of_the_engine_read_as_chinese(chinese_gui, model, docs):
+    gui = chinese_gui
+    sound = docs / "memo.wav"
+    sound.write_bytes(b"RIFF\0\0\0\0WAVE")
+    model.say(Status(429, "Retry.", headers={"Retry-After": "70"}))
+    gui.chat.composer.attach([str(sound)])
+    shown = gui.text(gui.ask("Retry.")).split("\n")
+    assert "WAV" in shown
+    assert "429" in shown
+
+
+def test_the_words_of_the_user_and_the_model_stay_even_if_they_are_deskhand_s_too(chinese_gui, model):
+    gui = chinese_gui
+    model.say("The disk is full.")
+    shown = gui.text(gui.ask("Retry.")).split("\n")
+    assert {"Retry.", "The disk is full."} <= set(shown)
+    gui.call(SaveGuardrails(reviews=(Review("Settings", "Mine."),)))
+    gui.window.show_page("guardrails")
+    gui.sees("医疗建议")
+    assert "Settings" in gui.text().split("\n")
+
+
+def test_the_tool_takes_literals_and_nothing_else(tmp_path):
+    source = 'tr("Shown"); tr(TABLE[key]); translatable("Listed"); print("Not shown."); message("a.b", "{n} left", n=1)'
+    (tmp_path / "page.py").write_text(source)
+    assert TOOL["window_texts"](tmp_path) == {"Shown", "Listed"}
+    assert TOOL["message_templates"](tmp_path) == {"a.b": "{n} left"}
+
+
+@pytest.mark.parametrize(
+    ("source", "complaint"),
+    [
+        (
+            'message("a.b", "One.")\nmessage("a.b", "Two.")',
+            r"page.py:2: the id a.b has another template at .*page.py:1",
+        ),
+        ('message("a.b", f"{n} left")', "must be a string literal"),
+        ('tr(f"{n} left")', "must be a string literal"),
+        ('tr("A" + b)', "must be a string literal"),
+    ],
+)
+def test_the_tool_refuses_what_cannot_be_translated(tmp_path, source, complaint):
+    (tmp_path / "page.py").write_text(source)
+    with pytest.raises(TOOL["SourceError"], match=complaint):
+        TOOL["message_templates"](tmp_path)
+        TOOL["window_texts"](tmp_path)
