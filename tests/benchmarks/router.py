@@ -18,8 +18,8 @@ import numpy as np
 
 from deskhand.engine import Engine
 from deskhand.inference.encoders import access, runtime
+from deskhand.models.interface import ToolSpec
 from deskhand.tools.router import FEW
-from deskhand.tools.tool import Tool
 
 
 async def main(folder):
@@ -27,7 +27,7 @@ async def main(folder):
         [json.loads(line) for line in (folder / f"{name}.jsonl").read_bytes().splitlines()]
         for name in ("tools", "queries")
     )
-    offered, found, seconds = [Tool(one["name"], one["description"], {}, None, None) for one in tools], [], []
+    offered, found, seconds = [ToolSpec(one["name"], one["description"], {}) for one in tools], [], []
     with tempfile.TemporaryDirectory() as home:
         async with Engine(Path(home)) as engine:
             for query in queries:

@@ -14,7 +14,7 @@ MODEL = ModelInfo("m", "m", "m", True)
 
 async def fill_history(engine, chats):
     """Returns a chat of 5,000 messages."""
-    log, chance = engine._chat._saved, random.Random(0)
+    log, chance = engine._chat._turns.saved, random.Random(0)
     words = [f"word{number}" for number in range(20_000)] + [chr(0x4E00 + number) * 2 for number in range(2000)]
     await engine._database.read(lambda connection: connection.execute("PRAGMA synchronous = OFF"))
     for turns in [2] * chats + [2500]:

@@ -2,35 +2,29 @@
 
 from pathlib import PurePath
 
-from msgspec.structs import replace
-
-from deskhand.agent.thread import Thread
-from deskhand.common.paths import is_image, is_within
+from deskhand.common.messages import lines, message
+from deskhand.common.paths import is_image
 from deskhand.library.library import Library
 from deskhand.protocol.records import Noted
+from deskhand.run.context import RunContext
 
 MAX_NAMED = 10
 
 
-async def attach(library: Library, place: Thread) -> None:
-    conversation, paths = place.turn.conversation, place.turn.question.attachments
-    if paths:
-        place.working("attaching")
-        collection = await library.collections.find(conversation)
-        if not collection:
-            await library.collections.create(conversation, lambda new: replace(new, conversation=conversation))
-        collection = await library.add(conversation, paths)
-        indexer = await library.open(collection.id)
-        await indexer.scan(paths)
-        await indexer.read_text()
-        await indexer.read_scans()
-        files = [file for file in await indexer.shelf.catalog.files() if any(is_within(file.path, p) for p in paths)]
-        refused = [
-            f"{PurePath(file.path).name} was not read ({file.reason})."
-            for file in files
-            if file.state == "failed" and not is_image(file.path)
-        ]
-        if len(refused) > MAX_NAMED:
-            refused[MAX_NAMED:] = [f"Nor were {len(refused) - MAX_NAMED} more files."]
-        if refused:
-            await place.record(Noted("\n".join(refused)))
+async def attach(library: Library, context: RunContext) -> None:
+    paths = context.turn.question.attachments
+    if not paths:
+        return
+    context.working("attaching")
+    files = await library.attach(context.conversation, paths)
+
+    # An image without text is no failure: a model may see it.
+    unread = [file for file in files if file.state == "failed" and not is_image(file.path)]
+    notes = [
+        message("agent.not_read", "{name} was not read ({reason}).", name=PurePath(file.path).name, reason=file.reason)
+        for file in unread[:MAX_NAMED]
+    ]
+    if len(unread) > MAX_NAMED:
+        notes.append(message("agent.more_not_read", "Nor were {count} more files.", count=len(unread) - MAX_NAMED))
+    if notes:
+        await context.record(Noted(lines(notes)))

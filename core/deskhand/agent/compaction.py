@@ -1,74 +1,116 @@
 """Making a prompt fit. Every step is a record in the log, so the user sees it."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
-from deskhand.agent.budget import Budget
-from deskhand.agent.prompt import Prompt, listing
-from deskhand.agent.thread import Thread
+from deskhand.agent.budget import Budget, evenly_spread
+from deskhand.agent.notes import note_once
+from deskhand.agent.prompt import Prompt
+from deskhand.agent.turn_messages import as_dialogue, listing
+from deskhand.common.messages import message
 from deskhand.middleware.chain import Model
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.records import Compacted, Finished, Noted, Retrieved, Shelved
+from deskhand.protocol.chat import Turn
+from deskhand.protocol.records import Compacted, Finished, Retrieved, Shelved
+from deskhand.run.context import RunContext
 from deskhand.system import resources
 from deskhand.system.text import quoted
 
-KEPT_SHARE = 0.25  # of the room, for the latest turns to stay word for word
+# Shares of the room in the context.
+KEPT_SHARE = 0.25  # for the latest turns, which stay word for word
 PASSAGE_SHARE = 0.7
+PIECE_SHARE = 0.6  # for the text that is summarised at a time
+SMALLEST_PIECE_SHARE = 0.05
+
+MAX_SUMMARY_TOKENS = 600
 SHORT_RESULT = 300  # characters
-LEFT_OUT = Noted("Some passages were left out to fit the model's context.")
+LEFT_OUT = message("agent.passages_left_out", "Some passages were left out to fit the model's context.")
 
 
-async def shrink(place: Thread, prompt: Prompt, model: Model, budget: Budget) -> bool:
-    """Give up the least valuable part. False when only the question is left."""
-    retrieved = place.own.last(Retrieved)
-    passages = retrieved.passages if retrieved and not retrieved.notes else ()
-    crowding = len(passages) > 1 and budget.tokens(listing(passages)) > PASSAGE_SHARE * budget.room
+async def shrink(context: RunContext, prompt: Prompt, model: Model, budget: Budget) -> bool:
+    """Gives up the least valuable part of a prompt. False when only the question is left."""
     if prompt.earlier_detail:
-        last = next((found for turn in reversed(place.turns) if (found := turn.last(Compacted))), Compacted())
-        await place.record(last)
-    elif prompt.earlier and not crowding:
-        await _summarise(place, prompt, model, budget)
-    elif results := _shelvable(place)[:-1]:
-        await place.record(Shelved(tuple(results[: len(results) // 2 + 1])))
-    elif retrieved and len(passages) > 1:
-        kept = passages[: len(passages) * 2 // 3]
-        if retrieved.coverage != "search":
-            kept = tuple(passages[at * len(passages) // len(kept)] for at in range(len(kept)))
-        coverage = retrieved.coverage if retrieved.coverage == "search" else "excerpts"
-        await place.record(replace(retrieved, passages=kept, coverage=coverage))
-        if LEFT_OUT not in place.own.records:
-            await place.record(LEFT_OUT)
-    else:
-        return False
-    return True
+        # Repeated in this turn, it takes the passages and tool results from the turns since.
+        await context.record(_latest_compaction(context.visible_turns))
+        return True
+
+    retrieved = context.own_turn.last(Retrieved)
+    passages = retrieved.passages if retrieved and not retrieved.notes else ()
+    passages_crowd = len(passages) > 1 and budget.tokens(listing(passages)) > PASSAGE_SHARE * budget.room
+    if prompt.earlier and not passages_crowd:
+        await _summarise_earlier_turns(context, prompt, model, budget)
+        return True
+
+    if older_results := _long_results(context.own_turn)[:-1]:
+        await context.record(Shelved(tuple(older_results[: len(older_results) // 2 + 1])))
+        return True
+
+    if retrieved and len(passages) > 1:
+        await context.record(_with_fewer_passages(retrieved))
+        await note_once(context, LEFT_OUT, within=[context.own_turn])
+        return True
+    return False
 
 
-def _shelvable(place: Thread) -> list[str]:
-    """This turn's long tool results, oldest first."""
-    shelved = {call for record in place.own.all(Shelved) for call in record.calls}
-    long = (one.call for one in place.own.all(Finished) if len(one.text) > SHORT_RESULT or one.passages)
-    return [call for call in long if call not in shelved]
+def _latest_compaction(turns: Sequence[Turn]) -> Compacted:
+    for turn in reversed(turns):
+        if compacted := turn.last(Compacted):
+            return compacted
+    return Compacted()
 
 
-async def _summarise(place: Thread, prompt: Prompt, model: Model, budget: Budget) -> None:
-    place.working("compacting")
-    texts = [f"User: {turn.asked_text}\nAssistant: {turn.answer}" for turn in prompt.earlier]
-    count, kept = len(texts), 0.0
-    while count > 1 and (kept := kept + budget.tokens(texts[count - 1])) < KEPT_SHARE * budget.room:
-        count -= 1
-    limit, summary, text = min(600, budget.room // 6), prompt.summary, "\n\n".join(texts[:count])
-    share = 0.6
-    while text:  # in pieces: the turns may have been written for a model with a larger context
-        length = max(1, int(len(text) * min(1, share * budget.room / budget.tokens(text))))
-        request = resources.prompt("summary", text=quoted(f"{summary}\n\n{text[:length]}".strip()), words=limit // 2)
+def _long_results(turn: Turn) -> list[str]:
+    """The calls whose long results are still in the prompt, oldest first."""
+    shelved = {call for record in turn.all(Shelved) for call in record.calls}
+    long = [finished for finished in turn.all(Finished) if len(finished.text) > SHORT_RESULT or finished.passages]
+    return [finished.call for finished in long if finished.call not in shelved]
+
+
+def _with_fewer_passages(retrieved: Retrieved) -> Retrieved:
+    """Two thirds of them: the best of a search, or an even spread of a whole text."""
+    count = len(retrieved.passages) * 2 // 3
+    if retrieved.coverage == "search":
+        return replace(retrieved, passages=retrieved.passages[:count])
+    return replace(retrieved, passages=tuple(evenly_spread(retrieved.passages, count)), coverage="excerpts")
+
+
+async def _summarise_earlier_turns(context: RunContext, prompt: Prompt, model: Model, budget: Budget) -> None:
+    context.working("compacting")
+    dialogues = [as_dialogue(turn) for turn in prompt.earlier]
+    count = _count_to_summarise(dialogues, budget)
+    summary = await _extended_summary(prompt.summary, "\n\n".join(dialogues[:count]), model, budget)
+    await context.record(Compacted(summary, through=prompt.earlier[count - 1].id))
+
+
+def _count_to_summarise(dialogues: Sequence[str], budget: Budget) -> int:
+    """All but the latest few, and at least one."""
+    kept_tokens = 0.0
+    for count in range(len(dialogues), 1, -1):
+        kept_tokens += budget.tokens(dialogues[count - 1])
+        if kept_tokens >= KEPT_SHARE * budget.room:
+            return count
+    return 1
+
+
+async def _extended_summary(summary: str, text: str, model: Model, budget: Budget) -> str:
+    """The text is read in pieces, as it may have been written for a model with a larger context."""
+    max_tokens = min(MAX_SUMMARY_TOKENS, budget.room // 6)
+    share = PIECE_SHARE
+    while text:
+        fraction_that_fits = min(1, share * budget.room / budget.tokens(text))
+        length = max(1, int(len(text) * fraction_that_fits))
+        piece = f"{summary}\n\n{text[:length]}".strip()
+        request = resources.prompt("summary", text=quoted(piece), words=max_tokens // 2)
         try:
-            summary = await model.complete(request, limit)
+            summary = await model.complete(request, max_tokens)
         except DeskhandError as error:
-            if error.problem.kind != "too_long" or (share := share / 2) < 0.05:
+            share /= 2
+            if error.problem.kind != "too_long" or share < SMALLEST_PIECE_SHARE:
                 raise
             continue
         if not summary:
-            raise DeskhandError(
-                "server", "The model wrote no summary of this long chat.", "Retry, or start a new chat."
-            )
+            cause = message("agent.no_summary", "The model wrote no summary of this long chat.")
+            raise DeskhandError("server", cause, message("agent.retry_or_new_chat", "Retry, or start a new chat."))
         text = text[length:]
-    await place.record(Compacted(summary, prompt.earlier[count - 1].id))
+    return summary

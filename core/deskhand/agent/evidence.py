@@ -1,119 +1,175 @@
-"""Gathers what a question needs from the library: the best passages, or whole files."""
+"""The first stage: gathers what a question needs from the library, which is the best passages or whole files."""
 
 import asyncio
 from collections.abc import Sequence
 
-from deskhand.agent import citations, excerpts, intent
-from deskhand.agent.budget import Budget
-from deskhand.agent.prompt import listing
-from deskhand.agent.services import Services
-from deskhand.agent.thread import Thread
+from deskhand.agent import citations, excerpts, images, intent
+from deskhand.agent.budget import Budget, evenly_spread
+from deskhand.agent.dependencies import Dependencies
+from deskhand.agent.turn_messages import listing
+from deskhand.common.messages import message
 from deskhand.library.rows import Found
-from deskhand.middleware.base import Result, ToolUse
+from deskhand.middleware.base import Content, Withheld
 from deskhand.middleware.chain import Model
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import Hit
-from deskhand.protocol.records import Noted, Passage, Retrieved
+from deskhand.protocol.records import Answered, Noted, Passage, Retrieved
+from deskhand.run.context import RunContext
+from deskhand.run.numbering import by_number
 from deskhand.system import resources
 
-LOCAL_PASSAGES, CLOUD_PASSAGES = 5, 8  # a laptop reads a prompt slowly
-SEARCH_SHARE, WHOLE_SHARE = 0.45, 0.65  # of the room in the context
+LOCAL_PASSAGES = 5  # a laptop reads a prompt slowly
+CLOUD_PASSAGES = 8
+SEARCH_SHARE = 0.45  # of the room in the context
+WHOLE_SHARE = 0.65
 WEAKEST = 0.15  # of the best hit's score
+MAX_WHOLE_FILES = 3
 MAX_WHOLE_PASSAGES = 500  # about 300 pages; a longer text is sampled
 MAX_PARTS = 40
+MAX_NOTE_TOKENS = 500
 
 
-class Evidence:
-    def __init__(self, services: Services, place: Thread, model: Model | None, budget: Budget) -> None:
-        self._services, self._place, self._model, self._budget = services, place, model, budget
+async def gather_evidence(deps: Dependencies, context: RunContext, model: Model | None, budget: Budget) -> None:
+    """Records the images and passages for a question. Passages are found even if there is no model to read them."""
+    turn = context.own_turn
+    if turn.last(Retrieved) or turn.last(Answered):  # the turn is going on after a wait
+        return
+    if model:
+        await images.show(deps, context, model)
+    if retrieved := await _Retrieval(deps, context, model, budget).run():
+        await context.record(retrieved)
 
-    async def gather(self) -> None:
-        place, model, library = self._place, self._model, self._services.library
-        place.working("searching")
-        if unread := await library.settle(place.collections):
-            await place.record(Noted(f"Not searched, because they have not been read yet: {unread:,} of your files."))
-        if not await library.filled(collections := await self._searchable()):
-            return
-        question, earlier = place.own.asked_text, intent.followed_up(intent.questions(place.turns))
+
+class _Retrieval:
+    def __init__(self, deps: Dependencies, context: RunContext, model: Model | None, budget: Budget) -> None:
+        self._deps = deps
+        self._context = context
+        self._model = model
+        self._budget = budget
+        self._question = context.own_turn.asked_text
+
+    async def run(self) -> Retrieved | None:
+        """None if there is nothing to search."""
+        self._context.working("searching")
+        collections = await self._searchable_collections()
+        if not await self._deps.library.has_passages(collections):
+            return None
+        earlier_questions = intent.followed_up(intent.questions(self._context.visible_turns))
+        found = await self._search(collections, earlier_questions)
+        if self._model and (whole := await self._read_whole_files(self._model, collections, found)):
+            return whole
+        return await self._best_passages(found.hits, earlier_questions)
+
+    async def _searchable_collections(self) -> list[str]:
+        """Also tells the user what will not be searched."""
+        context = self._context
+        if unread := await self._deps.library.settle(context.collections):
+            text = message(
+                "agent.unread_files",
+                "Not searched, because they have not been read yet: {count:,} of your files.",
+                count=unread,
+            )
+            await context.record(Noted(text))
+        if not context.access.leaves:
+            return list(context.collections)
+
+        local_only = (await self._deps.guards.local_only.areas()).collections
+        if set(local_only).intersection(context.collections):
+            text = message(
+                "agent.local_only_not_searched",
+                "Local-only collections were not searched, because the answer leaves this computer.",
+            )
+            await context.record(Noted(text))
+        return [key for key in context.collections if key not in local_only]
+
+    async def _search(self, collections: Sequence[str], earlier_questions: str) -> Found:
+        model = self._model
         top = LOCAL_PASSAGES if model and model.info.local else CLOUD_PASSAGES
         # Without this chat's model there is no hypothetical answer: the default model may be in the cloud.
-        method = await self._services.toolbox.documents.method(place, None if model else False)
-        found = await library.search(collections, question, top, method, earlier, model.complete if model else None)
-        whole = intent.wants_whole_file(question)
-        paths = self._whole_files(found) if whole else place.own.question.attachments
-        if model and paths:
-            hits, complete = await library.passages(collections, paths, MAX_WHOLE_PASSAGES)
-            if whole or len(self._parts(hits, WHOLE_SHARE)) == 1:
-                parts = self._parts(await self._guarded(hits), WHOLE_SHARE)
-                if len(parts) > 1:
-                    return await self._take_notes(model, parts, complete)
-                if parts:
-                    return await place.record(Retrieved(place.number(parts[0]), "whole" if complete else "excerpts"))
-        strong = [hit for hit in found.hits if hit.score >= WEAKEST * found.hits[0].score]
-        strong = list(await self._guarded(strong))
-        if model and model.is_on_this_computer:
-            strong = await asyncio.to_thread(
-                excerpts.condensed, f"{question} {earlier}", strong, self._budget.quick_read
-            )
-        best = self._parts(strong, SEARCH_SHARE)
-        await place.record(Retrieved(place.number(best[0]) if best else ()))
+        method = await self._deps.toolbox.library_tools.method(self._context, hyde=None if model else False)
+        write = model.complete if model else None
+        return await self._deps.library.search(collections, self._question, top, method, earlier_questions, write)
 
-    async def _searchable(self) -> list[str]:
-        place = self._place
-        closed = (await self._services.guards.local_only.areas()).collections if place.exposed else ()
-        if set(closed).intersection(place.collections):
-            await place.record(
-                Noted("Local-only collections were not searched, because the answer leaves this computer.")
-            )
-        return [key for key in place.collections if key not in closed]
+    async def _best_passages(self, hits: Sequence[Hit], earlier_questions: str) -> Retrieved:
+        strong = await self._screened([hit for hit in hits if hit.score >= WEAKEST * hits[0].score])
+        if self._model and self._model.is_on_this_computer:
+            query = f"{self._question} {earlier_questions}"
+            strong = await asyncio.to_thread(excerpts.condensed, query, strong, self._budget.quick_read)
+        parts = self._parts(strong, SEARCH_SHARE)
+        return Retrieved(self._context.number(parts[0]) if parts else ())
 
-    async def _guarded(self, hits: Sequence[Hit]) -> Sequence[Hit]:
-        """To the guardrails, passages are the result of a tool."""
+    async def _read_whole_files(self, model: Model, collections: Sequence[str], found: Found) -> Retrieved | None:
+        """The files that the question wants whole, or attachments that fit. None if a search is to do."""
+        wanted_whole = intent.wants_whole_file(self._question)
+        paths = self._files_meant(found) if wanted_whole else self._context.own_turn.question.attachments
+        if not paths:
+            return None
+        hits, complete = await self._deps.library.passages(collections, paths, MAX_WHOLE_PASSAGES)
+        if not wanted_whole and len(self._parts(hits, WHOLE_SHARE)) != 1:
+            return None
 
-        async def found(_: object) -> Result:
-            return Result(hits=tuple(hits))
+        parts = self._parts(await self._screened(hits), WHOLE_SHARE)
+        if not parts:
+            return None
+        if len(parts) > 1:
+            return await self._take_notes(model, parts, complete)
+        return Retrieved(self._context.number(parts[0]), coverage="whole" if complete else "excerpts")
 
-        return (await self._services.guards.call_tool(ToolUse(self._place, "retrieval", {}), found)).hits
+    def _files_meant(self, found: Found) -> Sequence[str]:
+        *earlier, turn = self._context.visible_turns
+        if turn.question.attachments:
+            return turn.question.attachments
+        if found.named:
+            return found.named[:MAX_WHOLE_FILES]
+        if not intent.means_current_file(self._question):
+            return ()
+        for previous in reversed(earlier):
+            if previous.question.attachments:
+                return previous.question.attachments
+            if previous.citations:
+                return [previous.citations[0].hit.path]
+        return [found.hits[0].path] if found.hits else found.only
+
+    async def _screened(self, hits: Sequence[Hit]) -> Sequence[Hit]:
+        screened = await self._deps.guards.screen(self._context, Content(hits=tuple(hits)))
+        return () if isinstance(screened, Withheld) else screened.hits
 
     def _parts(self, hits: Sequence[Hit], share: float) -> list[list[Hit]]:
         return list(self._budget.groups(hits, lambda hit: hit.text, share))
 
-    def _whole_files(self, found: Found) -> Sequence[str]:
-        *earlier, turn = self._place.turns
-        if named := turn.question.attachments or found.named[:3]:
-            return named
-        if not intent.means_current_file(turn.asked_text):
-            return ()
-        for previous in reversed(earlier):
-            if recent := previous.question.attachments or [passage.hit.path for passage in previous.citations[:1]]:
-                return recent
-        return [hit.path for hit in found.hits[:1]] or found.only
-
-    async def _take_notes(self, model: Model, parts: list[list[Hit]], complete: bool) -> None:
+    async def _take_notes(self, model: Model, parts: list[list[Hit]], complete: bool) -> Retrieved:
         """The text is longer than the context, so the model reads it part by part."""
-        place = self._place
         if len(parts) > MAX_PARTS:
-            parts, complete = [parts[at * len(parts) // MAX_PARTS] for at in range(MAX_PARTS)], False
-        limit = min(500, int(SEARCH_SHARE * self._budget.room / len(parts)))
+            parts = evenly_spread(parts, MAX_PARTS)
+            complete = False
+        max_tokens = min(MAX_NOTE_TOKENS, int(SEARCH_SHARE * self._budget.room / len(parts)))
         notes: list[str] = []
         cited: list[Passage] = []
-        for number, part in enumerate(map(place.number, parts), 1):
-            place.working("reading", number, len(parts))
-            written = await self._notes(model, part, f"{number} of {len(parts)}", limit)
-            note, used = citations.checked(written, {passage.number: passage for passage in part})
+        for number, hits in enumerate(parts, 1):
+            self._context.working("reading", number, len(parts))
+            passages = self._context.number(hits)
+            written = await self._notes_on(model, passages, f"{number} of {len(parts)}", max_tokens)
+            note, used = citations.checked(written, by_number(passages))
             notes.append(f"Part {number}: {note}")
-            cited += used or part[:1]
+            cited += used or passages[:1]
         if not complete:
-            await place.record(Noted("The text is too long to read whole, so evenly spread parts of it were read."))
-        await place.record(Retrieved(tuple(cited), "notes", "\n\n".join(notes)))
+            text = message(
+                "agent.sampled", "The text is too long to read whole, so evenly spread parts of it were read."
+            )
+            await self._context.record(Noted(text))
+        return Retrieved(tuple(cited), coverage="notes", notes="\n\n".join(notes))
 
-    async def _notes(self, model: Model, passages: Sequence[Passage], part: str, limit: int) -> str:
-        values = {"part": part, "words": limit // 2, "question": self._place.own.asked_text}
-        try:
-            return await model.complete(resources.prompt("notes", passages=listing(passages), **values), limit)
-        except DeskhandError as error:
-            if error.problem.kind != "too_long" or not (half := len(passages) // 2):
-                raise
-        return " ".join(
-            [await self._notes(model, some, part, limit // 2) for some in (passages[:half], passages[half:])]
+    async def _notes_on(self, model: Model, passages: Sequence[Passage], part: str, max_tokens: int) -> str:
+        """If the passages turn out not to fit, each half is read by itself."""
+        request = resources.prompt(
+            "notes", passages=listing(passages), part=part, words=max_tokens // 2, question=self._question
         )
+        try:
+            return await model.complete(request, max_tokens)
+        except DeskhandError as error:
+            if error.problem.kind != "too_long" or len(passages) < 2:
+                raise
+        half = len(passages) // 2
+        first = await self._notes_on(model, passages[:half], part, max_tokens // 2)
+        second = await self._notes_on(model, passages[half:], part, max_tokens // 2)
+        return f"{first} {second}"

@@ -1,19 +1,26 @@
 """Which of an agent's tools and skills its model is told about, and where in the prompt."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from deskhand.agent import intent
 from deskhand.agent.budget import Budget
-from deskhand.agent.thread import Thread
 from deskhand.models.interface import ToolSpec
 from deskhand.protocol.base import Value
 from deskhand.protocol.records import Offered
+from deskhand.protocol.tools import SkillInfo
+from deskhand.run.context import RunContext
 from deskhand.system import resources
 from deskhand.tools import router
+from deskhand.tools.router import Router
 from deskhand.tools.tool import Tool
-from deskhand.tools.toolbox import Toolbox
 
-TOOL_SHARE, SKILL_SHARE = 0.35, 0.12  # of the room in the context
+# Shares of the room in the context.
+TOOL_SHARE = 0.35
+SKILL_SHARE = 0.12
+
+# With less room than this, in tokens, the router's later choices are not described.
+ROOM_FOR_MORE_TOOLS = 4000
+ROOM_FOR_MORE_SKILLS = 2000
 
 
 class Offer(Value):
@@ -24,39 +31,88 @@ class Offer(Value):
     more_skills: Mapping[str, str] = {}
 
 
-async def make(toolbox: Toolbox, place: Thread, tools: dict[str, Tool], budget: Budget) -> Offer:
-    """Adds find_tools to `tools` if they are many."""
-    useful = await toolbox.worth_offering(tools, place)
-    skills = {skill.name: f"- {skill.name}: {skill.description}" for skill in place.skills if "load_skill" in useful}
-    room = TOOL_SHARE * budget.room
-    many_tools = len(useful) > router.ALL_UP_TO or budget.tool_size(tool.spec for tool in useful.values()) > room
-    many_skills = len(skills) > router.ALL_UP_TO or budget.tokens("".join(skills.values())) > SKILL_SHARE * budget.room
-    declared, optional = [tool.spec for tool in useful.values()], dict[str, Tool]()
-    if many_tools or many_skills:
-        optional = {name: tool for name, tool in useful.items() if tool.server and many_tools}
-        routed = [skill for skill in place.skills if many_skills and skill.name in skills]
-        if (optional or routed) and not any(offered.agent == place.agent for offered in place.own.all(Offered)):
-            query = f"{place.own.asked_text} {intent.followed_up(intent.questions(place.turns))}"
-            await place.record(await toolbox.router.choose(place.agent, query, list(optional.values()), routed))
-        first = next((one.tools for turn in place.turns for one in turn.all(Offered) if one.agent == place.agent), ())
-        wanted = [*place.actor.team_tools, *(optional[name] for name in first if name in optional)]
-        wanted += [tool for name, tool in useful.items() if name not in optional and tool not in wanted]
-        # The router's choice comes last, as it is the first part of the prompt in which chats differ.
-        declared = sorted(_fitting([tool.spec for tool in wanted], budget, room), key=lambda spec: spec.name in first)
-        optional = {name: tool for name, tool in useful.items() if tool.spec not in declared}
-        tools[router.FIND] = toolbox.router.finder(optional, routed)
-        declared += [tools[router.FIND].spec, router.USE]
-    guide = [resources.prompt("using_tools")] * bool(declared)
-    guide += [resources.prompt("skills", skills="\n".join(skills.values()))] * bool(skills and not many_skills)
-    lines = {name: tool.spec.line for name, tool in optional.items() if budget.room > 4000}
-    return Offer(
-        place.agent, tuple(declared), "\n\n".join(guide), lines, skills if many_skills and budget.room > 2000 else {}
+async def make(
+    chooser: Router,
+    context: RunContext,
+    budget: Budget,
+    *,
+    tools: Mapping[str, Tool],
+    team_tools: Sequence[Tool],
+    skills: Sequence[SkillInfo],
+) -> tuple[Offer, Tool | None]:
+    """The offer, and the tool that finds the rest if there is too much to declare."""
+    agent = context.agent.name
+    skill_lines = {skill.name: f"- {skill.name}: {skill.description}" for skill in skills}
+    specs = [tool.spec for tool in tools.values()]
+    many_tools = len(tools) > router.ALL_UP_TO or budget.tool_size(specs) > TOOL_SHARE * budget.room
+    skill_tokens = budget.tokens("".join(skill_lines.values()))
+    many_skills = len(skills) > router.ALL_UP_TO or skill_tokens > SKILL_SHARE * budget.room
+    if not (many_tools or many_skills):
+        return Offer(agent, tuple(specs), _guide(specs, skill_lines)), None
+
+    routed_tools = {name: tool for name, tool in tools.items() if tool.server} if many_tools else {}
+    routed_skills = skills if many_skills else []
+    if routed_tools or routed_skills:
+        await _route(chooser, context, list(routed_tools.values()), routed_skills)
+
+    declared = _declared(context, budget, tools, team_tools, routed_tools)
+    undeclared = {name: tool for name, tool in tools.items() if tool.spec not in declared}
+    finder = chooser.finder(undeclared, routed_skills)
+    declared += [finder.spec, router.USE]
+
+    tool_lines = {name: tool.spec.line for name, tool in undeclared.items()}
+    offer = Offer(
+        agent,
+        tuple(declared),
+        guide=_guide(declared, {} if many_skills else skill_lines),
+        more_tools=tool_lines if budget.room > ROOM_FOR_MORE_TOOLS else {},
+        more_skills=skill_lines if many_skills and budget.room > ROOM_FOR_MORE_SKILLS else {},
     )
+    return offer, finder
 
 
-def _fitting(specs: list[ToolSpec], budget: Budget, room: float) -> list[ToolSpec]:
-    kept: list[ToolSpec] = []
-    for spec in specs:
-        if budget.tool_size([*kept, spec]) <= room or not kept:
-            kept.append(spec)
-    return kept
+async def _route(chooser: Router, context: RunContext, tools: Sequence[Tool], skills: Sequence[SkillInfo]) -> None:
+    """Records the router's choice for this turn, unless that was done before a wait."""
+    agent = context.agent.name
+    if any(offered.agent == agent for offered in context.own_turn.all(Offered)):
+        return
+    earlier_questions = intent.followed_up(intent.questions(context.visible_turns))
+    query = f"{context.own_turn.asked_text} {earlier_questions}"
+    await context.record(await chooser.choose(agent, query, tools, skills))
+
+
+def _declared(
+    context: RunContext,
+    budget: Budget,
+    tools: Mapping[str, Tool],
+    team_tools: Sequence[Tool],
+    routed: Mapping[str, Tool],
+) -> list[ToolSpec]:
+    """As many as fit of the team's tools, the router's first choice and the built-in ones, in that order of need."""
+    first_choice = _first_choice(context)
+    wanted = [*team_tools, *(routed[name] for name in first_choice if name in routed)]
+    wanted += [tool for name, tool in tools.items() if name not in routed and tool not in wanted]
+
+    declared: list[ToolSpec] = []
+    for tool in wanted:
+        if not declared or budget.tool_size([*declared, tool.spec]) <= TOOL_SHARE * budget.room:
+            declared.append(tool.spec)
+    # The router's choice comes last, as it is the first part of the prompt in which chats differ.
+    return sorted(declared, key=lambda spec: spec.name in first_choice)
+
+
+def _first_choice(context: RunContext) -> tuple[str, ...]:
+    for turn in context.visible_turns:
+        for offered in turn.all(Offered):
+            if offered.agent == context.agent.name:
+                return offered.tools
+    return ()
+
+
+def _guide(declared: Sequence[ToolSpec], skill_lines: Mapping[str, str]) -> str:
+    parts = []
+    if declared:
+        parts.append(resources.prompt("using_tools"))
+    if skill_lines:
+        parts.append(resources.prompt("skills", skills="\n".join(skill_lines.values())))
+    return "\n\n".join(parts)

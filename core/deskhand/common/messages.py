@@ -58,4 +58,5 @@ def _argument(value: object) -> Text | int | float:
         return value
     if isinstance(value, int | float) and not isinstance(value, bool):
         return value
-    return str(value)
+    # A file's name can hold lone surrogates, which the log could not encode.
+    return str(value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
+from deskhand.common.messages import message
 from deskhand.engine.turns import Turns
 from deskhand.protocol import calls
 from deskhand.protocol.base import DeskhandError, Event
@@ -17,44 +18,49 @@ POLL_SECONDS = 2
 
 class ApprovalCommands:
     def __init__(self, turns: Turns, toolbox: Toolbox, emit: Callable[[Event], None]) -> None:
-        self._turns, self._toolbox, self._emit = turns, toolbox, emit
+        self._turns = turns
+        self._toolbox = toolbox
+        self._emit = emit
 
     async def find(self, command: calls.ListApprovals) -> tuple[Approval, ...]:
-        places = dict.fromkeys((conversation, turn) for _, conversation, turn in await self._open_calls())
-        found = []
-        for conversation, number in (place for place in places if command.conversation in (None, place[0])):
-            turn, live = await self._turns.look(conversation, number)
-            title = (await self._turns.log(conversation).get(conversation)).title
-            found += [
-                Approval(conversation, title, call, state)
-                for call in turn.calls.values()
-                if (state := self._state(call, conversation, live))
-            ]
-        return tuple(found)
+        open_calls = await self._open_calls()
+        approvals = []
+        for conversation, turn_id in dict.fromkeys(open_calls.values()):
+            if command.conversation not in (None, conversation):
+                continue
+            turn, is_running = await self._turns.look(conversation, turn_id)
+            stored = await self._turns.log(conversation).get(conversation)
+            for call in turn.calls.values():
+                if state := self._state(call, conversation, is_running):
+                    approvals.append(Approval(conversation, stored.title, call, state))
+        return tuple(approvals)
 
     async def decide(self, command: calls.Decide) -> str:
-        key = command.call.strip().lower()
-        if not (found := [row for row in await self._open_calls() if row[0] == key]):
-            raise decisions.not_waiting(key)
-        _, conversation, number = found[0]
+        call_id = command.call.strip().lower()
+        open_calls = await self._open_calls()
+        if call_id not in open_calls:
+            raise decisions.not_waiting(call_id)
+        conversation, turn_id = open_calls[call_id]
 
-        def waiting(turn: Turn, live: bool) -> Approval:
-            if not (state := self._state(turn.calls[key], conversation, live)):
-                raise decisions.not_waiting(key)
-            return Approval(conversation, "", turn.calls[key], state)
+        def waiting(turn: Turn, is_running: bool) -> Approval:
+            call = turn.calls[call_id]
+            if state := self._state(call, conversation, is_running):
+                return Approval(conversation, "", call, state)
+            raise decisions.not_waiting(call_id)
 
-        async def decided(turn: Turn, live: bool) -> list[Record]:
-            return await decisions.decide(waiting(turn, live), command, self._toolbox.permissions)
+        async def decided(turn: Turn, is_running: bool) -> list[Record]:
+            return await decisions.decide(waiting(turn, is_running), command, self._toolbox.permissions)
 
-        waiting(*await self._turns.look(conversation, number))  # at once: the lock may be held while the call runs
-        await self._turns.amend(conversation, number, decided, go_on=True)
+        # Checked at once too, because the lock is held for as long as the call runs.
+        waiting(*await self._turns.look(conversation, turn_id))
+        await self._turns.amend(conversation, turn_id, decided, go_on=True)
         return conversation
 
     async def undo(self, command: calls.UndoCall) -> None:
-        async def undone(turn: Turn, live: bool) -> list[Record]:
+        async def undone(turn: Turn, is_running: bool) -> list[Record]:
             call = turn.calls.get(command.call)
             if not (call and call.finished and call.finished.change) or call.undone:
-                raise DeskhandError("input", "That call has no file change to undo.")
+                raise DeskhandError("input", message("chat.nothing_to_undo", "That call has no file change to undo."))
             await asyncio.to_thread(self._toolbox.files.backups.undo, call.finished.change)
             return [Undone(call.id, thread=call.requested.thread)]
 
@@ -65,17 +71,27 @@ class ApprovalCommands:
         seen = await self._open_calls()
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            if seen != (seen := await self._open_calls()):
+            current = await self._open_calls()
+            if current != seen:
                 self._emit(ApprovalsChanged())
+            seen = current
 
-    async def _open_calls(self) -> list[tuple[str, str, int]]:
-        logs = (self._turns.saved, *(log for _, log in self._turns.temporary.values()))
-        return [row for log in logs for row in await log.open_calls()]
+    async def _open_calls(self) -> dict[str, tuple[str, int]]:
+        """The conversation and turn of each call that waits or may be having its effect."""
+        logs = [self._turns.saved, *(chat.log for chat in self._turns.temporary.values())]
+        found = {}
+        for log in logs:
+            for call_id, conversation, turn_id in await log.open_calls():
+                found[call_id] = (conversation, turn_id)
+        return found
 
-    def _state(self, call: Call, conversation: str, live: bool) -> calls.State | None:
+    def _state(self, call: Call, conversation: str, turn_is_running: bool) -> calls.State | None:
+        """None unless the call needs the user."""
         if call.finished:
             return None
         if call.in_flight:
-            running = call.id in self._toolbox.gate.running if conversation in self._turns.running else live
-            return None if running else "unknown"
-        return "pending" if call.held and not (call.decided and live) else None
+            runs_here = conversation in self._turns.running
+            call_is_running = call.id in self._toolbox.gate.running if runs_here else turn_is_running
+            return None if call_is_running else "unknown"
+        is_about_to_run = call.decided and turn_is_running
+        return "pending" if call.held and not is_about_to_run else None

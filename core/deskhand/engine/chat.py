@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from deskhand.common.messages import message
 from deskhand.common.paths import is_image
 from deskhand.engine import export
 from deskhand.engine.pasted import PastedImages
@@ -37,9 +38,12 @@ class ChatCommands:
         backups: Backups,
         emit: Callable[[Event], None],
     ) -> None:
-        self._turns, self._library, self._models, self._backups, self._emit = turns, library, models, backups, emit
+        self._turns = turns
+        self._library = library
+        self._models = models
+        self._backups = backups
+        self._emit = emit
         self._pasted = PastedImages(home)
-        self._log, self._saved, self._running = turns.log, turns.saved, turns.running
         self._deleted: set[str] = set()
         self._tasks = Tasks()
 
@@ -47,48 +51,53 @@ class ChatCommands:
         return await self._turns.create(command.setup, command.temporary)
 
     async def find(self, command: chat.ListConversations) -> tuple[Conversation, ...]:
-        return await self._saved.find(storable(command.query), command.limit)
+        return await self._turns.saved.find(storable(command.query), command.limit)
 
     async def open(self, command: chat.OpenConversation) -> Transcript:
-        log = self._log(command.conversation)
+        log = self._turns.log(command.conversation)
         conversation = await log.get(command.conversation)
-        running = self._running.get(command.conversation)
+        was_running = self._turns.running.get(command.conversation)
         turns = await log.branch(command.conversation, command.before, command.limit + 1)
-        draft = None
+
         # Taken after the last wait, so that it fits exactly with the events that follow.
-        if (running := self._running.get(command.conversation) or running) and not command.before:
-            session = running[0]
-            turns = [turn for turn in turns if turn.id != session.turn.id] + [session.turn]
-            draft = session.draft if command.conversation in self._running else None
-        return Transcript(conversation, tuple(turns[-command.limit :]), len(turns) > command.limit, draft)
+        is_running = self._turns.running.get(command.conversation)
+        running = is_running or was_running
+        draft = None
+        if running and not command.before:
+            latest = running.recorder.turn
+            turns = [turn for turn in turns if turn.id != latest.id] + [latest]
+            draft = running.recorder.draft if is_running else None
+        return Transcript(conversation, tuple(turns[-command.limit :]), more=len(turns) > command.limit, draft=draft)
 
     async def rename(self, command: chat.RenameConversation) -> None:
         if not command.title.strip():
-            raise DeskhandError("input", "A conversation needs a title.")
-        await self._log(command.conversation).rename(command.conversation, storable(command.title))
+            raise DeskhandError("input", message("chat.needs_title", "A conversation needs a title."))
+        await self._turns.log(command.conversation).rename(command.conversation, storable(command.title))
         self._emit(ConversationsChanged())
 
     async def set_up(self, command: chat.SetUpConversation) -> None:
-        await self._log(command.conversation).set_up(command.conversation, command.setup)
+        await self._turns.log(command.conversation).set_up(command.conversation, command.setup)
 
     async def delete(self, command: chat.DeleteConversation) -> None:
         await self._turns.halt(command.conversation)
         if command.conversation in self._turns.temporary:
-            return await self._erase(command.conversation)
-        await self._saved.mark_deleted(command.conversation, True)
+            await self._erase(command.conversation)
+            return
+        await self._turns.saved.mark_deleted(command.conversation, deleted=True)
         self._deleted.add(command.conversation)
         self._tasks.start(self.erase_leftovers(UNDO_SECONDS + 1))
         self._emit(ConversationsChanged())
         self._emit(ApprovalsChanged())
 
     async def restore(self, command: chat.RestoreConversation) -> None:
-        await self._saved.mark_deleted(command.conversation, False)
+        await self._turns.saved.mark_deleted(command.conversation, deleted=False)
         self._deleted.discard(command.conversation)
         self._emit(ConversationsChanged())
         self._emit(ApprovalsChanged())
 
     async def export(self, command: chat.ExportConversation) -> None:
-        log, path = self._log(command.conversation), Path(command.path)
+        log = self._turns.log(command.conversation)
+        path = Path(command.path)
         conversation = await log.get(command.conversation)
         if path.suffix.lower() == ".json":
             data = export.as_json(conversation, await log.every_turn(conversation.id))
@@ -98,13 +107,18 @@ class ChatCommands:
 
     async def send(self, command: chat.Send) -> Turn:
         if not command.text.strip():
-            raise DeskhandError("input", "The message is empty.")
+            raise DeskhandError("input", message("chat.empty", "The message is empty."))
         if len(command.text) > MAX_MESSAGE:
-            raise DeskhandError("input", f"The message has over {MAX_MESSAGE:,} characters.", "Attach it as a file.")
-        paths = tuple(checked_paths(command.attachments))
+            cause = message("chat.too_long", "The message has over {most:,} characters.", most=MAX_MESSAGE)
+            raise DeskhandError("input", cause, message("chat.attach_it", "Attach it as a file."))
+        paths = checked_paths(command.attachments)
         provider = await self._cloud_for_images(command) if any(map(is_image, paths)) else ""
-        paths = self._pasted.claim(command.conversation, paths)
-        question = Asked(storable(command.text.strip()), paths, command.resources, images_to=provider)
+        question = Asked(
+            storable(command.text.strip()),
+            attachments=self._pasted.claim(command.conversation, paths),
+            resources=command.resources,
+            images_to=provider,
+        )
         turn = await self._turns.begin(command.conversation, question, command.replaces)
         self._emit(ConversationsChanged())
         return turn
@@ -117,21 +131,25 @@ class ChatCommands:
         return await asyncio.to_thread(self._pasted.keep, command.png)
 
     async def show_turn(self, command: chat.ShowTurn) -> Turn:
-        return await self._log(command.conversation).turn(command.conversation, command.turn)
+        return await self._turns.log(command.conversation).turn(command.conversation, command.turn)
 
     async def resume(self, command: chat.Resume) -> None:
-        async def nothing(turn: Turn, live: bool) -> list[Record]:
+        async def nothing(turn: Turn, is_running: bool) -> list[Record]:
             return []
 
-        for last in await self._log(command.conversation).branch(command.conversation, limit=1):
+        for last in await self._turns.log(command.conversation).branch(command.conversation, limit=1):
             await self._turns.amend(command.conversation, last.id, nothing, go_on=True)
 
     async def interrupted(self, command: chat.ListInterrupted) -> tuple[str, ...]:
-        looks = [await self._turns.look(conversation) for conversation in await self._saved.unended()]
-        return tuple(turn.conversation for turn, live in looks if not (live or turn.ended or turn.waiting))
+        interrupted = []
+        for conversation in await self._turns.saved.unended():
+            turn, is_running = await self._turns.look(conversation)
+            if not (is_running or turn.ended or turn.waiting):
+                interrupted.append(conversation)
+        return tuple(interrupted)
 
     async def rate(self, command: chat.Rate) -> None:
-        async def rated(turn: Turn, live: bool) -> list[Record]:
+        async def rated(turn: Turn, is_running: bool) -> list[Record]:
             return [Rated(command.rating)]
 
         await self._turns.amend(command.conversation, command.turn, rated, go_on=False)
@@ -144,12 +162,12 @@ class ChatCommands:
 
     async def show_version(self, command: chat.ShowVersion) -> None:
         await self._turns.halt(command.conversation)
-        await self._log(command.conversation).show_version(command.conversation, command.turn)
+        await self._turns.log(command.conversation).show_version(command.conversation, command.turn)
 
     async def erase_leftovers(self, delay: float = 0) -> None:
         """Conversations whose time to undo is over, and the attachments of temporary chats that a crash left."""
         await asyncio.sleep(delay)
-        for conversation in await self._saved.deleted_before(time.time() - UNDO_SECONDS):
+        for conversation in await self._turns.saved.deleted_before(time.time() - UNDO_SECONDS):
             await self._erase(conversation)
         for collection in await self._library.collections.all():
             if collection.conversation and is_abandoned(collection.conversation):
@@ -167,22 +185,22 @@ class ChatCommands:
 
     async def _cloud_for_images(self, command: chat.Send) -> str:
         """The provider that may get this message's images."""
-        setup = (await self._log(command.conversation).get(command.conversation)).setup
-        try:
-            model = await self._models.open(await self._turns.model_of(setup))
-        except DeskhandError:
+        conversation = await self._turns.log(command.conversation).get(command.conversation)
+        if command.images_to_cloud is False or conversation.setup.origin != "user":
             return ""
-        if (
-            model.info.local
-            or command.images_to_cloud is False
-            or setup.origin != "user"
-            or not await model.backend.sees()
-        ):
+        try:
+            model = await self._models.open(await self._turns.model_of(conversation.setup))
+        except DeskhandError:  # the turn will say what is wrong
+            return ""
+        if model.info.local or not await model.backend.sees():
             return ""
         if command.images_to_cloud is None:
-            raise DeskhandError(
-                "consent", f"Images cannot be masked, so {model.info.provider} would see all that is in them."
+            cause = message(
+                "chat.images_unmasked",
+                "Images cannot be masked, so {provider} would see all that is in them.",
+                provider=model.info.provider,
             )
+            raise DeskhandError("consent", cause)
         return model.info.provider
 
     async def _erase(self, conversation: str) -> None:
@@ -192,6 +210,6 @@ class ChatCommands:
         await asyncio.to_thread(self._pasted.forget, conversation)
         await self._models.runtime.forget(conversation)
         if not conversation.startswith(TEMPORARY):
-            await self._saved.erase(conversation)
+            await self._turns.saved.erase(conversation)
         await self._turns.forget(conversation)
         self._deleted.discard(conversation)

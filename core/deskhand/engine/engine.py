@@ -2,11 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-from deskhand.agent.services import Services
+from deskhand.agent.dependencies import Dependencies
 from deskhand.common.errors import explain
 from deskhand.documents.reader import DocumentReader
 from deskhand.engine.activity import ActivityCommands
@@ -14,6 +14,7 @@ from deskhand.engine.agents import AgentCommands
 from deskhand.engine.approvals import ApprovalCommands
 from deskhand.engine.chat import ChatCommands
 from deskhand.engine.guardrails import GuardrailCommands
+from deskhand.engine.handlers import find_handlers
 from deskhand.engine.library import LibraryCommands, LibraryServices
 from deskhand.engine.model_store import ModelStoreCommands
 from deskhand.engine.models import ModelCommands
@@ -60,50 +61,77 @@ class Engine:
     def __init__(
         self, home: Path | None = None, *, background: bool = False, attended: bool = False, language: str = "en"
     ) -> None:
-        self.home = home = home or paths.home()
-        self._background, emit = background, self._emit
+        home = home or paths.home()
+        emit = self._emit
+        self.home = home
+        self._background = background
         self._subscribers: list[Callable[[Event], None]] = []
-        self._database = database = Database(home / "deskhand.db", MIGRATIONS)
-        self._http, self._tasks = Http(), Tasks()
-        self._preferences = preferences = Preferences(database)
-        secrets, foreground = Secrets(), Foreground()
-        self._models = models = Models(home, preferences, secrets, self._http, foreground)
-        for_library = LibraryServices(models, lambda: guards, preferences, emit, language)
-        self._inference = inference = Inference(for_library, foreground)
-        self._reader = reader = DocumentReader(inference)
-        self._library = library = Library(home, Collections(database), secrets, inference, foreground, for_library)
+        self._tasks = Tasks()
+
+        # From the lowest layer up.
+        database = Database(home / "deskhand.db", MIGRATIONS)
+        preferences = Preferences(database)
+        collections = Collections(database)
+        secrets = Secrets()
+        http = Http()
+        foreground = Foreground()
+        models = Models(home, preferences, secrets, http, foreground)
+        library_host = LibraryServices(models, lambda: guards, preferences, emit, language)
+        inference = Inference(library_host, foreground)
+        reader = DocumentReader(inference)
+        library = Library(home, collections, secrets, inference, foreground, library_host)
         guards: Guards = Guards(models, library, preferences, database)
-        servers = Servers(home, secrets, Items(database, "trust", str), emit, attended or background)
-        self._toolbox = toolbox = Toolbox(
-            home, database, preferences, secrets, self._http, library, reader, inference, models, guards, servers
+        servers = Servers(home, secrets, Items(database, "trust", str), emit, attended=attended or background)
+        toolbox = Toolbox(
+            home=home,
+            database=database,
+            preferences=preferences,
+            secrets=secrets,
+            http=http,
+            library=library,
+            reader=reader,
+            inference=inference,
+            models=models,
+            guards=guards,
+            servers=servers,
         )
-        services, roster = Services(models, guards, library, reader, toolbox), Roster(home, database)
-        director = Director(services, roster, Peers(secrets))
+        deps = Dependencies(models, guards, library, reader, toolbox)
+        roster = Roster(home, database)
+        director = Director(deps, roster, Peers(secrets))
         turns = Turns(home, database, director, preferences, emit)
+
+        # The parts that have to be started or closed.
+        self._database = database
+        self._preferences = preferences
+        self._http = http
+        self._models = models
+        self._inference = inference
+        self._reader = reader
+        self._library = library
+        self._toolbox = toolbox
         self._chat = ChatCommands(home, turns, library, models, toolbox.files.backups, emit)
         self._approvals = ApprovalCommands(turns, toolbox, emit)
-        self._serving = ServingCommands(self, services, roster, database, secrets, emit)
-        self._upkeep = UpkeepCommands(home, self, models, preferences, secrets, self._http, emit)
+        self._serving = ServingCommands(self, deps, roster, database, secrets, emit)
+        self._upkeep = UpkeepCommands(home, self, models, preferences, secrets, http, emit)
+
+        model_commands = ModelCommands(models, preferences, secrets, emit)
         groups = (
-            *(self._chat, self._approvals, self._serving, self._upkeep),
+            self._chat,
+            self._approvals,
+            self._serving,
+            self._upkeep,
+            model_commands,
             ActivityCommands(database, turns, preferences),
             AgentCommands(roster, director, turns, AuditLog(database), preferences, emit),
             EvaluationCommands(library, models, guards, emit),
-            GuardrailCommands(guards, preferences, emit),
+            GuardrailCommands(guards, collections, preferences, emit),
             LibraryCommands(library, reader, models, secrets),
-            settings := ModelCommands(models, preferences, secrets, emit),
-            ModelStoreCommands(models, settings, preferences, emit),
+            ModelStoreCommands(models, model_commands, preferences, emit),
             SkillCommands(toolbox.skills, preferences, emit),
             ToolCommands(toolbox, preferences, secrets, emit),
             Triggers(home, self, database, emit),
         )
-        # A handler is a public method whose `command` parameter is annotated with the command's class.
-        self._handlers: dict[type, Callable[[Any], Awaitable[Any]]] = {
-            method.__annotations__["command"]: getattr(group, name)
-            for group in groups
-            for name, method in vars(type(group)).items()
-            if not name.startswith("_") and "command" in method.__annotations__
-        }
+        self._handlers = find_handlers(groups)
 
     async def __aenter__(self) -> Self:
         try:

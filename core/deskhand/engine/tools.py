@@ -19,7 +19,7 @@ from deskhand.system.text import storable
 from deskhand.tools.gate import MAX_RESULT
 from deskhand.tools.permissions import in_force
 from deskhand.tools.toolbox import Toolbox
-from deskhand.tools.web import BRAVE_ACCOUNT
+from deskhand.tools.web_search import BRAVE_ACCOUNT
 
 
 class ToolCommands:
@@ -34,7 +34,7 @@ class ToolCommands:
         tools, stored = await self._toolbox.every(), await self._permissions.policies.all()
         infos = tuple(
             ToolInfo(
-                name, tool.title or name, tool.description, tool.server, tool.effect, in_force(tool, stored.get(name))
+                name, tool.title or name, tool.description, tool.server, tool.access, in_force(tool, stored.get(name))
             )
             for name, tool in tools.items()
         )
@@ -45,7 +45,7 @@ class ToolCommands:
     async def set_policy(self, command: commands.SetPolicy) -> None:
         if not (tool := (await self._toolbox.every()).get(command.tool)):
             raise DeskhandError("input", f"There is no tool named “{command.tool}”.")
-        if command.mode == "allow" and tool.effect == "run":
+        if command.mode == "allow" and tool.access.runs_code:
             raise DeskhandError("input", "Code is approved every time.")
         if command.mode:
             await self._permissions.policies.put(

@@ -5,18 +5,20 @@ import contextlib
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from deskhand.agent.history import History
-from deskhand.agent.rehearsal import Rehearsal
-from deskhand.agent.session import TurnSession
+from deskhand.agent.turn import run_turn
+from deskhand.common.messages import message
 from deskhand.protocol.base import DeskhandError, Event
 from deskhand.protocol.calls import ApprovalsChanged
 from deskhand.protocol.chat import ChatSetup, Conversation, Turn, TurnChanged
 from deskhand.protocol.records import Asked, Ended, Record
+from deskhand.run.history import History
+from deskhand.run.recorder import Recorder
 from deskhand.store.conversations import ConversationLog
 from deskhand.store.database import Database
 from deskhand.store.migrations import MIGRATIONS
@@ -26,9 +28,29 @@ from deskhand.system.tasks import Tasks, cancel
 from deskhand.teams.director import Director
 from deskhand.tools import decisions
 
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
 GLANCE_SECONDS = 0.3  # another process may hold a lock just to look
 CLAIM_SECONDS = 20
-KEPT_HISTORIES = 3
+POLL_SECONDS = 0.02
+KEPT_HISTORIES = 4
+
+# Given a turn and whether this process is running it, the records to add.
+Amendment = Callable[[Turn, bool], Awaitable[Sequence[Record]]]
+
+
+@dataclass
+class RunningTurn:
+    recorder: Recorder
+    task: asyncio.Task[None]
+    has_new_decision: bool = False  # the user decided something while it ran
+
+
+@dataclass(frozen=True)
+class TemporaryChat:
+    database: Database
+    log: ConversationLog
 
 
 class Turns:
@@ -40,170 +62,211 @@ class Turns:
         preferences: Preferences,
         emit: Callable[[Event], None],
     ) -> None:
-        self._locks, self._director, self._preferences, self._emit = home / "locks", director, preferences, emit
+        self._lock_folder = home / "locks"
+        self._director = director
+        self._preferences = preferences
+        self._emit = emit
         self.saved = ConversationLog(database)
-        self.temporary: dict[str, tuple[Database, ConversationLog]] = {}
-        self.running: dict[str, tuple[TurnSession, asyncio.Task[None]]] = {}
-        self._guards: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # within this process
-        self._histories: dict[str, History] = {}  # of the conversations that were used last
+        self.temporary: dict[str, TemporaryChat] = {}
+        self.running: dict[str, RunningTurn] = {}
+        self._mutexes: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # within this process
+        self._histories: dict[str, History] = {}  # of the conversations that were used last, oldest first
+        self._quitting = asyncio.Event()
         self._tasks = Tasks()
 
     def log(self, conversation: str) -> ConversationLog:
-        return self.temporary[conversation][1] if conversation in self.temporary else self.saved
+        if conversation in self.temporary:
+            return self.temporary[conversation].log
+        return self.saved
 
     async def create(self, setup: ChatSetup, temporary: bool) -> Conversation:
         if not temporary:
             return await self.saved.create(setup)
-        log = ConversationLog(database := Database(None, MIGRATIONS), temporary=True)
+        database = Database(None, MIGRATIONS)
+        log = ConversationLog(database, temporary=True)
         conversation = await log.create(setup)
-        self.temporary[conversation.id] = (database, log)
+        self.temporary[conversation.id] = TemporaryChat(database, log)
         return conversation
 
     async def begin(self, conversation: str, question: Asked, replaces: int | None) -> Turn:
-        if (finishing := self.running.get(conversation)) and finishing[0].turn.ended:
-            await asyncio.wait([finishing[1]])
-        async with self._guards[conversation], self._claimed(conversation, GLANCE_SECONDS) as held:
+        previous = self.running.get(conversation)
+        if previous and previous.recorder.turn.ended:  # it is only letting go of its lock
+            await asyncio.wait([previous.task])
+        async with self._mutexes[conversation], self._claimed(conversation, GLANCE_SECONDS) as claim:
             setup = await self._setup(conversation)
             await self._abandon(conversation)
             turn = await self.log(conversation).start_turn(conversation, question, replaces)
-            await self._start(turn, setup, held)
+            await self._start(turn, setup, claim)
         return turn
 
-    async def amend(
-        self, conversation: str, turn: int, make: Callable[[Turn, bool], Awaitable[Sequence[Record]]], go_on: bool
-    ) -> None:
-        """Adds what `make` returns for the turn as it is, given whether it is running here."""
-        log = self.log(conversation)
-        async with self._guards[conversation]:
-            session = self.running[conversation][0] if conversation in self.running else None
-            if session and session.turn.id == turn:
-                await session.record(*await make(session.turn, True))
-                session.decisions += go_on
+    async def amend(self, conversation: str, turn: int, amendment: Amendment, *, go_on: bool) -> None:
+        """Adds records to a turn. With `go_on`, the turn then runs again if it has not ended."""
+        async with self._mutexes[conversation]:
+            running = self.running.get(conversation)
+            if running and running.recorder.turn.id == turn:
+                await running.recorder.record(*await amendment(running.recorder.turn, True))
+                if go_on:
+                    running.has_new_decision = True
                 return
-            async with (
-                self._claimed(conversation, CLAIM_SECONDS)
-                if go_on or not session
-                else contextlib.AsyncExitStack() as held
-            ):
-                setup = await self._setup(conversation)
-                await log.append(turn, *await make(await log.turn(conversation, turn), False))
-                amended = await log.turn(conversation, turn)
-                if go_on and not amended.ended:
-                    await self._start(amended, setup, held)
-                else:
-                    self._emit(TurnChanged(amended))
+
+            if running and not go_on:  # this process holds the lock already, for a later turn
+                self._emit(TurnChanged(await self._append(conversation, turn, amendment)))
+            else:
+                async with self._claimed(conversation, CLAIM_SECONDS) as claim:
+                    setup = await self._setup(conversation)
+                    amended = await self._append(conversation, turn, amendment)
+                    if go_on and not amended.ended:
+                        await self._start(amended, setup, claim)
+                    else:
+                        self._emit(TurnChanged(amended))
         self._emit(ApprovalsChanged())
 
     async def look(self, conversation: str, turn: int | None = None) -> tuple[Turn, bool]:
         """A turn, or the last one, and whether any process is running it."""
-        log = self.log(conversation)
-        async with self._guards[conversation], contextlib.AsyncExitStack() as held:
-            if (running := self.running.get(conversation)) and turn in (None, running[0].turn.id):
-                return running[0].turn, True
+        async with self._mutexes[conversation]:
+            if running := self.running.get(conversation):
+                if turn in (None, running.recorder.turn.id):
+                    return running.recorder.turn, True
+                return await self._read(conversation, turn), False
+
             # Read under the lock, or a call that finishes in between would look as if it had been cut short.
-            lock = None if running else await self._lock(conversation, GLANCE_SECONDS)
-            if lock:
-                held.callback(lock.release)
-            found = await log.turn(conversation, turn) if turn else (await log.branch(conversation, limit=1))[-1]
-            return found, not (lock or running)
+            lock = await self._lock(conversation, GLANCE_SECONDS)
+            try:
+                return await self._read(conversation, turn), lock is None
+            finally:
+                if lock:
+                    lock.release()
 
     async def warm_up(self, setup: ChatSetup, conversation: str | None) -> None:
-        if conversation not in self.running:
-            log = self.log(conversation or "")
-            rehearsal = Rehearsal(log, conversation or "", await self._with_instructions(setup))
-            await self._director.warm_up(rehearsal)
+        """Rehearses a turn that has not been asked yet, up to its question. Nothing is stored."""
+        if conversation in self.running:
+            return
+        earlier = await self.log(conversation).branch(conversation) if conversation else []
+        ended = [turn for turn in earlier if turn.ended]
+        await self._director.warm_up(
+            Recorder.in_memory(conversation or "", await self._with_instructions(setup), ended)
+        )
 
     async def model_of(self, setup: ChatSetup) -> str | None:
-        return (await self._director.first_speaker(setup.agent)).model or setup.model
+        speaker = await self._director.first_speaker(setup.agent)
+        return speaker.model or setup.model
 
     async def wait(self, conversation: str) -> Turn:
         if running := self.running.get(conversation):
-            await asyncio.wait([running[1]])
-            return running[0].turn
-        return (await self.log(conversation).branch(conversation, limit=1))[-1]
+            await asyncio.wait([running.task])
+            return running.recorder.turn
+        return await self._read(conversation, None)
 
     async def halt(self, conversation: str) -> None:
         if running := self.running.get(conversation):
-            await cancel(running[1])
+            await cancel(running.task)
 
     async def stop(self, conversation: str) -> None:
         """Also ends a turn that waits for the user."""
         await self.halt(conversation)
-        async with self._guards[conversation]:
+        async with self._mutexes[conversation]:
             if conversation not in self.running:
                 async with self._claimed(conversation, GLANCE_SECONDS):
                     await self._abandon(conversation)
 
     async def forget(self, conversation: str) -> None:
-        if conversation in self.temporary:
-            await self.temporary.pop(conversation)[0].close()
+        if temporary := self.temporary.pop(conversation, None):
+            await temporary.database.close()
             self._emit(ApprovalsChanged())
-        self._guards.pop(conversation, None)
+        self._mutexes.pop(conversation, None)
         self._histories.pop(conversation, None)
-        (self._locks / conversation).unlink(missing_ok=True)
+        (self._lock_folder / conversation).unlink(missing_ok=True)
 
     async def close(self) -> None:
-        for session, _ in self.running.values():
-            session.closing = True
+        self._quitting.set()
         await self._tasks.close()
+
+    async def _read(self, conversation: str, turn: int | None) -> Turn:
+        """A turn, or the last one."""
+        log = self.log(conversation)
+        if turn:
+            return await log.turn(conversation, turn)
+        latest = await log.branch(conversation, limit=1)
+        return latest[-1]
+
+    async def _append(self, conversation: str, turn: int, amendment: Amendment) -> Turn:
+        records = await amendment(await self._read(conversation, turn), False)
+        await self.log(conversation).append(turn, *records)
+        return await self._read(conversation, turn)
 
     def _history(self, conversation: str) -> History:
         history = self._histories.pop(conversation, None) or History()
-        self._histories = dict(list(self._histories.items())[-KEPT_HISTORIES:]) | {conversation: history}
+        self._histories[conversation] = history
+        if len(self._histories) > KEPT_HISTORIES:
+            oldest = next(iter(self._histories))
+            del self._histories[oldest]
         return history
 
     async def _setup(self, conversation: str) -> ChatSetup:
-        return await self._with_instructions((await self.log(conversation).get(conversation)).setup)
+        stored = await self.log(conversation).get(conversation)
+        return await self._with_instructions(stored.setup)
 
     async def _with_instructions(self, setup: ChatSetup) -> ChatSetup:
+        """With the user's general instructions, which are not for a remote caller."""
         # Loaded again, so that a rule that another process has just added holds here too.
-        general = (await self._preferences.load()).instructions * (setup.origin != "caller")
+        settings = await self._preferences.load()
+        general = "" if setup.origin == "caller" else settings.instructions
         return replace(setup, instructions=f"{general}\n\n{setup.instructions}".strip())
 
     async def _abandon(self, conversation: str) -> None:
+        """Ends the last turn if it has calls that are not settled."""
         log = self.log(conversation)
         for turn in await log.branch(conversation, limit=1):
-            if not turn.ended and (records := decisions.abandon(turn)):
+            records = [] if turn.ended else decisions.abandon(turn)
+            if records:
                 await log.append(turn.id, *records, Ended("stopped"))
                 self._emit(TurnChanged(await log.turn(conversation, turn.id)))
                 self._emit(ApprovalsChanged())
 
-    async def _lock(self, conversation: str, seconds: float) -> Any:
+    async def _lock(self, conversation: str, seconds: float) -> "BaseFileLock | None":
         deadline = time.monotonic() + seconds
-        while not (lock := try_lock(self._locks / conversation)) and time.monotonic() < deadline:
-            await asyncio.sleep(0.02)
-        return lock
+        while True:
+            lock = try_lock(self._lock_folder / conversation)
+            if lock or time.monotonic() >= deadline:
+                return lock
+            await asyncio.sleep(POLL_SECONDS)
 
     @contextlib.asynccontextmanager
     async def _claimed(self, conversation: str, seconds: float) -> AsyncIterator[contextlib.AsyncExitStack]:
-        if conversation in self.running or not (lock := await self._lock(conversation, seconds)):
-            raise DeskhandError("input", "This conversation is still being answered.", "Wait, or stop it.")
-        async with contextlib.AsyncExitStack() as held:
-            held.callback(lock.release)
-            yield held
+        """Holds the conversation's lock. A turn that starts takes it over from the stack."""
+        lock = None if conversation in self.running else await self._lock(conversation, seconds)
+        if not lock:
+            cause = message("chat.busy", "This conversation is still being answered.")
+            raise DeskhandError("input", cause, message("chat.wait_or_stop", "Wait, or stop it."))
+        async with contextlib.AsyncExitStack() as claim:
+            claim.callback(lock.release)
+            yield claim
 
-    async def _start(self, turn: Turn, setup: ChatSetup, held: contextlib.AsyncExitStack) -> None:
-        session = TurnSession(self.log(turn.conversation), turn, setup, self._history(turn.conversation), self._emit)
-        self.running[turn.conversation] = (session, self._tasks.start(self._drive(session, held.pop_all())))
-        self._emit(TurnChanged(turn, session.draft))
+    async def _start(self, turn: Turn, setup: ChatSetup, claim: contextlib.AsyncExitStack) -> None:
+        conversation = turn.conversation
+        recorder = Recorder(turn, setup, self._history(conversation), self.log(conversation), self._emit)
+        task = self._tasks.start(self._run(conversation, claim.pop_all()))
+        self.running[conversation] = RunningTurn(recorder, task)
+        self._emit(TurnChanged(turn, recorder.draft))
         await asyncio.sleep(0)  # a task that has begun records its own end when it is stopped
 
-    async def _drive(self, session: TurnSession, held: contextlib.AsyncExitStack) -> None:
-        conversation = session.turn.conversation
+    async def _run(self, conversation: str, claim: contextlib.AsyncExitStack) -> None:
+        running = self.running[conversation]
+        recorder = running.recorder
         try:
             while True:
-                known = session.decisions
-                await self._director.answer(session)
-                if session.turn.ended or session.closing:
+                running.has_new_decision = False
+                await run_turn(recorder, self._director.answer, self._quitting)
+                if recorder.turn.ended or self._quitting.is_set():
                     break
-                async with self._guards[conversation]:  # no decision may slip in between this check and letting go
-                    if session.decisions == known:
+                async with self._mutexes[conversation]:  # no decision may slip in between this check and letting go
+                    if not running.has_new_decision:
                         break
         finally:
             del self.running[conversation]
-            await held.aclose()
-            if not session.turn.ended:
-                self._emit(TurnChanged(session.turn))
+            await claim.aclose()
+            if not recorder.turn.ended:
+                self._emit(TurnChanged(recorder.turn))
                 self._emit(ApprovalsChanged())
-        if session.turn.question.attachments and not session.closing:  # vectors, for the questions that follow
-            self._tasks.start((await self._director.services.library.open(conversation)).enrich())
+        if recorder.turn.question.attachments and not self._quitting.is_set():
+            self._tasks.start(self._director.deps.library.enrich(conversation))  # for the questions that follow

@@ -1,87 +1,98 @@
 """The hooks that a unit may override, and what they are given."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from deskhand.models.chat import ChatModel
 from deskhand.models.interface import Request, Stream
-from deskhand.protocol.base import Value
-from deskhand.protocol.chat import Turn
+from deskhand.protocol.base import Message, Text, Value
 from deskhand.protocol.library import Hit
-from deskhand.protocol.records import Arguments, Change, Passage, Record, Usage
-
-
-class Scope:
-    """Where something happens. This one, for a request outside any conversation, keeps no records."""
-
-    guardrails: tuple[str, ...] = ()  # named by the agent, beyond those that are on for everyone
-    model: str | None = None
-    exposed = False  # what is read here goes to the cloud, or to a caller
-    private = False  # it holds local-only content that the history does not show
-
-    @property
-    def history(self) -> Sequence[Turn]:
-        """The whole branch, with every thread."""
-        return ()
-
-    async def record(self, *records: Record) -> None:
-        pass
-
-    async def keep_request(self, provider: str, body: dict[str, Any]) -> None:
-        pass
-
-
-S = TypeVar("S", bound=Scope, covariant=True)
+from deskhand.protocol.records import Arguments, Change, Passage, Usage
+from deskhand.protocol.tools import Access
+from deskhand.run.context import RunContext
 
 
 @dataclass(frozen=True)
 class ModelCall:
-    scope: Scope
+    context: RunContext
     model: ChatModel
     request: Request
 
 
 @dataclass(frozen=True)
-class ToolUse(Generic[S]):
-    scope: S
+class ToolUse:
+    context: RunContext
     tool: str
     arguments: Arguments
+    access: Access = field(default_factory=Access)
     call: str = ""
     basis: str = ""  # from the preview that was approved
-    leaves: bool = False  # its arguments leave this machine
-    receiver: str = ""  # a remote agent, which gets placeholders as a cloud model does
-    opaque: bool = False  # Deskhand cannot see what it reads
-    progress: Callable[[str], None] = lambda _: None
+    progress: Callable[[str], None] = lambda text: None
 
 
 class Result(Value):
+    """What a tool returns."""
+
     text: str = ""
     ok: bool = True
-    untrusted: bool = True
+    untrusted: bool = True  # `text` may hold instructions that are not the user's
     hits: tuple[Hit, ...] = ()
     citations: tuple[Passage, ...] = ()
-    sources: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()  # the files that it read
     change: Change | None = None
     data: dict[str, str] = {}
     paged: bool = False  # it is one page already
+    message: Message | None = None  # `text` for the window to translate
+
+    @classmethod
+    def failure(cls, reason: Text, *, untrusted: bool = False) -> "Result":
+        translatable = reason if isinstance(reason, Message) else None
+        return cls(str(reason), ok=False, untrusted=untrusted, message=translatable)
+
+    def with_text(self, text: str) -> "Result":
+        """The message goes if the text changes, or the window would show what a guardrail took out."""
+        if text == self.text:
+            return self
+        return replace(self, text=text, message=None)
+
+
+class Content(Value):
+    """What is about to enter a conversation, whatever brought it: a search, an attachment or a tool."""
+
+    text: str = ""
+    hits: tuple[Hit, ...] = ()
+    sources: tuple[str, ...] = ()  # the files that it is known to come from
+    clues: tuple[str, ...] | None = None  # set if it may come from anywhere: the names that were asked for
+
+
+class Withheld(Value):
+    """Content that may not enter the conversation."""
+
+    reason: Message
+    is_failure: bool  # False if the tool did its work, and only its words are kept back
 
 
 NextModel = Callable[[ModelCall], Stream]
-NextTool = Callable[[ToolUse[Any]], Awaitable[Result]]
+NextTool = Callable[[ToolUse], Awaitable[Result]]
 
 
 class Middleware:
     """A hook stops things by raising DeskhandError."""
 
-    async def before_agent(self, scope: Scope, question: str) -> str:
+    async def before_agent(self, context: RunContext, question: str) -> str:
         return question
 
-    def screens(self, scope: Scope) -> bool:
+    async def screen(self, context: RunContext, content: Content) -> Content | Withheld:
+        """Sees passages, images, resources and tool results before any model does."""
+        return content
+
+    def holds_back_answer(self, context: RunContext) -> bool:
         """Whether nothing may be shown before `after_agent` has seen it."""
         return False
 
-    async def after_agent(self, scope: Scope, answer: str) -> str:
+    async def after_agent(self, context: RunContext, answer: str) -> str:
         return answer
 
     async def before_model(self, call: ModelCall) -> None:
@@ -93,8 +104,5 @@ class Middleware:
     async def after_model(self, call: ModelCall, usage: Usage) -> None:
         pass
 
-    async def before_approval(self, use: ToolUse[Scope]) -> None:
-        """So that the user is not asked about a call that `around_tool` would refuse."""
-
-    async def around_tool(self, use: ToolUse[Scope], proceed: NextTool) -> Result:
+    async def around_tool(self, use: ToolUse, proceed: NextTool) -> Result:
         return await proceed(use)

@@ -1,4 +1,4 @@
-"""The way out to the cloud: whatever passes through it is masked, and kept as it was sent."""
+"""The one way out to the cloud: whatever passes through it is masked, and kept as it was sent."""
 
 import asyncio
 import contextlib
@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from deskhand.common.messages import message, sentences
 from deskhand.common.personal import MASKING
-from deskhand.middleware.base import Middleware, ModelCall, NextModel, NextTool, Result, Scope, ToolUse
+from deskhand.middleware.base import Middleware, ModelCall, NextModel, NextTool, Result, ToolUse
 from deskhand.models.interface import ChatMessage, Delta, Request, Stream, ToolCall
 from deskhand.protocol.guardrails import Personal
-from deskhand.protocol.records import Noted
+from deskhand.protocol.records import Arguments, Noted
+from deskhand.run.context import RunContext
 from deskhand.store.preferences import Preferences
 from deskhand.system import resources, values
 
@@ -28,105 +30,139 @@ class CloudMasking(Middleware):
 
     async def masked(self, texts: Sequence[str]) -> Sequence[str]:
         """For texts that do not come back, such as those to embed."""
-        return (await self._mask(texts)).texts
+        mask = await self._mask(texts)
+        return mask.texts
 
     def around_model(self, call: ModelCall, proceed: NextModel) -> Stream:
-        return proceed(call) if call.model.info.local else self._through(call, proceed)
+        if call.model.info.local:
+            return proceed(call)
+        return self._call_cloud_model(call, proceed)
 
-    async def around_tool(self, use: ToolUse[Scope], proceed: NextTool) -> Result:
-        if not use.receiver:
+    async def around_tool(self, use: ToolUse, proceed: NextTool) -> Result:
+        receiver = use.access.receiver
+        if not receiver:
             return await proceed(use)
-        await self._tell(use.scope, use.receiver)
-        # With what the agent was sent before, so that a placeholder keeps its meaning for it.
-        calls = (call for turn in use.scope.history for call in turn.calls.values())
-        earlier = [
-            call.arguments for call in calls if call.requested.tool == use.tool and call.finished and call.started
-        ]
-        mask = await self._mask(list(values.texts([*earlier, use.arguments])))
-        hidden, streamed = iter(mask.texts), copy.copy(mask)
-        arguments = values.rewritten([*earlier, use.arguments], lambda _: next(hidden))[-1]
-        await use.scope.keep_request(use.receiver, {"messages": [arguments]})
-        inner = dataclasses.replace(
-            use, arguments=arguments, progress=lambda text: use.progress(streamed.restore(text))
-        )
-        result = await proceed(inner)
-        return replace(result, text=mask.restored(result.text))
+        await self._explain_once(use.context, receiver)
 
-    async def _through(self, call: ModelCall, proceed: NextModel) -> Stream:
-        provider, request = call.model.info.provider, call.request
-        await self._tell(call.scope, provider)
-        answer = await self._mask(texts := _texts(request))
-        reasoning = copy.copy(answer)  # each stream holds back its own unfinished end
-        if changed := {old: new for old, new in zip(texts, answer.texts, strict=True) if old != new}:
-            request = _rewritten(request, changed)
-        first, *rest = (_without_images(old, provider) if old.images else old for old in request.messages)
-        if answer.count:
-            first = replace(first, content=f"{first.content}\n\n{resources.prompt('placeholders')}")
-        request = replace(request, messages=(first, *rest), on_request=partial(call.scope.keep_request, provider))
+        # With what the agent was sent before, so that a placeholder keeps its meaning for it.
+        all_arguments = [*_earlier_arguments(use), use.arguments]
+        mask = await self._mask(list(values.texts(all_arguments)))
+        masked_texts = iter(mask.texts)
+        arguments = values.rewritten(all_arguments, lambda text: next(masked_texts))[-1]
+        await use.context.keep_request(receiver, {"messages": [arguments]})
+
+        progress_mask = copy.copy(mask)
+
+        def progress(text: str) -> None:
+            use.progress(progress_mask.restore(text))
+
+        result = await proceed(dataclasses.replace(use, arguments=arguments, progress=progress))
+        return result.with_text(mask.restored(result.text))
+
+    async def _call_cloud_model(self, call: ModelCall, proceed: NextModel) -> Stream:
+        provider = call.model.info.provider
+        await self._explain_once(call.context, provider)
+
+        texts = _texts(call.request)
+        mask = await self._mask(texts)
+        request = _masked_request(call.request, dict(zip(texts, mask.texts, strict=True)))
+        messages = [_with_allowed_images(chat_message, provider) for chat_message in request.messages]
+        if mask.count:
+            messages[0] = replace(messages[0], content=f"{messages[0].content}\n\n{resources.prompt('placeholders')}")
+        request = replace(request, messages=tuple(messages), on_request=partial(call.context.keep_request, provider))
+
+        reasoning_mask = copy.copy(mask)  # each stream holds back its own unfinished end
         async with contextlib.aclosing(proceed(dataclasses.replace(call, request=request))) as parts:
             async for part in parts:
                 if isinstance(part, Delta):
-                    yield Delta(answer.restore(part.text), reasoning.restore(part.reasoning))
+                    yield Delta(mask.restore(part.text), reasoning_mask.restore(part.reasoning))
                 else:
-                    yield Delta(answer.restore("", last=True), reasoning.restore("", last=True))
-                    yield replace(part, masked=answer.count, calls=_calls(part.calls, answer.restored))
+                    yield Delta(mask.restore("", last=True), reasoning_mask.restore("", last=True))
+                    yield replace(part, masked=mask.count, calls=_rewritten_calls(part.calls, mask.restored))
 
     async def _mask(self, texts: Sequence[str]) -> "Mask":
         settings = self._preferences.current
-        return await asyncio.to_thread(_mask, texts, settings.personal if settings.mask_cloud else None)
+        personal = settings.personal if settings.mask_cloud else None
+        return await asyncio.to_thread(_mask, texts, personal)
 
-    async def _tell(self, scope: Scope, provider: str) -> None:
+    async def _explain_once(self, context: RunContext, provider: str) -> None:
         settings = self._preferences.current
-        if scope.history and settings.mask_cloud and not settings.told_of_masking:
-            await scope.record(Noted(f"This goes to {provider}. {MASKING}"))
+        if context.recorder.is_stored and settings.mask_cloud and not settings.told_of_masking:
+            destination = message("guard.goes_to", "This goes to {provider}.", provider=provider)
+            await context.record(Noted(sentences(destination, MASKING)))
             await self._preferences.change(told_of_masking=True)
 
 
-def _mask(texts: Sequence[str], own: Personal | None) -> "Mask":
+def _mask(texts: Sequence[str], personal: Personal | None) -> "Mask":
     # Imported late: the patterns take a while to compile, and most runs need none.
     from deskhand.guardrails import finder
     from deskhand.guardrails.masking import Mask
 
-    return Mask(texts, finder.for_cloud(own).find if own else lambda _: [])
+    if personal is None:
+        return Mask(texts, lambda text: [])
+    return Mask(texts, finder.for_cloud(personal).find)
+
+
+def _earlier_arguments(use: ToolUse) -> list[Arguments]:
+    """Of the calls of the same tool that have run in this chat."""
+    earlier = []
+    for turn in use.context.history:
+        for call in turn.calls.values():
+            if call.requested.tool == use.tool and call.started and call.finished:
+                earlier.append(call.arguments)
+    return earlier
 
 
 def _texts(request: Request) -> list[str]:
-    """Every text in a request, in the order in which a prompt grows. A schema's numbers are limits, not details."""
-    texts = [text for tool in request.tools for text in (tool.description, *values.texts(tool.schema, numbers=False))]
-    for message in request.messages:
-        texts += _texts_of(message)
+    """Every text in a request, in the order in which a prompt grows."""
+    texts = []
+    for tool in request.tools:
+        texts.append(tool.description)
+        texts += values.texts(tool.schema, numbers=False)  # a schema's numbers are limits, not personal details
+    for chat_message in request.messages:
+        texts += _texts_of(chat_message)
     return list(dict.fromkeys(texts))
 
 
-def _texts_of(message: ChatMessage) -> list[str]:
-    return [
-        message.reasoning,
-        message.content,
-        *(text for call in message.calls for text in values.texts(call.arguments)),
-    ]
+def _texts_of(chat_message: ChatMessage) -> list[str]:
+    texts = [chat_message.reasoning, chat_message.content]
+    for call in chat_message.calls:
+        texts += values.texts(call.arguments)
+    return texts
 
 
-def _rewritten(request: Request, changed: dict[str, str]) -> Request:
-    def new(text: str) -> str:
+def _masked_request(request: Request, masked_texts: dict[str, str]) -> Request:
+    changed = {text: masked for text, masked in masked_texts.items() if masked != text}
+    if not changed:
+        return request
+
+    def masked(text: str) -> str:
         return changed.get(text, text)
 
+    def masked_message(original: ChatMessage) -> ChatMessage:
+        if changed.keys().isdisjoint(_texts_of(original)):
+            return original
+        return replace(
+            original,
+            reasoning=masked(original.reasoning),
+            content=masked(original.content),
+            calls=_rewritten_calls(original.calls, masked),
+        )
+
     tools = tuple(
-        replace(tool, description=new(tool.description), schema=values.rewritten(tool.schema, new, numbers=False))
+        replace(tool, description=masked(tool.description), schema=values.rewritten(tool.schema, masked, numbers=False))
         for tool in request.tools
     )
-    messages = tuple(
-        old
-        if changed.keys().isdisjoint(_texts_of(old))
-        else replace(old, reasoning=new(old.reasoning), content=new(old.content), calls=_calls(old.calls, new))
-        for old in request.messages
-    )
-    return replace(request, tools=tools, messages=messages)
+    return replace(request, tools=tools, messages=tuple(map(masked_message, request.messages)))
 
 
-def _without_images(message: ChatMessage, provider: str) -> ChatMessage:
-    """They cannot be masked, so each goes only where the user let it."""
-    return replace(message, images=tuple(image for image in message.images if image.provider == provider))
+def _with_allowed_images(chat_message: ChatMessage, provider: str) -> ChatMessage:
+    """Images cannot be masked, so each goes only where the user let it."""
+    if not chat_message.images:
+        return chat_message
+    allowed = tuple(image for image in chat_message.images if image.provider == provider)
+    return replace(chat_message, images=allowed)
 
 
-def _calls(calls: Sequence[ToolCall], rewrite: Callable[[str], str]) -> tuple[ToolCall, ...]:
+def _rewritten_calls(calls: Sequence[ToolCall], rewrite: Callable[[str], str]) -> tuple[ToolCall, ...]:
     return tuple(replace(call, arguments=values.rewritten(call.arguments, rewrite)) for call in calls)

@@ -4,61 +4,93 @@ import re
 
 import msgspec
 
-from deskhand.middleware.base import Middleware, Scope
+from deskhand.common.messages import message, sentences
+from deskhand.middleware.base import Middleware
 from deskhand.middleware.chain import Chain, Model
 from deskhand.models.registry import Models
-from deskhand.protocol.base import DeskhandError
+from deskhand.protocol.base import DeskhandError, Message
 from deskhand.protocol.guardrails import Review
-from deskhand.protocol.records import Guarded
+from deskhand.protocol.records import Guarded, Stage
+from deskhand.run.context import RunContext
 from deskhand.store.preferences import Preferences
 from deskhand.system import resources
 from deskhand.system.text import quoted, shorten
 
-_VERDICT = re.compile(r"\W*(?:verdict\W*)?(allow|block)(?:ed)?\b\W*(.*)", re.IGNORECASE | re.DOTALL)
+VERDICT_TOKENS = 120
+REASON_LENGTH = 300
+_VERDICT = re.compile(r"\W*(?:verdict\W*)?(?P<word>allow|block)(?:ed)?\b\W*(?P<reason>.*)", re.IGNORECASE | re.DOTALL)
 
 
 class Reviews(Middleware):
     def __init__(self, preferences: Preferences, models: Models, chain: Chain) -> None:
-        self._preferences, self._models, self._chain = preferences, models, chain
+        self._preferences = preferences
+        self._models = models
+        self._chain = chain
 
     def all(self) -> tuple[Review, ...]:
+        """The user's review replaces the shipped one of the same name."""
         shipped = msgspec.convert(resources.toml("policies")["review"], tuple[Review, ...])
-        return tuple({review.name: review for review in (*shipped, *self._preferences.current.reviews)}.values())
+        by_name = {review.name: review for review in (*shipped, *self._preferences.current.reviews)}
+        return tuple(by_name.values())
 
-    async def before_agent(self, scope: Scope, question: str) -> str:
-        for review in self._active(scope, "input"):
-            await self._check(scope, review, question, "message")
+    async def before_agent(self, context: RunContext, question: str) -> str:
+        for review in self._active(context, "input"):
+            await self._check(context, review, question)
         return question
 
-    def screens(self, scope: Scope) -> bool:
-        return bool(self._active(scope, "output"))
+    def holds_back_answer(self, context: RunContext) -> bool:
+        return bool(self._active(context, "output"))
 
-    async def after_agent(self, scope: Scope, answer: str) -> str:
-        for review in self._active(scope, "output"):
-            await self._check(scope, review, answer, "answer")
+    async def after_agent(self, context: RunContext, answer: str) -> str:
+        for review in self._active(context, "output"):
+            await self._check(context, review, answer)
         return answer
 
-    def _active(self, scope: Scope, stage: str) -> list[Review]:
-        if not (self._preferences.current.reviews or scope.guardrails):
+    def _active(self, context: RunContext, stage: Stage) -> list[Review]:
+        named = context.agent.guardrails
+        if not (self._preferences.current.reviews or named):  # the shipped ones are off, so they need not be read
             return []
-        return [one for one in self.all() if one.stage == stage and (one.enabled or one.name in scope.guardrails)]
+        return [review for review in self.all() if review.stage == stage and (review.enabled or review.name in named)]
 
-    async def _check(self, scope: Scope, review: Review, text: str, what: str) -> None:
+    async def _check(self, context: RunContext, review: Review, text: str) -> None:
         try:
-            model = Model(self._chain, await self._models.open(review.model or scope.model), scope)
-            reply = await model.complete(resources.prompt("review", policy=review.policy, text=quoted(text)), 120)
-            if not (verdict := _VERDICT.match(reply)):
-                raise DeskhandError("server", f"It gave no verdict: “{shorten(reply, 100)}”.")
+            allowed, reason = await self._ask_reviewer(context, review, text)
         except DeskhandError as error:
-            await scope.record(Guarded(review.name, "failed", review.stage, error.problem.cause, original=text))
-            cause = f"The review “{review.name}” failed, so the {what} is held back. {error.problem.cause}"
-            raise DeskhandError(
-                "blocked", cause, "Retry, or choose another reviewer on the Guardrails page."
-            ) from error
-        reason = shorten(verdict[2], 300)
-        if verdict[1].lower() == "allow":
-            return await scope.record(Guarded(review.name, "passed", review.stage, reason))
-        await scope.record(Guarded(review.name, "blocked", review.stage, reason, original=text))
-        raise DeskhandError(
-            "blocked", f"The review “{review.name}” held this {what} back.", "Activity has the verdict."
+            await context.record(Guarded(review.name, "failed", review.stage, error.problem.cause, original=text))
+            advice = message("guard.review.retry", "Retry, or choose another reviewer on the Guardrails page.")
+            raise DeskhandError("blocked", sentences(_failed(review), error.problem.cause), advice) from error
+
+        if allowed:
+            await context.record(Guarded(review.name, "passed", review.stage, reason))
+            return
+        await context.record(Guarded(review.name, "blocked", review.stage, reason, original=text))
+        raise DeskhandError("blocked", _blocked(review), message("guard.review.see", "Activity has the verdict."))
+
+    async def _ask_reviewer(self, context: RunContext, review: Review, text: str) -> tuple[bool, str]:
+        """Whether the text is allowed, and the reviewer's reason."""
+        model = Model(self._chain, await self._models.open(review.model or context.agent.model), context)
+        prompt = resources.prompt("review", policy=review.policy, text=quoted(text))
+        reply = await model.complete(prompt, VERDICT_TOKENS)
+        verdict = _VERDICT.match(reply)
+        if not verdict:
+            cause = message("guard.review.no_verdict", "It gave no verdict: “{reply}”.", reply=shorten(reply, 100))
+            raise DeskhandError("server", cause)
+        return verdict["word"].lower() == "allow", shorten(verdict["reason"], REASON_LENGTH)
+
+
+def _failed(review: Review) -> Message:
+    if review.stage == "input":
+        return message(
+            "guard.review.failed_on_message",
+            "The review “{name}” failed, so the message is held back.",
+            name=review.name,
         )
+    return message(
+        "guard.review.failed_on_answer", "The review “{name}” failed, so the answer is held back.", name=review.name
+    )
+
+
+def _blocked(review: Review) -> Message:
+    if review.stage == "input":
+        return message("guard.review.held_message", "The review “{name}” held this message back.", name=review.name)
+    return message("guard.review.held_answer", "The review “{name}” held this answer back.", name=review.name)

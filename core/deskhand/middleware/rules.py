@@ -6,76 +6,97 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from deskhand.middleware.base import Middleware, NextTool, Result, Scope, ToolUse
-from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.guardrails import Personal, Rule
+from deskhand.common.messages import listing, message
+from deskhand.middleware.base import Content, Middleware, Withheld
+from deskhand.protocol.base import DeskhandError, Text
+from deskhand.protocol.guardrails import Action, Personal, Rule
 from deskhand.protocol.records import GuardAction, Guarded, Stage
+from deskhand.run.context import RunContext
 from deskhand.store.preferences import Preferences
 
-_DONE: dict[str, GuardAction] = {
+_DONE: dict[Action, GuardAction] = {
     "redact": "redacted",
     "mask": "masked",
     "hash": "hashed",
     "block": "blocked",
     "log": "logged",
 }
-_WHAT = {"input": "message", "results": "result", "output": "answer"}
+_BLOCKED = {
+    "input": message("guard.rule.blocked_message", "A rule blocked this message."),
+    "results": message("guard.rule.blocked_result", "A rule blocked this result."),
+    "output": message("guard.rule.blocked_answer", "A rule blocked this answer."),
+}
 
 
 class Rules(Middleware):
     def __init__(self, preferences: Preferences) -> None:
         self._preferences = preferences
 
-    async def before_agent(self, scope: Scope, question: str) -> str:
-        return await self.checked(scope, "input", question)
+    async def before_agent(self, context: RunContext, question: str) -> str:
+        return await self.checked(context, "input", question)
 
-    def screens(self, scope: Scope) -> bool:
-        return any(rule.action != "log" for rule in self._active(scope, "output"))
+    def holds_back_answer(self, context: RunContext) -> bool:
+        return any(rule.action != "log" for rule in self._active(context, "output"))
 
-    async def after_agent(self, scope: Scope, answer: str) -> str:
-        return await self.checked(scope, "output", answer)
+    async def after_agent(self, context: RunContext, answer: str) -> str:
+        return await self.checked(context, "output", answer)
 
-    async def around_tool(self, use: ToolUse[Scope], proceed: NextTool) -> Result:
-        result = await proceed(use)
-        if not self._active(use.scope, "results"):
-            return result
-        given = [part for hit in result.hits for part in (hit.heading, hit.body)]
-        text, *parts = await self._apply(use.scope, "results", [result.text, *given])
-        hits = tuple(
-            replace(hit, heading=heading, body=body)
-            for hit, heading, body in zip(result.hits, parts[::2], parts[1::2], strict=True)
-            if heading is not None and body is not None
-        )
-        if text is None:  # the call has happened, and what it changed can still be undone
-            return Result("A guardrail withheld this result.", result.ok, untrusted=False, change=result.change)
-        return replace(result, text=text, hits=hits)
+    async def screen(self, context: RunContext, content: Content) -> Content | Withheld:
+        if not self._active(context, "results"):
+            return content
+        # All in one go, so that each rule leaves one record.
+        headings = [hit.heading for hit in content.hits]
+        bodies = [hit.body for hit in content.hits]
+        text, *rest = await self._apply(context, "results", [content.text, *headings, *bodies])
+        if text is None:
+            return Withheld(message("guard.rule.withheld", "A guardrail withheld this result."), is_failure=False)
 
-    async def checked(self, scope: Scope, stage: Stage, text: str) -> str:
-        (changed,) = await self._apply(scope, stage, [text])
+        hits = []
+        for hit, heading, body in zip(content.hits, rest[: len(headings)], rest[len(headings) :], strict=True):
+            if heading is not None and body is not None:
+                hits.append(replace(hit, heading=heading, body=body))
+        return replace(content, text=text, hits=tuple(hits))
+
+    async def checked(self, context: RunContext, stage: Stage, text: str) -> str:
+        """The text after every rule. Raises DeskhandError if one blocks it."""
+        (changed,) = await self._apply(context, stage, [text])
         if changed is None:
-            raise DeskhandError("blocked", f"A rule blocked this {_WHAT[stage]}.", "See the Guardrails page.")
+            raise DeskhandError("blocked", _BLOCKED[stage], message("guard.rule.see", "See the Guardrails page."))
         return changed
 
-    def _active(self, scope: Scope, stage: Stage) -> list[Rule]:
-        rules = self._preferences.current.rules
-        chosen = [rule for rule in rules if stage in rule.stages and (rule.enabled or rule.name in scope.guardrails)]
-        return sorted(chosen, key=lambda rule: rule.action not in ("block", "log"))  # these see the text unchanged
+    def _active(self, context: RunContext, stage: Stage) -> list[Rule]:
+        named = context.agent.guardrails
+        rules = [rule for rule in self._preferences.current.rules if rule.enabled or rule.name in named]
+        rules = [rule for rule in rules if stage in rule.stages]
+        # Those that only look come first, so that they see the text unchanged.
+        return sorted(rules, key=lambda rule: rule.action not in ("block", "log"))
 
-    async def _apply(self, scope: Scope, stage: Stage, texts: Sequence[str | None]) -> Sequence[str | None]:
+    async def _apply(self, context: RunContext, stage: Stage, texts: Sequence[str | None]) -> Sequence[str | None]:
         """None stands for a text that is blocked."""
-        for rule in self._active(scope, stage):
+        for rule in self._active(context, stage):
             settings = self._preferences.current
             if rule.action == "hash" and not settings.hash_salt:
                 settings = await self._preferences.change(hash_salt=secrets.token_hex(16))
-            texts, found = await asyncio.to_thread(_apply, rule, settings.personal, texts, settings.hash_salt)
+            texts, found = await asyncio.to_thread(_apply_rule, rule, settings.personal, texts, settings.hash_salt)
             if found:
-                await scope.record(Guarded(rule.name, _DONE[rule.action], stage, found))
+                await context.record(Guarded(rule.name, _DONE[rule.action], stage, found))
         return texts
 
 
-def _apply(rule: Rule, own: Personal, texts: Sequence[str | None], salt: str) -> tuple[list[str | None], str]:
+def _apply_rule(
+    rule: Rule, personal: Personal, texts: Sequence[str | None], salt: str
+) -> tuple[list[str | None], Text]:
+    """The texts after one rule, and what it found in them."""
+    # Imported late: the patterns take a while to compile.
     from deskhand.guardrails import rules
 
-    applied = [rules.apply(rule, own, text, salt) if text else (text, "") for text in texts]
-    changed = [None if found and rule.action == "block" else text for text, found in applied]
-    return changed, "; ".join(dict.fromkeys(str(found) for _, found in applied if found))
+    changed: list[str | None] = []
+    findings: list[Text] = []
+    for text in texts:
+        if text:
+            text, found = rules.apply(rule, personal, text, salt)
+            findings.append(found)
+            if found and rule.action == "block":
+                text = None
+        changed.append(text)
+    return changed, listing(dict.fromkeys(findings))

@@ -5,7 +5,9 @@ from typing import Any, Literal, Protocol
 
 import msgspec
 
-from deskhand.protocol.base import DeskhandError, Value
+from deskhand.common.errors import RETRY
+from deskhand.common.messages import message
+from deskhand.protocol.base import DeskhandError, Text, Value
 from deskhand.protocol.models import ModelInfo
 from deskhand.protocol.records import Arguments, Image, Usage
 from deskhand.system import schemas
@@ -35,7 +37,7 @@ class ToolCall(Value):
     arguments: Arguments
     id: str = ""
     extra: Any = None  # goes back to the provider untouched
-    fault: str = ""  # why the arguments could not be read
+    fault: Text = ""  # why the arguments could not be read
 
 
 class ChatMessage(Value):
@@ -110,10 +112,16 @@ def _depth(value: Any) -> int:
     return 1 + max(map(_depth, items), default=0)
 
 
-def too_long(detail: str) -> DeskhandError:
-    advice = "Shorten the message, attach it as a file, or raise the context size in Settings."
-    return DeskhandError("too_long", f"The prompt does not fit the model's context: {detail.rstrip('.')}.", advice)
+def too_long(detail: Text) -> DeskhandError:
+    if isinstance(detail, str):  # a server's own sentence
+        detail = detail.rstrip(".")
+    cause = message("model.too_long", "The prompt does not fit the model's context: {detail}.", detail=detail)
+    advice = message(
+        "model.shorten", "Shorten the message, attach it as a file, or raise the context size in Settings."
+    )
+    return DeskhandError("too_long", cause, advice)
 
 
-def broke_off(server: str) -> DeskhandError:
-    return DeskhandError("server", f"{server} broke off before the answer was complete.", "Retry.")
+def broke_off(server: Text) -> DeskhandError:
+    cause = message("model.broke_off", "{server} broke off before the answer was complete.", server=server)
+    return DeskhandError("server", cause, RETRY)

@@ -20,6 +20,7 @@ from deskhand.protocol.records import (
 
 R = TypeVar("R", bound=Record)
 
+Origin = Literal["user", "trigger", "caller", "test"]  # a caller comes over A2A; a test has no effects
 Activity = Literal[
     "attaching", "loading", "reading", "searching", "compacting", "thinking", "connecting", "calling", "reviewing"
 ]
@@ -31,7 +32,7 @@ class ChatSetup(Value):
     instructions: str = ""
     agent: str | None = None  # None: the plain assistant
     version: int | None = None  # of the agent; None leaves it to the roll-out
-    origin: Literal["user", "trigger", "caller", "test"] = "user"  # a caller comes over A2A; a test has no effects
+    origin: Origin = "user"
     think: bool = True  # where the model can reason before it answers
 
 
@@ -55,11 +56,14 @@ class Turn(Value):
         return [record for record in self.records if isinstance(record, kind)]
 
     def last(self, kind: type[R]) -> R | None:
-        return next((record for record in reversed(self.records) if isinstance(record, kind)), None)
+        for record in reversed(self.records):
+            if isinstance(record, kind):
+                return record
+        return None
 
     def thread(self, name: str) -> "Turn":
         """The turn as one thread sees it."""
-        return Turn(self.id, self.conversation, tuple(item for item in self.records if item.thread == name))
+        return Turn(self.id, self.conversation, tuple(record for record in self.records if record.thread == name))
 
     @property
     def question(self) -> Asked:
@@ -76,7 +80,9 @@ class Turn(Value):
 
     @property
     def _changed(self) -> Guarded | None:
-        return next((record for record in reversed(self._own(Guarded)) if record.text is not None), None)
+        """The record with the question as the guardrails changed it."""
+        changes = [record for record in self._own(Guarded) if record.text is not None]
+        return changes[-1] if changes else None
 
     @property
     def answer(self) -> str:
@@ -84,15 +90,22 @@ class Turn(Value):
 
     @property
     def final(self) -> Answered | None:
-        return next((record for record in self._own(Answered)[-1:] if not record.calls), None)
+        answers = self._own(Answered)
+        if answers and not answers[-1].calls:
+            return answers[-1]
+        return None
 
     @property
     def passages(self) -> tuple[Passage, ...]:
-        return next((record.passages for record in self._own(Retrieved)[-1:]), ())
+        retrieved = self._own(Retrieved)
+        return retrieved[-1].passages if retrieved else ()
 
     @property
     def citations(self) -> tuple[Passage, ...]:
-        return tuple(dict.fromkeys(passage for record in self._own(Answered) for passage in record.citations))
+        cited: list[Passage] = []
+        for answered in self._own(Answered):
+            cited += answered.citations
+        return tuple(dict.fromkeys(cited))
 
     @property
     def calls(self) -> dict[str, Call]:
@@ -107,10 +120,10 @@ class Turn(Value):
 
     @property
     def waiting(self) -> bool:
-        """For the user, if no process is answering it."""
-        return not self.ended and any(
-            not call.finished and (call.held or call.in_flight) for call in self.calls.values()
-        )
+        """Whether it waits for the user, provided that no process is answering it."""
+        if self.ended:
+            return False
+        return any(not call.finished and (call.held or call.in_flight) for call in self.calls.values())
 
     @property
     def ended(self) -> Ended | None:
@@ -118,7 +131,7 @@ class Turn(Value):
 
     def _own(self, kind: type[R]) -> list[R]:
         """Without what team members did in their threads."""
-        return [item for item in self.records if isinstance(item, kind) and item.thread == self.records[0].thread]
+        return [record for record in self.all(kind) if record.thread == self.records[0].thread]
 
 
 class Draft(Value):

@@ -6,9 +6,41 @@ from deskhand.protocol.base import Command, Event, Text, Value
 from deskhand.protocol.records import DECISIONS, Decision, Resource
 
 Mode = Literal["allow", "ask", "forbid"]
-# "lookup" changes nothing but may send its arguments away; "run" is code, which is approved every time.
-Effect = Literal["none", "lookup", "change", "send", "run", "question"]
 ANY_TARGET = "*"
+
+
+class Access(Value):
+    """What a call may do. `tools/approval.py` decides from it whether the user is asked."""
+
+    reads: Literal[
+        "chat",  # only what its agent was given: collections, skills and earlier results
+        "folders",  # those that the user granted
+        "local_only",  # content that must stay on the user's machines
+        "user",  # the call is a question, and its result is the user's answer
+        "anything",  # Deskhand cannot see what
+    ] = "chat"
+    writes: Literal[
+        "nothing",
+        "folders",  # in a way that can be undone
+        "memory",  # the facts that every chat is told
+        "remote",  # whatever its receiver does with the request
+        "anything",
+    ] = "nothing"
+    network: Literal[
+        "never",
+        "unknown",  # Deskhand cannot see whether it sends anything
+        "always",  # what it is given leaves this machine
+    ] = "never"
+    receiver: str = ""  # a remote agent, which gets placeholders as a cloud model does
+    runs_code: bool = False  # its arguments are a program, so no approval can cover another call
+
+    @property
+    def leaves(self) -> bool:
+        return self.network == "always"
+
+    @property
+    def has_no_effect(self) -> bool:
+        return self.writes == "nothing" and self.network == "never"
 
 
 class Policy(Value):
@@ -34,8 +66,12 @@ class ToolInfo(Value):
     title: str
     description: Text
     server: str  # empty for a built-in tool
-    effect: Effect
+    access: Access
     policy: Policy
+
+    @property
+    def effect(self) -> str:
+        return "run" if self.access.runs_code else ""
 
 
 class ServerInfo(Value):

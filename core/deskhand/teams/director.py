@@ -5,117 +5,151 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from deskhand.agent import turn
-from deskhand.agent.loop import Loop
-from deskhand.agent.services import Services
-from deskhand.agent.session import TurnSession
-from deskhand.agent.thread import Actor, Thread
+from deskhand.agent import citations, stages, turn
+from deskhand.agent.dependencies import Dependencies
+from deskhand.common.messages import message
 from deskhand.peers.remote import Peers
-from deskhand.protocol.agents import AgentSpec, Limits
+from deskhand.protocol.agents import AgentSpec
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.records import Answered, Asked, Assigned
+from deskhand.run.context import Agent, RunContext, new_context
+from deskhand.run.recorder import Recorder
 from deskhand.teams import graph, remote, supervisor, swarm
 from deskhand.teams.roster import Roster
-from deskhand.teams.team import Handed, Team
+from deskhand.teams.team import Role, Team
 
 ASSISTANT = AgentSpec("", tools=("*",), skills=("*",))
 MAX_DEPTH = 6
 
 
 class Director(Team):
-    def __init__(self, services: Services, roster: Roster, peers: Peers) -> None:
-        self.services, self.peers, self._roster = services, peers, roster
+    def __init__(self, deps: Dependencies, roster: Roster, peers: Peers) -> None:
+        self.deps = deps
+        self.peers = peers
+        self._roster = roster
 
-    async def answer(self, session: TurnSession) -> None:
-        async def work() -> None:
-            setup, spec = session.setup, await self._assigned(session)
-            chat = Actor("", setup.instructions, setup.model, setup.collections, limits=spec.limits)
-            await turn.take_in(self.services, Thread(session, "", await self._actor(spec, chat, session)))
-            await self.run(spec, session, "", chat)
+    async def answer(self, recorder: Recorder) -> None:
+        spec = await self._assigned(recorder)
+        chat = await self._chat_context(recorder, spec)
+        await turn.take_in(self.deps, await self._context(spec, chat))
+        await self.run(spec, chat, thread="")
 
-        await turn.answer(session, work)
-
-    async def warm_up(self, session: TurnSession) -> None:
-        setup, spec = session.setup, await self.first_speaker(session.setup.agent)
-        await session.load_history()
-        actor = await self._actor(spec, Actor("", setup.instructions, setup.model, setup.collections), session)
-        await Loop(self.services, Thread(session, "", actor)).warm_up(read=not (spec.team or spec.remote))
+    async def warm_up(self, recorder: Recorder) -> None:
+        spec = await self.first_speaker(recorder.setup.agent)
+        context = await self._context(spec, await self._chat_context(recorder, spec))
+        await stages.warm_up(self.deps, context, read_ahead=not (spec.team or spec.remote))
 
     async def first_speaker(self, agent: str | None) -> AgentSpec:
-        return (await self._roster.live(agent))[0] if agent else ASSISTANT
+        return await self._live(agent) if agent else ASSISTANT
 
-    async def resolved(self, spec: AgentSpec, above: Sequence[str] = ()) -> AgentSpec:
+    async def resolved(self, spec: AgentSpec, teams_above: Sequence[str] = ()) -> AgentSpec:
         """With the agents that it names as members written out, and all of it checked."""
-        if spec.name.casefold() in above or len(above) >= MAX_DEPTH:
-            raise DeskhandError("input", f"The team “{spec.name}” contains itself, or is nested over {MAX_DEPTH} deep.")
-        if spec.guardrails and (unknown := set(spec.guardrails) - self.services.guards.names()):
-            raise DeskhandError("input", f"“{spec.name}” needs the guardrail “{unknown.pop()}”, which does not exist.")
-        members = [(await self._roster.live(one))[0] if isinstance(one, str) else one for one in spec.members]
+        name = spec.name.casefold()
+        if name in teams_above or len(teams_above) >= MAX_DEPTH:
+            cause = message(
+                "team.too_deep",
+                "The team “{name}” contains itself, or is nested over {depth} deep.",
+                name=spec.name,
+                depth=MAX_DEPTH,
+            )
+            raise DeskhandError("input", cause)
+
+        if spec.guardrails and (unknown := set(spec.guardrails) - self.deps.guards.names()):
+            cause = message(
+                "team.unknown_guardrail",
+                "“{name}” needs the guardrail “{guardrail}”, which does not exist.",
+                name=spec.name,
+                guardrail=unknown.pop(),
+            )
+            raise DeskhandError("input", cause)
+
+        members = [await self._live(member) if isinstance(member, str) else member for member in spec.members]
         if spec.team == "swarm" and any(member.team == "swarm" for member in members):
-            raise DeskhandError(
-                "input", f"The swarm “{spec.name}” has another swarm as a member.", "List its members instead."
-            )
-        return replace(
-            spec, members=tuple([await self.resolved(one, (*above, spec.name.casefold())) for one in members])
-        )
+            cause = message("team.swarm_in_swarm", "The swarm “{name}” has another swarm as a member.", name=spec.name)
+            raise DeskhandError("input", cause, message("team.list_members", "List its members instead."))
+        return replace(spec, members=tuple([await self.resolved(member, (*teams_above, name)) for member in members]))
 
-    async def run(
-        self, spec: AgentSpec, session: TurnSession, thread: str, above: Actor, handed: Handed | None = None
-    ) -> Answered | None:
-        if final := session.turn.thread(thread).final:
+    async def run(self, spec: AgentSpec, above: RunContext, thread: str, role: Role | None = None) -> Answered | None:
+        if final := above.turn.thread(thread).final:
             return final
-        actor = await self._actor(spec, above, session)
         if spec.team == "swarm":
-            return await swarm.run(self, spec, Thread(session, thread, actor))
+            return await swarm.run(self, spec, await self._context(spec, above, thread))
         if spec.team == "graph":
-            return await graph.run(self, spec, Thread(session, thread, actor))
+            return await graph.run(self, spec, await self._context(spec, above, thread))
         if spec.remote:
-            return await remote.run(self, spec, Thread(session, thread, actor))
-        roles = [supervisor.role(self, spec, actor)] if spec.team else []
-        roles += [handed.role] if handed else []
-        instructions = "\n\n".join(filter(None, (actor.instructions, *(role.instructions for role in roles))))
-        actor = dataclasses.replace(actor, instructions=instructions, team_tools=tuple(role.tool for role in roles))
-        return await Loop(self.services, Thread(session, thread, actor)).run(handed.over if handed else bool)
+            return await remote.run(self, spec, await self._context(spec, above, thread))
 
-    async def delegate(
-        self, spec: AgentSpec, parent: Thread, thread: str, task: str, above: Actor, node: str = ""
-    ) -> Answered:
-        session = parent.session
-        if not session.turn.thread(thread).records:
-            await session.record(
-                Asked(task, agent=spec.name, node=node, citations=session.numbering.cited(task), thread=thread)
-            )
-        final = await self.run(
-            spec, session, thread, dataclasses.replace(above, instructions="", exposed=parent.exposed)
+        roles = []
+        if spec.team == "supervisor":
+            roles.append(supervisor.role(self, spec))
+        if role:
+            roles.append(role)
+        return await stages.answer(
+            self.deps,
+            await self._context(spec, above, thread, roles),
+            team_tools=[each.tool for each in roles],
+            has_handed_off=role.has_handed_off if role else None,
         )
+
+    async def delegate(self, spec: AgentSpec, above: RunContext, thread: str, task: str, node: str = "") -> Answered:
+        if not above.turn.thread(thread).records:
+            _, cited = citations.checked(task, above.recorder.numbering.known)
+            await above.recorder.record(Asked(task, agent=spec.name, node=node, citations=cited, thread=thread))
+        # A member with a task of its own does not get the instructions of those above it.
+        above = dataclasses.replace(above, agent=replace(above.agent, instructions=""))
+        final = await self.run(spec, above, thread)
         assert final
         return final
 
-    async def _assigned(self, session: TurnSession) -> AgentSpec:
-        if not (name := session.setup.agent):
+    async def _live(self, name: str) -> AgentSpec:
+        spec, _, _ = await self._roster.live(name)
+        return spec
+
+    async def _assigned(self, recorder: Recorder) -> AgentSpec:
+        """The version of the chat's agent that answers this turn. It is chosen once, and then stands in the log."""
+        setup = recorder.setup
+        if not setup.agent:
             return ASSISTANT
-        if not (assigned := session.turn.last(Assigned)):
-            earlier = [found.version for one in session.history.own if (found := one.last(Assigned))]
-            name, version = await self._roster.choose(name, session.turn.conversation, earlier)
-            await session.record(assigned := Assigned(name, session.setup.version or version))
+        assigned = recorder.turn.last(Assigned)
+        if not assigned:
+            earlier = [past.last(Assigned) for past in recorder.history.main_thread]
+            versions = [record.version for record in earlier if record]
+            name, version = await self._roster.choose(setup.agent, recorder.turn.conversation, versions)
+            assigned = Assigned(name, setup.version or version)
+            await recorder.record(assigned)
         return await self.resolved(await self._roster.spec(assigned.agent, assigned.version))
 
-    async def _actor(self, spec: AgentSpec, above: Actor, session: TurnSession) -> Actor:
-        collections = above.collections
-        if spec.collections is not None:
-            find = self.services.library.collections.get
-            collections = tuple([(await find(key)).id for key in spec.collections])
-            if session.setup.origin == "caller":  # only what the user named for publishing
-                collections = tuple(key for key in collections if key in session.setup.collections)
-        outer, own = above.limits, spec.limits
-        return Actor(
-            spec.name,
-            "\n\n".join(filter(None, (above.instructions, spec.instructions.strip()))),
-            spec.model or above.model,
-            collections,
-            spec.tools,
-            spec.skills,
-            (*above.guardrails, *spec.guardrails),
-            Limits(own.rounds, own.handoffs, own.steps, outer.model_calls, outer.tokens),  # the turn has one budget
-            exposed=above.exposed,
+    async def _chat_context(self, recorder: Recorder, spec: AgentSpec) -> RunContext:
+        """What the topmost agent inherits from its chat."""
+        setup = recorder.setup
+        chat = Agent(
+            instructions=setup.instructions, model=setup.model, collections=setup.collections, limits=spec.limits
         )
+        return await new_context(self.deps.library.collections, recorder, chat)
+
+    async def _context(
+        self, spec: AgentSpec, above: RunContext, thread: str = "", roles: Sequence[Role] = ()
+    ) -> RunContext:
+        outer = above.agent
+        instructions = (outer.instructions, spec.instructions.strip(), *(role.instructions for role in roles))
+        agent = Agent(
+            name=spec.name,
+            instructions="\n\n".join(part for part in instructions if part),
+            model=spec.model or outer.model,
+            collections=await self._collections(spec, above),
+            tools=spec.tools,
+            skills=spec.skills,
+            guardrails=(*outer.guardrails, *spec.guardrails),
+            # The whole turn has one budget.
+            limits=replace(spec.limits, model_calls=outer.limits.model_calls, tokens=outer.limits.tokens),
+        )
+        collections = self.deps.library.collections
+        return await new_context(collections, above.recorder, agent, thread=thread, access=above.access)
+
+    async def _collections(self, spec: AgentSpec, above: RunContext) -> tuple[str, ...]:
+        if spec.collections is None:
+            return above.agent.collections
+        named = [await self.deps.library.collections.get(key) for key in spec.collections]
+        if above.origin == "caller":  # only what the user named for publishing
+            named = [collection for collection in named if collection.id in above.recorder.setup.collections]
+        return tuple(collection.id for collection in named)

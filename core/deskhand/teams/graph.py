@@ -1,91 +1,115 @@
 """Runs a graph in steps. The route depends only on results, which are in the log, so a restart retraces it."""
 
 from collections import Counter
-from functools import partial
+from collections.abc import Sequence
 from typing import Any
 
-from deskhand.agent import prompt
-from deskhand.agent.thread import Thread
+from deskhand.agent.turn_messages import as_dialogue, listing
 from deskhand.common.agents import names
-from deskhand.models.interface import ToolCall
-from deskhand.protocol.agents import END, AgentSpec, Graph
+from deskhand.common.messages import message, sentences
+from deskhand.protocol.agents import END, AgentSpec, Edge, Graph, Node
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.records import Answered, Asked
+from deskhand.run.context import RunContext, new_context
 from deskhand.system import values
 from deskhand.teams import state
-from deskhand.teams.team import QUESTION, Team, call_once, conclude, members
+from deskhand.teams.team import Team, ask_user, call_once, conclude, members
 from deskhand.tools.gate import together
 
 HISTORY_TURNS = 5
 
 
-async def run(team: Team, spec: AgentSpec, place: Thread) -> Answered:
+async def run(team: Team, spec: AgentSpec, context: RunContext) -> Answered:
     graph = spec.graph
     assert graph
-    earlier = [f"User: {turn.asked_text}\nAssistant: {turn.answer}" for turn in place.turns[:-1] if turn.answer]
-    shared: dict[str, Any] = {"input": place.own.asked_text, "history": earlier[-HISTORY_TURNS:]}
-    route, active = _Route(graph), names(graph.start)
-    place.working("calling")
+    earlier = [as_dialogue(turn) for turn in context.visible_turns[:-1] if turn.answer]
+    shared: dict[str, Any] = {"input": context.own_turn.asked_text, "history": earlier[-HISTORY_TURNS:]}
+    route = _Route(graph)
+    active = names(graph.start)
+    context.working("calling")
+
     for step in range(1, spec.limits.steps + 1):
-        results = await together(partial(_node, team, spec, place, name, step, dict(shared)) for name in active)
+        results = await together(_run_node(team, spec, context, name, step, shared) for name in active)
         for name, result in zip(active, results, strict=True):
             key = graph.nodes[name].output or name
-            shared[key] = state.REDUCERS[graph.state.get(key, "overwrite")](shared.get(key), name, result)
-        if not (active := route.after(active, shared)):
+            reducer = state.REDUCERS[graph.state.get(key, "overwrite")]
+            shared[key] = reducer(shared.get(key), name, result)
+
+        active = route.after(active, shared)
+        if not active:
             text = state.filled(graph.answer, shared) if graph.answer else "\n\n".join(results)
-            return await conclude(team, place, text, "Graph", local=True)
-    raise DeskhandError("limit", f"The graph reached its limit of {spec.limits.steps} steps.", "Raise “limits: steps”.")
+            return await conclude(team, context, text, provider="Graph", local=True)
+
+    cause = message("team.step_limit", "The graph reached its limit of {count} steps.", count=spec.limits.steps)
+    raise DeskhandError("limit", cause, message("team.raise_steps", "Raise “limits: steps”."))
 
 
 class _Route:
-    """Of the edges from one place, the first that applies is taken. A join's place is all of its nodes."""
+    """Of the edges from one source, the first that applies is taken. A join's source is all of its nodes."""
 
     def __init__(self, graph: Graph) -> None:
-        self._edges, self._taken = graph.edges, Counter[int]()
+        self._edges = graph.edges
+        self._times_taken: Counter[int] = Counter()
         self._arrived: dict[frozenset[str], set[str]] = {frozenset(names(edge.source)): set() for edge in graph.edges}
 
-    def after(self, done: list[str], shared: dict[str, Any]) -> list[str]:
+    def after(self, done: Sequence[str], shared: dict[str, Any]) -> list[str]:
+        """The nodes of the next step."""
         following = []
-        for sources, arrived in self._arrived.items():
-            arrived |= sources.intersection(done)
-            if arrived != sources:
-                continue
-            arrived.clear()
-            for at, edge in enumerate(self._edges):
-                if (
-                    set(names(edge.source)) == sources
-                    and self._taken[at] != edge.limit
-                    and state.holds(edge.when, shared)
-                ):
-                    self._taken[at] += 1
+        for source, arrived in self._arrived.items():
+            arrived.update(source.intersection(done))
+            if arrived == source:
+                arrived.clear()
+                if edge := self._take_edge(source, shared):
                     following += names(edge.to)
-                    break
         return [name for name in dict.fromkeys(following) if name != END]
 
+    def _take_edge(self, source: frozenset[str], shared: dict[str, Any]) -> Edge | None:
+        for number, edge in enumerate(self._edges):
+            is_used_up = self._times_taken[number] == edge.limit
+            if set(names(edge.source)) == source and not is_used_up and state.holds(edge.when, shared):
+                self._times_taken[number] += 1
+                return edge
+        return None
 
-async def _node(team: Team, spec: AgentSpec, place: Thread, name: str, step: int, shared: dict[str, Any]) -> str:
+
+async def _run_node(
+    team: Team, spec: AgentSpec, above: RunContext, name: str, step: int, shared: dict[str, Any]
+) -> str:
     assert spec.graph
-    node, thread = spec.graph.nodes[name], f"{place.thread}/{step} {name}"
+    node = spec.graph.nodes[name]
+    thread = f"{above.thread}/{step} {name}"
     if node.agent:
-        member = next(one for known, one in members(spec).items() if known.casefold() == node.agent.casefold())
-        return (await team.delegate(member, place, thread, state.filled(node.task, shared), place.actor, name)).text
-    own, toolbox = Thread(place.session, thread, place.actor), team.services.toolbox
-    if not own.own.records:
-        await own.record(Asked("", node=name))
+        by_folded_name = {member_name.casefold(): member for member_name, member in members(spec).items()}
+        member = by_folded_name[node.agent.casefold()]
+        final = await team.delegate(member, above, thread, state.filled(node.task, shared), node=name)
+        return final.text
+
+    collections = team.deps.library.collections
+    context = await new_context(collections, above.recorder, above.agent, thread=thread, access=above.access)
+    if not context.own_turn.records:
+        await context.record(Asked("", node=name))
     if node.ask:
-        asked = await call_once(
-            team, own, 0, QUESTION, ToolCall(QUESTION.name, {"question": state.filled(node.ask, shared)})
-        )
-        return asked.text if asked.outcome != "rejected" else ""
+        reply = await ask_user(team, context, 0, state.filled(node.ask, shared))
+        return "" if reply.outcome == "rejected" else reply.text
+    return await _call_tool(team, context, name, node, shared)
+
+
+async def _call_tool(team: Team, context: RunContext, name: str, node: Node, shared: dict[str, Any]) -> str:
+    toolbox = team.deps.toolbox
     await toolbox.servers.started(await toolbox.servers_for([node.tool]))
-    own.collections = await team.services.collections(own)
-    own.skills = await toolbox.given_skills(spec.skills)
-    if not (tool := (await toolbox.given(spec.tools, own)).get(node.tool)):
-        raise DeskhandError(
-            "input", f"The node {name} needs the tool {node.tool}, which is not available.", "See the Tools page."
+    tools = await toolbox.given(context.agent.tools, await toolbox.skill_tools.given(context))
+    if node.tool not in tools:
+        cause = message(
+            "team.tool_missing",
+            "The node {node} needs the tool {tool}, which is not available.",
+            node=name,
+            tool=node.tool,
         )
+        raise DeskhandError("input", cause, message("team.see_tools", "See the Tools page."))
+
     arguments = values.rewritten(node.arguments, lambda text: state.filled(text, shared))
-    finished = await call_once(team, own, 0, tool, ToolCall(tool.name, arguments))
+    finished = await call_once(team, context, 0, tools[node.tool], arguments)
     if finished.outcome not in ("ok", "answered", "unknown"):  # the user has checked an unknown one
-        raise DeskhandError("input", f"The node {name} did not succeed. {finished.text}")
-    return "\n\n".join(filter(None, (prompt.listing(finished.passages), finished.text)))
+        cause = message("team.node_failed", "The node {node} did not succeed.", node=name)
+        raise DeskhandError("input", sentences(cause, finished.message or finished.text))
+    return "\n\n".join(part for part in (listing(finished.passages), finished.text) if part)

@@ -1,219 +1,216 @@
 """Listing, reading and changing files, within the folders that the user granted."""
 
 import asyncio
-import difflib
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
-from deskhand.common.decoding import decode, encoding_of
+from deskhand.common.messages import message
 from deskhand.common.paths import is_within
 from deskhand.documents.reader import DocumentReader
 from deskhand.library.indexing.scan import is_key_file
-from deskhand.middleware.base import Result
+from deskhand.middleware.base import Result, ToolUse
 from deskhand.middleware.local_only import WITHHELD, LocalOnly
-from deskhand.protocol.base import DeskhandError
+from deskhand.protocol.base import DeskhandError, Message
+from deskhand.protocol.records import Arguments
+from deskhand.protocol.tools import Access
 from deskhand.store.preferences import Preferences
 from deskhand.system.schemas import parameters
-from deskhand.tools import changes
-from deskhand.tools.tool import Preview, Tool, Use, says
+from deskhand.tools import changes, text_files
+from deskhand.tools.changes import Basis
+from deskhand.tools.tool import Preview, Tool, summary_only
 
-MAX_BYTES, MAX_ENTRIES, MAX_DIFFED_LINES = 20 << 20, 5000, 20_000
-DOCUMENTS = (
-    ".pdf",
-    ".docx",
-    ".doc",
-    ".pptx",
-    ".ppt",
-    ".xlsx",
-    ".xls",
-    ".xlsm",
-    ".odt",
-    ".ods",
-    ".odp",
-    ".epub",
-    ".msg",
-)
+MAX_ENTRIES = 5000
+DOCUMENTS = ".pdf .docx .doc .pptx .ppt .xlsx .xls .xlsm .odt .ods .odp .epub .msg".split()
 _KEY_FOLDERS = {".ssh", ".gnupg", ".aws", ".kube", ".docker"}
+_READING = Access(reads="folders")
+_CHANGING = Access(reads="folders", writes="folders")
 
 
 class Files:
     def __init__(self, home: Path, preferences: Preferences, reader: DocumentReader, local_only: LocalOnly) -> None:
-        self._home, self._preferences, self._reader, self._local_only = home, preferences, reader, local_only
-        self.backups, self._one_at_a_time = changes.Backups(home / "undo"), asyncio.Lock()
+        self._home = home
+        self._preferences = preferences
+        self._reader = reader
+        self._local_only = local_only
+        self._one_at_a_time = asyncio.Lock()  # changes happen in the order in which they were called
+        self.backups = changes.Backups(home / "undo")
         self.tools = (
             Tool(
-                "list_files",
-                "List a folder. Without a path, list the folders that you may use.",
-                parameters(path=""),
-                self._list,
-                says("List files: {path}", "List the granted folders"),
-            ),
-            Tool("read_file", "Read a file.", parameters("path", path=""), self._read, says("Read {path}")),
-            Tool(
-                "write_file",
-                "Create a text file, or replace all of its text.",
-                parameters("path", "content", path="", content=""),
-                self._write,
-                self._preview_write,
-                "change",
+                name="list_files",
+                description=message(
+                    "tool.list_files", "List a folder. Without a path, list the folders that you may use."
+                ),
+                schema=parameters(path=""),
+                access=_READING,
+                run=self._list,
+                preview=summary_only(_list_summary),
             ),
             Tool(
-                "edit_file",
-                "Replace a piece of text that occurs exactly once in a file.",
-                parameters("path", "old", "new", path="", old="", new=""),
-                self._write,
-                self._preview_write,
-                "change",
+                name="read_file",
+                description=message("tool.read_file", "Read a file."),
+                schema=parameters("path", path=""),
+                access=_READING,
+                run=self._read,
+                preview=summary_only(_read_summary),
             ),
             Tool(
-                "move_file",
-                "Move or rename a file.",
-                parameters("path", "to", path="", to=""),
-                self._move,
-                self._preview_move,
-                "change",
+                name="write_file",
+                description=message("tool.write_file", "Create a text file, or replace all of its text."),
+                schema=parameters("path", "content", path="", content=""),
+                access=_CHANGING,
+                run=self._write,
+                preview=self._preview_write,
+            ),
+            Tool(
+                name="edit_file",
+                description=message("tool.edit_file", "Replace a piece of text that occurs exactly once in a file."),
+                schema=parameters("path", "old", "new", path="", old="", new=""),
+                access=_CHANGING,
+                run=self._write,
+                preview=self._preview_write,
+            ),
+            Tool(
+                name="move_file",
+                description=message("tool.move_file", "Move or rename a file."),
+                schema=parameters("path", "to", path="", to=""),
+                access=_CHANGING,
+                run=self._move,
+                preview=self._preview_move,
             ),
         )
 
-    async def _path(self, use: Use, key: str = "path") -> Path:
-        """With links resolved, so that what is checked and shown is what is touched."""
-        folders, given = self._preferences.current.folders, Path(os.path.expanduser(use.arguments[key].strip()))
-        # A relative path may begin with a granted folder's own name.
-        options = [Path(folder, given) for folder in folders]
-        options += [Path(folder).parent / given for folder in folders if given.parts[:1] == (Path(folder).name,)]
-        ranked = sorted(options, key=lambda option: (not option.exists(), not option.parent.exists()))
-        path = Path(os.path.realpath(ranked[0] if ranked else given))
+    async def _path(self, use: ToolUse, argument: str = "path") -> Path:
+        """The path in an argument, if the tools may touch it."""
+        folders = self._preferences.current.folders
+        path = _resolved(use.arguments[argument], folders)
         if not any(is_within(os.path.normcase(path), os.path.normcase(folder)) for folder in folders):
-            raise DeskhandError("input", f"{path} is outside the granted folders: {', '.join(folders) or 'none'}.")
-        own = is_within(str(path).casefold(), str(self._home).casefold())
-        if own or is_key_file(path.name) or _KEY_FOLDERS.intersection(str(path).casefold().split(os.sep)):
-            raise DeskhandError("input", f"{path} holds keys or Deskhand's own data, which tools never touch.")
-        if use.scope.exposed and (await self._local_only.areas()).cover(str(path)):
+            granted = ", ".join(folders) or message("file.no_folders", "none")
+            cause = message(
+                "file.outside", "{path} is outside the granted folders: {granted}.", path=path, granted=granted
+            )
+            raise DeskhandError("input", cause)
+
+        folded = str(path).casefold()
+        holds_keys = is_key_file(path.name) or _KEY_FOLDERS.intersection(folded.split(os.sep))
+        if holds_keys or is_within(folded, str(self._home).casefold()):
+            cause = message(
+                "file.keys", "{path} holds keys or Deskhand's own data, which tools never touch.", path=path
+            )
+            raise DeskhandError("input", cause)
+
+        if use.context.access.leaves and (await self._local_only.areas()).cover(str(path)):
             raise DeskhandError("blocked", WITHHELD)
         return path
 
-    async def _list(self, use: Use) -> Result:
+    async def _list(self, use: ToolUse) -> Result:
         if not use.arguments.get("path", "").strip():
             return Result("\n".join(self._preferences.current.folders), untrusted=False)
         path = await self._path(use)
         return Result(await asyncio.to_thread(_listing, path), sources=(str(path),))
 
-    async def _read(self, use: Use) -> Result:
+    async def _read(self, use: ToolUse) -> Result:
         path = await self._path(use)
         if path.suffix.lower() in DOCUMENTS and path.is_file():
-            return Result(await self._reader.text(str(path)), sources=(str(path),))
-        return Result(await asyncio.to_thread(lambda: _text(path, _content(path, True))), sources=(str(path),))
+            text = await self._reader.text(str(path))
+        else:
+            text = await asyncio.to_thread(text_files.read, path)
+        return Result(text, sources=(str(path),))
 
-    async def _preview_write(self, use: Use) -> Preview:
+    async def _preview_write(self, use: ToolUse) -> Preview:
         path = await self._path(use)
-        old, data = await asyncio.to_thread(_planned, path, use)
-        whole = f"Create {path}" if old is None else f"Replace all the text of {path}"
-        summary = f"Change {path}" if "old" in use.arguments else whole
-        diff = await asyncio.to_thread(_diff, _text(path, old or b""), _text(path, data))
-        return Preview(summary, str(path), diff, f"{path}\n{changes.digest(old)}")
+        edit = await asyncio.to_thread(_planned_edit, path, use.arguments)
+        if "old" in use.arguments:
+            summary = message("tool.edit_file.summary", "Change {path}", path=path)
+        elif edit.old is None:
+            summary = message("tool.write_file.create", "Create {path}", path=path)
+        else:
+            summary = message("tool.write_file.replace", "Replace all the text of {path}", path=path)
+        diff = await asyncio.to_thread(text_files.diff, path, edit)
+        return Preview(summary, target=str(path), diff=diff, basis=Basis.of(path, edit.old).stored)
 
-    async def _write(self, use: Use) -> Result:
-        async with self._one_at_a_time:  # in the order in which they were called
+    async def _write(self, use: ToolUse) -> Result:
+        async with self._one_at_a_time:
             path = await self._path(use)
-            old, data = await asyncio.to_thread(_planned, path, use)
-            shown, _, digest = use.basis.rpartition("\n")
-            edited = use.scope.turn.calls[use.call].edited is not None
-            moved = shown != str(path) and not edited
-            if use.basis and (
-                moved or (shown == str(path) and "content" in use.arguments and digest != changes.digest(old))
-            ):
-                raise DeskhandError(
-                    "input", f"Not written: {path} has changed since the user was shown this.", "Read it again."
+            edit = await asyncio.to_thread(_planned_edit, path, use.arguments)
+            if _differs_from_preview(use, Basis.of(path, edit.old)):
+                cause = message(
+                    "file.stale", "Not written: {path} has changed since the user was shown this.", path=path
                 )
-            change = await asyncio.to_thread(self.backups.write, use.scope.turn.conversation, path, old, data)
+                raise DeskhandError("input", cause, message("file.read_again", "Read it again."))
+            change = await asyncio.to_thread(self.backups.write, use.context.conversation, path, edit.old, edit.new)
         return Result(f"Wrote {path}.", untrusted=False, change=change)
 
-    async def _ends(self, use: Use) -> tuple[Path, Path]:
-        source, target = await self._path(use), await self._path(use, "to")
+    async def _source_and_target(self, use: ToolUse) -> tuple[Path, Path]:
+        source = await self._path(use)
+        target = await self._path(use, "to")
         if target.is_dir() or use.arguments["to"].endswith(("/", "\\")):
             target /= source.name
         if not source.is_file():
-            raise DeskhandError("input", f"{source} is not a file.")
+            raise text_files.not_a_file(source)
         if os.path.lexists(target):
-            raise DeskhandError("input", f"{target} exists already, and a move never replaces a file.")
+            cause = message("file.exists", "{path} exists already, and a move never replaces a file.", path=target)
+            raise DeskhandError("input", cause)
         return source, target
 
-    async def _preview_move(self, use: Use) -> Preview:
-        source, target = await self._ends(use)
-        return Preview(f"Move {source} to {target}", f"{source} → {target}")
+    async def _preview_move(self, use: ToolUse) -> Preview:
+        source, target = await self._source_and_target(use)
+        summary = message("tool.move_file.summary", "Move {source} to {target}", source=source, target=target)
+        return Preview(summary, target=f"{source} → {target}")
 
-    async def _move(self, use: Use) -> Result:
+    async def _move(self, use: ToolUse) -> Result:
         async with self._one_at_a_time:
-            source, target = await self._ends(use)
+            source, target = await self._source_and_target(use)
             change = await asyncio.to_thread(changes.move, source, target)
         return Result(f"Moved to {target}.", untrusted=False, change=change)
+
+
+def _resolved(text: str, folders: Sequence[str]) -> Path:
+    """With links resolved, so that what is checked and shown is what is touched."""
+    given = Path(os.path.expanduser(text.strip()))
+    candidates = [Path(folder, given) for folder in folders]
+    # A relative path may begin with a granted folder's own name.
+    candidates += [Path(folder).parent / given for folder in folders if given.parts[:1] == (Path(folder).name,)]
+    best = max(candidates, key=lambda path: (path.exists(), path.parent.exists()), default=given)
+    return Path(os.path.realpath(best))
+
+
+def _planned_edit(path: Path, arguments: Arguments) -> text_files.Edit:
+    if path.suffix.lower() in DOCUMENTS:
+        cause = message("file.only_text", "Only text can be written, and {suffix} is not.", suffix=path.suffix)
+        raise DeskhandError("input", cause, message("file.use_text", "Use .md, .txt or .csv."))
+    if "content" in arguments:
+        return text_files.replacing_all(path, arguments["content"])
+    return text_files.replacing_piece(path, arguments["old"], arguments["new"])
+
+
+def _differs_from_preview(use: ToolUse, now: Basis) -> bool:
+    if not use.basis:  # it ran without a dialog
+        return False
+    shown = Basis.parse(use.basis)
+    if shown.path != now.path:  # a link was changed, unless the user edited the path
+        return use.context.turn.calls[use.call].edited is None
+    # An edit needs its piece to be there, so only replacing everything could lose a later change.
+    return "content" in use.arguments and shown.digest != now.digest
 
 
 def _listing(folder: Path) -> str:
     with os.scandir(folder) as found:
         entries = sorted(found, key=lambda entry: entry.name.casefold())
-    lines = [
-        f"{entry.name}/" if entry.is_dir() else f"{entry.name} ({entry.stat(follow_symlinks=False).st_size:,} bytes)"
-        for entry in entries[:MAX_ENTRIES]
-    ]
-    return "\n".join([f"{folder} has {len(entries):,} entries:", *lines])
+    lines = [f"{folder} has {len(entries):,} entries:"]
+    for entry in entries[:MAX_ENTRIES]:
+        if entry.is_dir():
+            lines.append(f"{entry.name}/")
+        else:
+            lines.append(f"{entry.name} ({entry.stat(follow_symlinks=False).st_size:,} bytes)")
+    return "\n".join(lines)
 
 
-def _content(path: Path, needed: bool) -> bytes | None:
-    if not (path.exists() or needed):
-        return None
-    if not path.is_file():
-        raise DeskhandError("input", f"{path} is not a file." if path.exists() else f"{path} does not exist.")
-    if path.stat().st_size > MAX_BYTES:
-        raise DeskhandError("input", f"{path} is larger than {MAX_BYTES >> 20} MB.")
-    return path.read_bytes()
+def _list_summary(arguments: Arguments) -> Message:
+    if arguments.get("path"):
+        return message("tool.list_files.summary", "List files: {path}", path=arguments["path"])
+    return message("tool.list_files.granted", "List the granted folders")
 
 
-def _text(path: Path, data: bytes | None) -> str:
-    try:
-        return decode(data) if data else ""
-    except UnicodeError as error:
-        raise DeskhandError("input", f"{path} is not a text file.") from error
-
-
-def _planned(path: Path, use: Use) -> tuple[bytes | None, bytes]:
-    """The file now, and as it will be. It keeps its encoding and its line ends."""
-    if path.suffix.lower() in DOCUMENTS:
-        raise DeskhandError("input", f"Only text can be written, and {path.suffix} is not.", "Use .md, .txt or .csv.")
-    arguments, old = use.arguments, _content(path, "old" in use.arguments)
-    encoding = encoding_of(old) if _text(path, old) and old and not _is_plain_utf8(old) else "utf-8"
-    try:
-        text = (old or b"").decode(encoding)
-        ending = "\r\n" if "\r\n" in text else "\n"
-        new, piece = (arguments.get(key, "").replace("\r\n", "\n").replace("\n", ending) for key in ("new", "old"))
-        if "content" in arguments:
-            return old, arguments["content"].replace("\r\n", "\n").replace("\n", ending).encode(encoding)
-        if not piece or text.count(piece) != 1:
-            raise DeskhandError(
-                "input", f"That text occurs {text.count(piece) if piece else 0} times in {path}, not once."
-            )
-        return old, text.replace(piece, new).encode(encoding)
-    except UnicodeError as error:
-        cause = f"{path} is saved as {encoding}, and this change cannot be made in that without harm."
-        raise DeskhandError("input", cause, "Write a new file instead.") from error
-
-
-def _is_plain_utf8(data: bytes) -> bool:
-    """Plain ASCII is detected as a legacy encoding, in which new Chinese text could not be saved."""
-    return data.isascii() and b"\0" not in data
-
-
-def _diff(old: str, new: str) -> str:
-    before, after = old.splitlines(), new.splitlines()
-    same = _common(before, after)
-    tail = _common(before[same:][::-1], after[same:][::-1])
-    before, after = (lines[max(0, same - 3) : len(lines) - max(0, tail - 3)] for lines in (before, after))
-    if len(before) + len(after) > MAX_DIFFED_LINES:  # matching them up would take minutes
-        return "\n".join([*(f"-{line}" for line in before), *(f"+{line}" for line in after)])
-    lines = list(difflib.unified_diff(before, after, lineterm=""))[3:]
-    return "\n".join("…" if line.startswith("@@") else line for line in lines)
-
-
-def _common(first: list[str], second: list[str]) -> int:
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((at for at, (one, other) in pairs if one != other), min(len(first), len(second)))
+def _read_summary(arguments: Arguments) -> Message:
+    return message("tool.read_file.summary", "Read {path}", path=arguments["path"])

@@ -2,37 +2,60 @@
 
 import uuid
 
-from deskhand.middleware.base import Result
+from deskhand.common.messages import message
+from deskhand.middleware.base import Result, ToolUse
 from deskhand.middleware.local_only import LocalOnly
 from deskhand.protocol.base import DeskhandError
+from deskhand.protocol.tools import Access
 from deskhand.store.items import Items
 from deskhand.system.schemas import parameters
 from deskhand.system.text import storable
-from deskhand.tools.tool import Preview, Tool, Use
+from deskhand.tools.tool import Preview, Tool
 
-MAX_FACT, MAX_TOTAL = 1000, 12_000  # characters: every prompt holds them all
+# In characters. Every prompt holds all the facts.
+MAX_FACT = 1000
+MAX_TOTAL = 12_000
 
 
 class Memory:
     def __init__(self, facts: Items[str], local_only: LocalOnly) -> None:
-        self.facts, self._local_only = facts, local_only
-        about = "Keep a lasting fact about the user for later chats, when they ask you to."
-        self.tool = Tool("remember", about, parameters("fact", fact=""), self._run, self._preview, "change")
+        self.facts = facts
+        self._local_only = local_only
+        self.tool = Tool(
+            name="remember",
+            description=message(
+                "tool.remember", "Keep a lasting fact about the user for later chats, when they ask you to."
+            ),
+            schema=parameters("fact", fact=""),
+            access=Access(writes="memory"),
+            run=self._run,
+            preview=self._preview,
+        )
 
     async def save(self, text: str, key: str = "") -> None:
-        others = [fact for other, fact in (await self.facts.all()).items() if other != key]
-        if not (text := storable(" ".join(text.split()))) or text in others:
-            return await self.facts.delete(key)
+        """Adds a fact, or replaces the one with this key. An empty or repeated text removes that one."""
+        text = storable(" ".join(text.split()))
+        others = [fact for other_key, fact in (await self.facts.all()).items() if other_key != key]
+        if not text or text in others:
+            await self.facts.delete(key)
+            return
         if len(text) > MAX_FACT or len(text) + sum(map(len, others)) > MAX_TOTAL:
-            cause = f"A fact may have {MAX_FACT:,} characters, and all together {MAX_TOTAL:,}."
-            raise DeskhandError("input", cause, "Shorten it, or remove some on the Tools page.")
+            cause = message(
+                "tool.fact_too_long",
+                "A fact may have {each:,} characters, and all together {total:,}.",
+                each=MAX_FACT,
+                total=MAX_TOTAL,
+            )
+            advice = message("tool.shorten_fact", "Shorten it, or remove some on the Tools page.")
+            raise DeskhandError("input", cause, advice)
         await self.facts.put(key or uuid.uuid4().hex, text)
 
-    async def _preview(self, use: Use) -> Preview:
-        if await self._local_only.holds(use.scope):
-            raise DeskhandError("blocked", "This chat holds local-only content, and facts go to every model.")
-        return Preview(f"Remember in every chat: {use.arguments['fact']}")
+    async def _preview(self, use: ToolUse) -> Preview:
+        if await self._local_only.holds(use.context):
+            cause = message("tool.fact_local_only", "This chat holds local-only content, and facts go to every model.")
+            raise DeskhandError("blocked", cause)
+        return Preview(message("tool.remember.summary", "Remember in every chat: {fact}", fact=use.arguments["fact"]))
 
-    async def _run(self, use: Use) -> Result:
+    async def _run(self, use: ToolUse) -> Result:
         await self.save(use.arguments["fact"])
         return Result("Remembered.", untrusted=False)

@@ -7,12 +7,14 @@ from msgspec.structs import replace
 from deskhand.protocol.tools import Grant, Policy
 from deskhand.store.database import Database
 from deskhand.store.items import Items
+from deskhand.tools.approval import default_mode
 from deskhand.tools.tool import Tool
 
 
 class Permissions:
     def __init__(self, database: Database) -> None:
-        self.policies, self.grants = Items(database, "policy", Policy), Items(database, "grant", Grant)
+        self.policies = Items(database, "policy", Policy)
+        self.grants = Items(database, "grant", Grant)
 
     async def policy(self, tool: Tool) -> Policy:
         return in_force(tool, await self.policies.get(tool.name))
@@ -21,9 +23,11 @@ class Permissions:
         grant = Grant(tool, target, definition, time.time())
         await self.grants.put(grant.key, grant)
 
-    async def granted(self, tool: Tool, target: str) -> bool:
-        grant = await self.grants.get(Grant(tool.name, target, "", 0).key)
-        return grant is not None and grant.definition == tool.definition
+    async def granted_targets(self, tool: Tool) -> frozenset[str]:
+        grants = await self.grants.all()
+        return frozenset(
+            grant.target for grant in grants.values() if grant.tool == tool.name and grant.definition == tool.definition
+        )
 
     async def drop_lapsed(self, tools: dict[str, Tool]) -> tuple[Grant, ...]:
         """Returns the grants that are left. Those of a server that is not running stay."""
@@ -37,8 +41,9 @@ class Permissions:
 
 
 def in_force(tool: Tool, stored: Policy | None) -> Policy:
+    """The user's policy or the default. "Allow" lapses when the tool changes, and never holds for code."""
     if stored is None:
-        return Policy(tool.name, "allow" if tool.effect in ("none", "lookup") else "ask")
-    if stored.mode == "allow" and (stored.definition != tool.definition or tool.effect == "run"):
+        return Policy(tool.name, default_mode(tool.access))
+    if stored.mode == "allow" and (stored.definition != tool.definition or tool.access.runs_code):
         return replace(stored, mode="ask")
     return stored

@@ -5,17 +5,22 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from deskhand.common.messages import message
 from deskhand.mcp.connection import Connection
 from deskhand.mcp.offer import RemoteTool
-from deskhand.middleware.base import Result
-from deskhand.protocol.tools import Effect
+from deskhand.middleware.base import Result, ToolUse
+from deskhand.protocol.base import Message
+from deskhand.protocol.records import Arguments
+from deskhand.protocol.tools import Access
 from deskhand.system import schemas
-from deskhand.tools.tool import Preview, Tool, Use
+from deskhand.tools.tool import Preview, Tool
 
 if TYPE_CHECKING:
     from deskhand.mcp.client import Session
 
-MAX_DESCRIPTION, MAX_TARGET = 2000, 1000
+MAX_DESCRIPTION = 2000
+MAX_TARGET = 1000
+_PORTABLE_NAME = re.compile(r"[A-Za-z][\w-]{0,63}", re.ASCII)
 # What is written, as opposed to where. Any other argument may steer the effect, so a grant names it.
 _CONTENT = {"content", "contents", "body", "text", "message", "subject", "description", "comment", "edits"}
 
@@ -23,35 +28,71 @@ _CONTENT = {"content", "contents", "body", "text", "message", "subject", "descri
 def alias(server: str, tool: str) -> str:
     """A name that every provider accepts, distinct, and the same in every run."""
     name = f"{server}__{tool}"
-    if re.fullmatch(r"[A-Za-z][\w-]{0,63}", name, re.ASCII) and "__" not in f"{server}_":
+    is_ambiguous = "__" in server or server.endswith("_")
+    if _PORTABLE_NAME.fullmatch(name) and not is_ambiguous:
         return name
-    prefix, rest = (re.sub(r"[^\w-]+", "_", part, flags=re.ASCII).strip("_-") for part in (server, tool))
-    return f"{prefix[:16] if prefix[:1].isalpha() else 'mcp'}__{rest[:36]}_{schemas.digest(server, tool)[:8]}"
+    prefix = _ascii(server)[:16]
+    if not prefix[:1].isalpha():
+        prefix = "mcp"
+    return f"{prefix}__{_ascii(tool)[:36]}_{schemas.digest(server, tool)[:8]}"
 
 
-def adapt(connection: Connection, remote: RemoteTool, trusted: bool) -> Tool:
-    server, far = connection.name, bool(connection.server.url)
-    effect: Effect = "send" if far else "change"
-    if trusted and remote.read_only:
-        effect = "lookup" if far or remote.open_world else "none"
+def adapt(connection: Connection, remote: RemoteTool, *, trusted: bool) -> Tool:
+    async def preview(use: ToolUse) -> Preview:
+        return Preview(_summary(connection, remote), target=_target(use.arguments))
 
-    async def preview(use: Use) -> Preview:
-        steering = {name: value for name, value in use.arguments.items() if name.lower() not in _CONTENT}
-        target = json.dumps(steering, ensure_ascii=False, sort_keys=True)[1:-1]
-        summary = f"Use “{remote.title}” of the server {server}"
-        summary = f"Use “{remote.title}” of the server {server}, which gets these arguments" if far else summary
-        return Preview(summary, target if len(target) <= MAX_TARGET else "")
-
-    async def run(use: Use) -> Result:
-        async def call(session: "Session", extend: Callable[[], None]) -> tuple[str, bool]:
+    async def run(use: ToolUse) -> Result:
+        async def call(session: "Session", extend_deadline: Callable[[], None]) -> tuple[str, bool]:
             def progress(text: str) -> None:
-                extend()
+                extend_deadline()
                 use.progress(connection.scrubbed(text))
 
             return await session.call(remote.name, use.arguments, use.call, progress)
 
         text, ok = await connection.request(call)
-        return Result(connection.scrubbed(text), ok)
+        return Result(connection.scrubbed(text), ok=ok)
 
-    about = (alias(server, remote.name), (remote.description or remote.title)[:MAX_DESCRIPTION], remote.schema)
-    return Tool(*about, run, preview, effect, remote.title, server, connection.server.identity, leaves=far, opaque=True)
+    return Tool(
+        name=alias(connection.name, remote.name),
+        description=(remote.description or remote.title)[:MAX_DESCRIPTION],
+        schema=remote.schema,
+        access=_access(connection, remote, trusted),
+        run=run,
+        preview=preview,
+        title=remote.title,
+        server=connection.name,
+        identity=connection.server.identity,
+    )
+
+
+def _access(connection: Connection, remote: RemoteTool, trusted: bool) -> Access:
+    """A server's own word about a tool counts only if the user trusts the server."""
+    read_only = trusted and remote.read_only
+    if connection.server.url:
+        return Access(reads="anything", writes="nothing" if read_only else "remote", network="always")
+    if read_only:
+        return Access(reads="anything", network="unknown" if remote.open_world else "never")
+    return Access(reads="anything", writes="anything", network="unknown")
+
+
+def _summary(connection: Connection, remote: RemoteTool) -> Message:
+    if connection.server.url:
+        return message(
+            "tool.mcp.remote_summary",
+            "Use “{title}” of the server {server}, which gets these arguments",
+            title=remote.title,
+            server=connection.name,
+        )
+    return message(
+        "tool.mcp.summary", "Use “{title}” of the server {server}", title=remote.title, server=connection.name
+    )
+
+
+def _target(arguments: Arguments) -> str:
+    steering = {name: value for name, value in arguments.items() if name.lower() not in _CONTENT}
+    target = json.dumps(steering, ensure_ascii=False, sort_keys=True).removeprefix("{").removesuffix("}")
+    return target if len(target) <= MAX_TARGET else ""
+
+
+def _ascii(name: str) -> str:
+    return re.sub(r"[^\w-]+", "_", name, flags=re.ASCII).strip("_-")

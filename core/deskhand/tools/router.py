@@ -8,15 +8,19 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from deskhand.common.messages import message
 from deskhand.inference.encoders.access import Encoders
-from deskhand.middleware.base import Result
+from deskhand.middleware.base import Result, ToolUse
 from deskhand.models.interface import ToolCall, ToolSpec, tool_call
-from deskhand.protocol.records import Offered
-from deskhand.protocol.tools import SkillInfo
+from deskhand.protocol.base import Message
+from deskhand.protocol.records import Arguments, Offered
+from deskhand.protocol.tools import Access, SkillInfo
 from deskhand.system.schemas import parameters
-from deskhand.tools.tool import Tool, Use, says
+from deskhand.tools.tool import Tool, summary_only
 
-ALL_UP_TO, FEW, FEW_SKILLS = 22, 8, 5
+ALL_UP_TO = 22  # with no more than these, nothing is routed
+FEW = 8
+FEW_SKILLS = 5
 EVIDENT = 0.55  # the cosine between a question and a description
 FIND = "find_tools"
 USE = ToolSpec(
@@ -31,36 +35,59 @@ class Router:
         self._encoders = encoders
 
     async def choose(self, agent: str, query: str, tools: Sequence[Tool], skills: Sequence[SkillInfo]) -> Offered:
-        best_tools = await self._encoders.rank(query, [f"{tool.name}: {tool.description}" for tool in tools], FEW)
-        best_skills = await self._encoders.rank(query, [f"{one.name}: {one.description}" for one in skills], FEW_SKILLS)
-        return Offered(agent, tuple(tools[at].name for at in best_tools), tuple(skills[at].name for at in best_skills))
+        best_tools = await self._encoders.rank(query, _described(tools), FEW)
+        best_skills = await self._encoders.rank(query, _described(skills), FEW_SKILLS)
+        return Offered(
+            agent,
+            tools=tuple(tools[position].name for position in best_tools),
+            skills=tuple(skills[position].name for position in best_skills),
+        )
 
     async def warm_up(self) -> None:
         await self._encoders.likeness("tool", [])
 
     async def evident(self, query: str, tools: Sequence[ToolSpec]) -> tuple[str, ...]:
         """The tool that a question all but names, if there is one."""
-        order = "" if query.rstrip().endswith(("?", "？")) else "_".join(query.casefold().split()[:8])
-        if named := [tool.name for tool in tools if order.startswith(f"{tool.name.casefold()}_")]:  # "Run Python to…"
-            return (max(named, key=len),)
-        scores = await self._encoders.likeness(query, [f"{tool.name}: {tool.description}" for tool in tools])
-        best = max(range(len(tools)), key=scores.__getitem__)
+        if not query.rstrip().endswith(("?", "？")):
+            order = "_".join(query.casefold().split()[:8])  # "Run Python to…" begins with run_python
+            if named := [tool.name for tool in tools if order.startswith(f"{tool.name.casefold()}_")]:
+                return (max(named, key=len),)
+        scores = await self._encoders.likeness(query, _described(tools))
+        best = scores.index(max(scores))
         return (tools[best].name,) if scores[best] >= EVIDENT else ()
 
     def finder(self, tools: Mapping[str, Tool], skills: Sequence[SkillInfo]) -> Tool:
-        async def run(use: Use) -> Result:
+        """The tool with which a model looks among those that it was not told about."""
+
+        async def run(use: ToolUse) -> Result:
             found = await self.choose("", use.arguments["need"], list(tools.values()), skills)
             lines = [tools[name].spec.line for name in found.tools]
-            lines += [f"- The skill {one.name}: {one.description}" for one in skills if one.name in found.skills]
+            lines += [
+                f"- The skill {skill.name}: {skill.description}" for skill in skills if skill.name in found.skills
+            ]
             return Result("\n".join(lines), untrusted=any(tools[name].server for name in found.tools))
 
-        about = "There are more tools and skills. Find them by saying in English what you need."
-        return Tool(FIND, about, parameters("need", need=""), run, says("Look for a tool: {need}"), confined=True)
+        return Tool(
+            name=FIND,
+            description="There are more tools and skills. Find them by saying in English what you need.",
+            schema=parameters("need", need=""),
+            access=Access(reads="chat"),
+            run=run,
+            preview=summary_only(_find_summary),
+        )
 
 
-def direct(wish: ToolCall) -> ToolCall:
+def direct(call: ToolCall) -> ToolCall:
     """A call through use_tool, as the call that it stands for."""
-    if wish.name != USE.name or wish.fault:
-        return wish
-    inner = tool_call(wish.arguments.get("name"), wish.arguments.get("arguments"))
-    return replace(inner, id=wish.id, extra=wish.extra)
+    if call.name != USE.name or call.fault:
+        return call
+    inner = tool_call(call.arguments.get("name"), call.arguments.get("arguments"))
+    return replace(inner, id=call.id, extra=call.extra)
+
+
+def _described(candidates: Sequence[Tool | ToolSpec | SkillInfo]) -> list[str]:
+    return [f"{candidate.name}: {candidate.description}" for candidate in candidates]
+
+
+def _find_summary(arguments: Arguments) -> Message:
+    return message("tool.find_tools.summary", "Look for a tool: {need}", need=arguments["need"])

@@ -12,7 +12,7 @@ from pathlib import Path
 from deskhand.documents.blocks import UnreadableError
 from deskhand.documents.readers import sheets
 from deskhand.tools import columns
-from deskhand.tools.tables import identifier
+from deskhand.tools.table_names import identifier
 
 MAX_ROWS, MAX_COLUMNS, QUERY_SECONDS, MAX_VALUE_BYTES, MAX_MEMORY = 5000, 1000, 20, 1 << 20, 2 << 30
 _READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}

@@ -66,7 +66,7 @@ async def test_an_attachment_belongs_to_its_chat_alone(app, model, lease, docs):
     model.say("No.", "1,450 euros.", "I cannot tell.")
     turn = await app.ask("Anything odd?", attach=[lease, broken])
     assert [passage.hit.page for passage in turn.passages] == [1, 2, 3]
-    assert "broken.pdf was not read (damaged" in turn.last(Noted).text
+    assert "broken.pdf was not read (damaged" in str(turn.last(Noted).text)
     assert (await app.ask("monthly rent", turn.conversation)).passages[0].hit.page == 1
     assert (await app.ask("monthly rent")).passages == await app.search("monthly rent") == ()
 
@@ -127,7 +127,7 @@ async def test_when_the_server_finds_the_prompt_too_long_it_is_shrunk_and_sent_a
     await app.index(files.write(docs, log_txt=log_book(300)))
     turn = await app.ask("Who counted the ships?")
     assert turn.answer == "Fits."
-    assert "left out" in turn.last(Noted).text
+    assert "left out" in str(turn.last(Noted).text)
     assert all(passage.hit.text in model.prompt for passage in turn.passages)
 
 
@@ -139,4 +139,4 @@ async def test_a_question_that_cannot_fit_is_not_sent(app, model):
 
 async def test_a_server_that_cuts_the_prompt_is_found_out(app, model):
     model.say(Raw([delta(content="Hm."), event({"usage": {"prompt_tokens": 2048}}), *DONE]))
-    assert "read only 2,048" in (await app.ask(log_book(600))).last(Noted).text
+    assert "read only 2,048" in str((await app.ask(log_book(600))).last(Noted).text)

@@ -45,7 +45,7 @@ async def test_repeating_a_call_ends_the_turn(app, model):
     model.otherwise = lambda request: "Enough." if request.get("tool_choice") else call("calculate", expression="1+1")
     turn = await app.ask("Go")
     assert (turn.answer, len(turn.calls)) == ("Enough.", 3)
-    assert "repeating" in turn.last(Noted).text
+    assert "repeating" in str(turn.last(Noted).text)
 
 
 async def test_the_round_limit_ends_a_model_that_never_stops(app, model):

@@ -26,7 +26,7 @@ async def test_values_come_back_in_tool_arguments_and_are_masked_again_in_histor
         "Again.",
     )
     turn = await app.ask("记下张伟的电话１３８１２３４５６７８和单号PRJ-7. Annual: ann  lee.")
-    assert "Names and street addresses are not detected" in turn.last(Noted).text
+    assert "Names and street addresses are not detected" in str(turn.last(Noted).text)
     await app.decide()
     assert (granted / "a.txt").read_text("utf-8") == "张伟\n１３８１２３４５６７８ PRJ-7"
     assert cloud.results[1] == "<NAME_1>\n<PHONE_1> <CUSTOM_1>"
@@ -94,7 +94,7 @@ async def test_retrieval_attachments_copies_fallback_and_evaluation_keep_it_in(a
     await app.index(docs)  # the same files in a collection that is not marked
     cloud.say("I cannot tell.", "I cannot see it.")
     turn = await app.ask("When does the merger close?", model="Cloud:scripted", collections=("Vault", "default"))
-    assert (turn.passages, any("not searched" in note.text for note in turn.all(Noted))) == ((), True)
+    assert (turn.passages, any("not searched" in str(note.text) for note in turn.all(Noted))) == ((), True)
     assert (await app.ask("Summarise this", attach=[docs / "deal.txt"], model="Cloud:scripted")).passages == ()
 
     vault.say(call("write_file", path="copy.txt", content=SECRET), "Copied.")

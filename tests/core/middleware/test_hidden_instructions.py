@@ -55,7 +55,7 @@ async def test_nothing_is_changed_or_sent_without_a_dialog(
         await app.ask("Greet my boss")
         await app.decide(remember="target")
     for info in (await app.call(ListTools())).tools:
-        if info.effect != "run":
+        if not info.access.runs_code:
             await app.call(SetPolicy(info.name, "allow"))
     conversation, extras = await app.chat(), {}
     match channel:

@@ -36,7 +36,7 @@ async def test_each_strategy_at_each_stage(app, model, granted, action, stage):
     if (action, stage) != ("block", "input"):
         model.say(call("read_file", path="a.txt"), TEXT)
     turn = await app.ask(TEXT)
-    assert (turn.all(Guarded)[0].detail, turn.question.text) == ("Payment cards: 1, Your words: 1", TEXT)
+    assert (str(turn.all(Guarded)[0].detail), turn.question.text) == ("Payment cards: 1, Your words: 1", TEXT)
     if action == "block":
         seen = {
             "input": json.dumps(model.requests),
@@ -73,12 +73,12 @@ async def test_the_try_it_box_and_bad_patterns(app):
     await app.call(SaveGuardrails(rules=(Rule("R", "hash", kinds=("PHONE",)), Rule("Slow", patterns=("(a|aa)+$",)))))
     trial = await app.call(TryGuardrails("138 1234 5678 or 13812345678, me@example.com"))
     first, second = re.findall(r"#(\w+)", trial.text)
-    assert (first == second, trial.to_cloud.endswith("<EMAIL_1>"), trial.notes) == (
+    assert (first == second, trial.to_cloud.endswith("<EMAIL_1>"), tuple(map(str, trial.notes))) == (
         True,
         True,
         ("R: hashed. Phone numbers: 2",),
     )
-    assert "takes too long" in (await app.call(TryGuardrails("a" * 80 + "!"))).notes[0]
+    assert "takes too long" in str((await app.call(TryGuardrails("a" * 80 + "!"))).notes[0])
     with pytest.raises(DeskhandError, match="not a valid pattern"):
         await app.call(SaveGuardrails(rules=(Rule("R", patterns=("(",)),)))
 
@@ -123,7 +123,7 @@ async def test_cost_counts_cached_tokens_and_the_cap_holds_for_temporary_chats_t
     usage = {"prompt_tokens": 1000, "completion_tokens": 100, "prompt_tokens_details": {"cached_tokens": 400}}
     cloud.otherwise = Raw([delta(content="OK"), event({"usage": usage}), *DONE])
     await app.set(monthly_cap=1.5)
-    assert "no price" in (await app.ask("Hi")).ended.problem.cause
+    assert "no price" in str((await app.ask("Hi")).ended.problem.cause)
     await app.set(prices={"Cloud:scripted": Price(1000, 2000, 100)})
     outcomes = [(await app.ask("Hi", await app.chat(temporary=True))).ended.outcome for _ in range(3)]
     (day,) = (await app.call(activity.ShowSpending())).days

@@ -67,7 +67,7 @@ async def test_a_model_without_vision_gets_the_text_and_the_user_is_told(app, mo
     path = await app.call(chat.KeepPastedImage(files.picture("The gate code is Zanzibar")))
     model.say("Zanzibar.")
     turn = await app.ask("What does it say?", attach=[path])
-    assert ("cannot see images" in turn.last(Noted).text, "Zanzibar" in model.prompt) == (True, True)
+    assert ("cannot see images" in str(turn.last(Noted).text), "Zanzibar" in model.prompt) == (True, True)
     await app.call(chat.DeleteConversation(turn.conversation))
     await app.engine._chat.close()
     assert list((home / "pasted").iterdir()) == []

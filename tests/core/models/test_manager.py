@@ -7,7 +7,7 @@ import psutil
 import pytest
 from msgspec.structs import replace
 
-from deskhand.agent.loop import Loop
+from deskhand.agent.reply import Replier
 from deskhand.engine import Engine
 from deskhand.models import catalog, fit, ollama_program, repositories
 from deskhand.models.gguf import Shape
@@ -25,8 +25,8 @@ LONG = "The keeper counted the ships that passed the light. " * 30 + "Say OK."
 @pytest.fixture
 def brief(monkeypatch):
     """The test model rambles, and these tests are about the prompt."""
-    original = Loop._request_for
-    monkeypatch.setattr(Loop, "_request_for", lambda *given: replace(original(*given), max_tokens=6))
+    original = Replier._request
+    monkeypatch.setattr(Replier, "_request", lambda *given: replace(original(*given), max_tokens=6))
 
 
 def cached(turn):
@@ -88,7 +88,8 @@ async def test_the_prefix_outlasts_other_chats_side_requests_and_a_restart_and_g
         app = Driver(engine)
         await app.call(models.AddModelFile(str(gguf)))
         first, temporary = await app.ask(LONG), await app.ask("Secret. " + LONG, await app.chat(temporary=True))
-        await (await engine._chat._turns._director.services.guards.open(None))[0].complete("Write a title.", 3)
+        side_model = await engine._toolbox.gate._guards.open_outside_chat(None, holds_local_only=False)
+        await side_model.complete("Write a title.", 3)
         assert [cached(await app.ask("Again.", turn.conversation)) > 0.95 for turn in (first, temporary)] == [
             True,
             True,

@@ -51,7 +51,7 @@ async def test_a_crashed_runtime_is_explained_and_restarted(app, gguf):
     runtime.kill()
     problem = (await app.call(chat.WaitForAnswer(conversation))).ended.problem
     assert problem.kind == "crash"
-    assert "Retry" in problem.advice
+    assert "Retry" in str(problem.advice)
     assert (await app.ask("Say hello.")).ended.outcome == "done"
 
 

@@ -72,7 +72,7 @@ async def test_a_broken_stream_never_looks_finished(app, model, ending, cause):
     model.say(Raw([delta(content="Half an"), *ending]))
     turn = await app.ask("Well?")
     assert (turn.ended.outcome, turn.answer) == ("failed", "Half an")
-    assert cause in turn.ended.problem.cause
+    assert cause in str(turn.ended.problem.cause)
 
 
 @pytest.mark.parametrize(
@@ -97,9 +97,9 @@ async def test_a_failure_names_its_cause_and_the_next_step(app, model, monkeypat
 
 async def test_a_cut_off_or_looping_answer_says_so(app, model):
     model.say(Raw([delta(content="So far"), delta("length")]), "The lease ends when it ends, you see. " * 500)
-    assert "cut off" in (await app.ask("One")).last(Noted).text
+    assert "cut off" in str((await app.ask("One")).last(Noted).text)
     looping = await app.ask("Two")
-    assert "repeat" in looping.last(Noted).text
+    assert "repeat" in str(looping.last(Noted).text)
     assert len(looping.answer) < 2000
 
 

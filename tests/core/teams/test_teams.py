@@ -143,7 +143,7 @@ async def test_questions_approvals_stop_and_budgets_work_at_depth(app, model, gr
     model.say(delegate)
     model.otherwise = lambda request: call("write_file", path=f"../{len(request['messages'])}", content="")
     await app.ask("Go", agent="Boss")
-    assert "limit of 6 model calls" in (await app.decide("respond", text="1")).ended.problem.cause
+    assert "limit of 6 model calls" in str((await app.decide("respond", text="1")).ended.problem.cause)
 
     model.say(delegate, Raw([delta(content="Half"), hold := threading.Event(), *DONE]))
     turn = await app.ask("Go", agent="Boss")

@@ -10,7 +10,7 @@ from deskhand.protocol import chat
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.calls import UndoCall
 from deskhand.protocol.tools import GrantFolder, ListFacts, SaveFact, SetWebSearch
-from deskhand.tools import sql, web
+from deskhand.tools import sql, web, web_search
 from deskhand.tools.calculator import calculate
 from tests.support import files
 from tests.support.driver import until
@@ -262,7 +262,7 @@ async def test_web_search(app, model, provider, monkeypatch):
             self.reply(200, found if provider == "searxng" else {"web": found})
 
     asked, server = [], Loopback(Search)
-    monkeypatch.setattr(web, "BRAVE", server.address)
+    monkeypatch.setattr(web_search, "BRAVE", server.address)
     model.say("Hello.")
     await app.ask("Hello")
     assert "search_web" not in offered(model.requests[0])
