@@ -1,4 +1,5 @@
 import re
+import sys
 import zipfile
 
 import pytest
@@ -99,3 +100,17 @@ async def test_the_bundled_skills_are_valid_and_name_real_tools(app):
         mentioned = set(re.findall(r"`([a-z]+_[a-z]+)`", body))
         assert mentioned
         assert mentioned <= tool_names
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="login shells are POSIX")
+async def test_a_script_finds_its_interpreter_on_the_login_shells_path(app, model, home, tmp_path, monkeypatch):
+    folder = write_skill(home / "skills/周报")
+    (folder / "scripts/hello.js").touch()
+    (tmp_path / "login-bin").mkdir()
+    for name, line in {"shell": f"echo PATH={tmp_path}/login-bin", "login-bin/node": "echo from node"}.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{line}\n")
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("SHELL", str(tmp_path / "shell"))
+    monkeypatch.setenv("PATH", str(tmp_path / "empty"))
+    finished = await app.use(model, "run_skill_script", {"skill": "周报", "script": "scripts/hello.js"})
+    assert finished.text == "from node"
