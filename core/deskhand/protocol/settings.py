@@ -8,7 +8,8 @@ from deskhand.protocol.base import Command, Event, Value
 from deskhand.protocol.guardrails import Amount, Personal, Price, Review, Rule
 from deskhand.protocol.models import Endpoint
 
-SOURCES = {"Hugging Face": "", "the mirror": "https://hf-mirror.com", "ModelScope": "https://modelscope.cn"}
+# The known values of `hub_url`, by id, in the order in which they are offered after a failed download.
+SOURCES = {"huggingface": "", "mirror": "https://hf-mirror.com", "modelscope": "https://modelscope.cn"}
 
 
 class Settings(Value):

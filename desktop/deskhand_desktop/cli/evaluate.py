@@ -1,21 +1,21 @@
-"""eval."""
+"""The eval command."""
 
 import argparse
 
-import msgspec
-
 from deskhand.engine import Engine
 from deskhand.protocol.base import DeskhandError, Event
-from deskhand.protocol.evaluation import Evaluate, EvaluationProgress, Setting, WriteQuestions
+from deskhand.protocol.evaluation import Evaluate, EvaluationProgress, Report, Setting, WriteQuestions
 from deskhand.protocol.library import Method
-from deskhand_desktop.cli.output import Commands, ProgressLine, add_command, read_text, say, show, show_json
+from deskhand_desktop.cli.arguments import Commands, add_command, read_text
+from deskhand_desktop.cli.output import ProgressLine, say, show, show_json
 
 STAGES = Method.__struct_fields__
-BAR = 24
+SEARCH_STAGES = ("keywords", "vectors")  # a setting needs one of these; the others only refine what they find
+BAR_COLUMNS = 24  # for a score of 1
 
 
 def add_commands(commands: Commands) -> None:
-    command = add_command(commands, "eval", evaluate, "Measure retrieval and answers.", "collection", "json")
+    command = add_command(commands, "eval", evaluate, "Measure retrieval and answers.", collection=True, json=True)
     source = command.add_mutually_exclusive_group(required=True)
     source.add_argument("dataset", nargs="?", metavar="FOLDER", help="a BEIR-style set")
     source.add_argument("--questions", metavar="FILE", help="one a line: question | file | page")
@@ -34,42 +34,74 @@ def add_commands(commands: Commands) -> None:
     command.add_argument("--model")
 
 
-def _setting(text: str) -> Setting:
-    words = [word.strip() for word in text.split(",")]
-    embedder = next((word.partition("=")[2] for word in words if word.startswith("embedder=")), None)
-    stages = {word.lower() for word in words if not word.startswith("embedder=")} - {"default"}
-    if stages and not (stages <= set(STAGES) and stages & {"keywords", "vectors"}):
-        raise DeskhandError(
-            "input", f"“{text}” is not a setting.", f"List keywords or vectors, and any of: {', '.join(STAGES[2:])}."
-        )
-    return Setting(text, Method(*(stage in stages for stage in STAGES)) if stages else Method(), embedder)
-
-
 async def evaluate(engine: Engine, arguments: argparse.Namespace) -> int:
-    settings, line = tuple(map(_setting, arguments.setting or ["default"])), ProgressLine()
+    settings = tuple(_parse_setting(text) for text in arguments.setting or ["default"])
+    progress = ProgressLine()
 
-    def progress(event: Event) -> None:
-        line(event)
+    def on_event(event: Event) -> None:
+        progress.follow_indexing(event)
         if isinstance(event, EvaluationProgress):
-            line.update(f"{event.step}: {event.done} of {event.total}")
+            progress.update(f"{event.step}: {event.done} of {event.total}")
 
-    engine.subscribe(progress)
-    questions = read_text(arguments.questions) if arguments.questions else ""
-    if arguments.write:
-        questions = await engine.call(WriteQuestions(arguments.collection, arguments.write, arguments.model))
-        say(f"Model-written questions:\n{questions}")
-    given = (arguments.dataset, arguments.collection, questions, arguments.k, arguments.limit, arguments.faithfulness)
-    report = await engine.call(Evaluate(settings, *given, arguments.model))
-    line.update("")
+    engine.subscribe(on_event)
+    command = Evaluate(
+        settings=settings,
+        dataset=arguments.dataset,
+        collection=arguments.collection,
+        questions=await _questions(engine, arguments),
+        k=arguments.k,
+        limit=arguments.limit,
+        faithfulness=arguments.faithfulness,
+        model=arguments.model,
+    )
+    report = await engine.call(command)
+    progress.clear()
     if arguments.json:
-        show_json(msgspec.to_builtins(report))
-        return 0
-    width = max(len(setting.name) for setting in settings)
-    for metric in dict.fromkeys(name for scores in report.scores for name in scores.metrics):
+        show_json(report)
+    else:
+        _show_report(report)
+    return 0
+
+
+def _parse_setting(text: str) -> Setting:
+    embedders = []
+    stages = set()
+    for part in text.split(","):
+        word = part.strip()
+        if word.startswith("embedder="):
+            embedders.append(word.removeprefix("embedder="))
+        elif word.lower() != "default":
+            stages.add(word.lower())
+    embedder = embedders[0] if embedders else None
+    if not stages:
+        return Setting(text, Method(), embedder)
+    if not stages.issubset(STAGES) or stages.isdisjoint(SEARCH_STAGES):
+        others = ", ".join(stage for stage in STAGES if stage not in SEARCH_STAGES)
+        raise DeskhandError("input", f"“{text}” is not a setting.", f"List keywords or vectors, and any of: {others}.")
+    method = Method(**{stage: stage in stages for stage in STAGES})
+    return Setting(text, method, embedder)
+
+
+async def _questions(engine: Engine, arguments: argparse.Namespace) -> str:
+    if arguments.questions:
+        return read_text(arguments.questions)
+    if arguments.write:
+        written = await engine.call(WriteQuestions(arguments.collection, count=arguments.write, model=arguments.model))
+        say(f"Model-written questions:\n{written}")
+        return written
+    return ""
+
+
+def _show_report(report: Report) -> None:
+    width = max(len(scores.setting) for scores in report.scores)
+    values_by_metric: dict[str, list[tuple[str, float]]] = {}
+    for scores in report.scores:
+        for metric, value in scores.metrics.items():
+            values_by_metric.setdefault(metric, []).append((scores.setting, value))
+    for metric, values in values_by_metric.items():
         show(metric)
-        for scores in report.scores:
-            if (value := scores.metrics.get(metric)) is not None:
-                show(f"  {scores.setting:{width}}  {value:.3f}  {'█' * round(value * BAR)}")
+        for setting, value in values:
+            bar = "█" * round(value * BAR_COLUMNS)
+            show(f"  {setting:{width}}  {value:.3f}  {bar}")
     times = "; ".join(f"{scores.setting} {scores.milliseconds:g} ms" for scores in report.scores)
     show(f"{report.questions} questions. One search: {times}.")
-    return 0

@@ -11,22 +11,25 @@ from collections.abc import Sequence
 
 from deskhand.common.errors import explain
 from deskhand.engine import Engine
-from deskhand_desktop.cli import agents, approvals, ask, audit, evaluate, library, models, prompts, tools, upkeep
-from deskhand_desktop.cli.output import Handler, say
+from deskhand_desktop.cli import agents, approvals, ask, audit, evaluate, library, models, tools, upkeep
+from deskhand_desktop.cli.arguments import Handler
+from deskhand_desktop.cli.output import say
+from deskhand_desktop.cli.server_prompt import relay_server_requests
+from deskhand_desktop.cli.terminal import is_attended
 
-INTERRUPTED = 130
+EXIT_INTERRUPTED = 130
 
 
-def parser() -> argparse.ArgumentParser:
-    top = argparse.ArgumentParser(
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
         prog="deskhand", description="Answers from your files, with the page. Without a command, opens the window."
     )
-    top.add_argument("--version", action="store_true", help="print the version")
-    top.add_argument("--tour", action="store_true", help=argparse.SUPPRESS)  # for the self-test
-    commands = top.add_subparsers(title="commands", metavar="COMMAND")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    parser.add_argument("--tour", action="store_true", help=argparse.SUPPRESS)  # for the self-test
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for module in (library, ask, approvals, models, tools, agents, audit, evaluate, upkeep):
         module.add_commands(commands)
-    return top
+    return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -34,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):  # the same bytes in every locale
             stream.reconfigure(encoding="utf-8", errors="replace")
     logging.basicConfig(level=logging.DEBUG if os.environ.get("DESKHAND_DEBUG") else logging.WARNING)
-    arguments = parser().parse_args(argv)
+    arguments = build_parser().parse_args(argv)
     if arguments.version:
         from importlib.metadata import version
 
@@ -44,12 +47,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         from deskhand_desktop.launch import launch
 
         return launch(arguments.tour)
+    return _run_command(arguments)
+
+
+def _run_command(arguments: argparse.Namespace) -> int:
     try:
-        return asyncio.run(arguments.run(arguments) if "alone" in arguments else _run(arguments.run, arguments))
+        if arguments.needs_engine:
+            return asyncio.run(_run_with_engine(arguments))
+        return asyncio.run(arguments.run(arguments))
     except KeyboardInterrupt:
-        return INTERRUPTED
+        return EXIT_INTERRUPTED
     except BrokenPipeError:  # as with `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it once more at exit
         return 0
     except Exception as error:
         logging.getLogger(__name__).debug("Command failed", exc_info=True)
@@ -57,8 +66,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
 
 
-async def _run(handler: Handler, arguments: argparse.Namespace) -> int:
-    language = os.environ.get("LC_ALL") or os.environ.get("LANG") or locale.getlocale()[0] or "en"
-    async with Engine(attended=prompts.attended(), language=language) as engine:
-        prompts.serve_servers(engine)
+async def _run_with_engine(arguments: argparse.Namespace) -> int:
+    handler: Handler = arguments.run
+    async with Engine(attended=is_attended(), language=_system_language()) as engine:
+        relay_server_requests(engine)
         return await handler(engine, arguments)
+
+
+def _system_language() -> str:
+    if language := os.environ.get("LC_ALL") or os.environ.get("LANG"):
+        return language
+    language, _encoding = locale.getlocale()
+    return language or "en"

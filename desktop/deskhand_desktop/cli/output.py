@@ -1,67 +1,36 @@
-"""What the commands share: printing, and the options that several take."""
+"""Printing for the commands. Everything is in English, and plain text."""
 
-import argparse
 import json
 import re
 import sys
 import time
-from collections.abc import Awaitable, Callable, Iterable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
 
-from deskhand.common.decoding import decode
-from deskhand.engine import Engine
-from deskhand.protocol.base import DeskhandError, Event, Text
-from deskhand.protocol.library import DEFAULT_COLLECTION, Hit, IndexProgress
+from msgspec.structs import asdict
+
+from deskhand.protocol.base import Event, Message, Text, Value
+from deskhand.protocol.library import Hit, IndexProgress
 from deskhand_desktop.wording import progress_text
 
-Handler = Callable[[Engine, argparse.Namespace], Awaitable[int]]
-if TYPE_CHECKING:
-    Commands = argparse._SubParsersAction[argparse.ArgumentParser]
-else:
-    Commands = Any
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def add_command(commands: Commands, name: str, handler: Handler, summary: str, *shared: str) -> argparse.ArgumentParser:
-    command = commands.add_parser(name, help=summary, description=summary)
-    command.set_defaults(run=handler)
-    if "collection" in shared:
-        command.add_argument("--collection", default=DEFAULT_COLLECTION, metavar="NAME")
-    if "json" in shared:
-        command.add_argument("--json", action="store_true", help="print JSON")
-    return command
-
-
-def add_group(commands: Commands, name: str, summary: str) -> Commands:
-    return commands.add_parser(name, help=summary, description=summary).add_subparsers(metavar="ACTION", required=True)
-
-
-def read_text(file: str) -> str:
-    """A file named on the command line, where - is standard input."""
-    try:
-        return decode(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
-    except UnicodeError as error:
-        raise DeskhandError("input", f"{file} cannot be read: {error}.") from error
-
-
-def plain(text: str) -> str:
-    """Text from a file or a model cannot drive the terminal."""
-    return _CONTROL.sub("", text)
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CLEAR_LINE = "\r\x1b[K"
+_SECONDS_BETWEEN_PROGRESS_LINES = 5
 
 
 def show(text: str, end: str = "\n") -> None:
-    print(plain(text), end=end, flush=True)
+    """Prints a result to standard output."""
+    print(_without_controls(text), end=end, flush=True)
 
 
 def say(text: Text) -> None:
-    print(plain(str(text)), file=sys.stderr, flush=True)
+    """Prints progress or an error to standard error."""
+    print(_without_controls(str(text)), file=sys.stderr, flush=True)
 
 
 def show_json(value: object) -> None:
+    """Prints one line of JSON, in which the engine's values are objects and its messages are their English text."""
     # ASCII only: every reader gets the same text, and no character can be taken for the end of a line.
-    print(json.dumps(value), flush=True)
+    print(json.dumps(value, default=_as_json), flush=True)
 
 
 def hit_json(hit: Hit) -> dict[str, object]:
@@ -78,15 +47,35 @@ class ProgressLine:
     """One line that is redrawn on a terminal, and a line every few seconds elsewhere."""
 
     def __init__(self) -> None:
-        self._shown = time.monotonic()
+        self._last_shown = time.monotonic()
 
-    def __call__(self, event: Event) -> None:
-        if isinstance(event, IndexProgress):
-            self.update("" if event.progress.stage == "idle" else progress_text(event.progress))
+    def follow_indexing(self, event: Event) -> None:
+        if not isinstance(event, IndexProgress):
+            return
+        if event.progress.stage == "idle":
+            self.clear()
+        else:
+            self.update(progress_text(event.progress))
 
     def update(self, text: str) -> None:
         if sys.stderr.isatty():
-            print(f"\r\x1b[K{text}", end="", file=sys.stderr, flush=True)
-        elif text and time.monotonic() - self._shown > 5:
-            self._shown = time.monotonic()
+            print(_CLEAR_LINE + text, end="", file=sys.stderr, flush=True)
+        elif text and time.monotonic() - self._last_shown > _SECONDS_BETWEEN_PROGRESS_LINES:
+            self._last_shown = time.monotonic()
             say(text)
+
+    def clear(self) -> None:
+        self.update("")
+
+
+def _without_controls(text: str) -> str:
+    """Drops control characters, so that text from a file or a model cannot drive the terminal."""
+    return _CONTROL_CHARACTERS.sub("", text)
+
+
+def _as_json(value: object) -> object:
+    if isinstance(value, Message):
+        return str(value)
+    if isinstance(value, Value):
+        return asdict(value)
+    raise TypeError(f"{type(value).__name__} cannot be written as JSON")

@@ -20,35 +20,34 @@ from deskhand.protocol.records import Finished
 from deskhand.protocol.upkeep import Diagnose
 from deskhand_desktop.cli.output import show
 
-SECONDS = 300
-# The program that this starts stands for any that is not Deskhand's.
-_PROBE = """import os, subprocess
+STEP_SECONDS = 300
+TOUR_SECONDS = 120
+POLL_SECONDS = 0.1
+# Prints the environment as a program that is not Deskhand's inherits it.
+_PRINT_ENVIRONMENT = """import os, subprocess
 print(subprocess.run("set" if os.name == "nt" else "env", shell=True, capture_output=True, text=True).stdout)"""
+
+Step = Callable[[], Awaitable[None]]
 
 
 async def run(model: str | None) -> int:
-    with tempfile.TemporaryDirectory(prefix="deskhand-test-", ignore_cleanup_errors=True) as name:
-        (home := Path(name).resolve() / "home").mkdir()
-        for variable in [variable for variable in os.environ if variable.startswith("LLM_")]:
+    for variable in list(os.environ):
+        if variable.startswith("LLM_"):
             del os.environ[variable]
+    with tempfile.TemporaryDirectory(prefix="deskhand-test-", ignore_cleanup_errors=True) as name:
+        folder = Path(name).resolve()
+        home = folder / "home"
+        home.mkdir()
         async with Engine(home) as engine:
-            trial = _Trial(engine, Path(name).resolve(), model)
-            steps = {
-                "Native libraries": trial.libraries,
-                "Indexing and search": trial.search,
-                "OCR": trial.ocr,
-                "An MCP server": trial.server,
-                "Python, after an approval": trial.python,
-            }
-            steps |= {"The built-in model": trial.answer} if model else {}
-            passed = [await _step(title, step) for title, step in (steps | {"The window": trial.window}).items()]
-    return int(not all(passed))
+            steps = _SelfTest(engine, folder).steps(model)
+            passed = [await _run_step(title, step) for title, step in steps]
+    return 0 if all(passed) else 1
 
 
-async def _step(title: str, step: Callable[[], Awaitable[None]]) -> bool:
+async def _run_step(title: str, step: Step) -> bool:
     began = time.monotonic()
     try:
-        await asyncio.wait_for(step(), SECONDS)
+        await asyncio.wait_for(step(), STEP_SECONDS)
     except Exception as error:
         show(f"FAILED {title}: {explain(error)}")
         return False
@@ -56,76 +55,104 @@ async def _step(title: str, step: Callable[[], Awaitable[None]]) -> bool:
     return True
 
 
-def _expect(condition: object, found: object) -> None:
+def _expect(condition: object, *, got: object) -> None:
     if not condition:
-        raise DeskhandError("bug", f"It gave: {found}")
+        raise DeskhandError("bug", f"It gave: {got}")
 
 
-class _Trial:
-    def __init__(self, engine: Engine, folder: Path, model: str | None) -> None:
-        self._call, self._home, self._model = engine.call, engine.home, model
-        self._lease = Path(shutil.copyfile(str(files("deskhand_data") / "sample.pdf"), folder / "租约 lease.pdf"))
+def _copy_sample(name: str, target: Path) -> None:
+    shutil.copyfile(str(files("deskhand_data") / name), target)
 
-    async def libraries(self) -> None:
-        failed = [f"{check.name}: {check.detail}" for check in await self._call(Diagnose()) if check.state == "failed"]
-        _expect(not failed, failed)
 
-    async def search(self) -> None:
+class _SelfTest:
+    def __init__(self, engine: Engine, folder: Path) -> None:
+        self._call = engine.call
+        self._home = engine.home
+        self._lease = folder / "租约 lease.pdf"
+        _copy_sample("sample.pdf", self._lease)
+
+    def steps(self, model: str | None) -> list[tuple[str, Step]]:
+        steps: list[tuple[str, Step]] = [
+            ("Native libraries", self._libraries),
+            ("Indexing and search", self._search),
+            ("OCR", self._ocr),
+            ("An MCP server", self._mcp_server),
+            ("Python, after an approval", self._python),
+        ]
+        if model:
+            steps.append(("The built-in model", lambda: self._answer(model)))
+        steps.append(("The window", self._window))
+        return steps
+
+    async def _libraries(self) -> None:
+        checks = await self._call(Diagnose())
+        failed = [f"{check.name}: {check.detail}" for check in checks if check.state == "failed"]
+        _expect(not failed, got=failed)
+
+    async def _search(self) -> None:
         await self._call(library.ConfigureCollection(library.DEFAULT_COLLECTION, library.Options(keywords_only=True)))
         await self._call(library.AddPaths((str(self._lease),)))
         await self._call(library.FinishIndexing())
         hits = await self._call(library.Search("通知期 notice period"))
-        _expect(hits and hits[0].page == 1, hits)
-        view = await self._call(library.ViewSource(hits[0], None, 600))
-        _expect(isinstance(view, library.PageView) and view.highlights, "no highlight")
+        _expect(hits and hits[0].page == 1, got=hits)
+        view = await self._call(library.ViewSource(hits[0], width=600))
+        _expect(isinstance(view, library.PageView) and view.highlights, got="no highlight")
 
-    async def ocr(self) -> None:
-        shutil.copyfile(str(files("deskhand_data") / "sample.png"), scan := self._lease.with_suffix(".png"))
-        conversation = (await self._call(chat.NewConversation(chat.ChatSetup(collections=())))).id
-        await self._call(chat.Send(conversation, "押金", (str(scan),)))
-        turn = await self._call(chat.WaitForAnswer(conversation))
-        _expect(any("押金" in passage.hit.text for passage in turn.passages), turn.records)
+    async def _ocr(self) -> None:
+        scan = self._lease.with_suffix(".png")
+        _copy_sample("sample.png", scan)
+        turn = await self._ask("押金", chat.ChatSetup(collections=()), attachments=(str(scan),))
+        _expect(any("押金" in passage.hit.text for passage in turn.passages), got=turn.records)
 
-    async def server(self) -> None:
-        program, *arguments = (*command_line(), "serve", "mcp")
-        entry = {"command": program, "args": arguments, "env": {"DESKHAND_HOME": str(self._home)}}
+    async def _mcp_server(self) -> None:
+        program, *arguments = command_line()
+        entry = {"command": program, "args": [*arguments, "serve", "mcp"], "env": {"DESKHAND_HOME": str(self._home)}}
         await self._call(tools.AddServers(json.dumps({"mcpServers": {"own": entry}})))
-        while (overview := await self._call(tools.ListTools())).servers[0].state == "starting":
-            await asyncio.sleep(0.1)
-        _expect(
-            names := [tool.name for tool in overview.tools if tool.server and "search" in tool.name], overview.servers
-        )
-        _expect("three months" in (found := await self._use(names[0], {"query": "notice period"})), found)
+        overview = await self._call(tools.ListTools())
+        while overview.servers[0].state == "starting":
+            await asyncio.sleep(POLL_SECONDS)
+            overview = await self._call(tools.ListTools())
+        search_tools = [tool.name for tool in overview.tools if tool.server and "search" in tool.name]
+        _expect(search_tools, got=overview.servers)
+        result = await self._call_tool(search_tools[0], {"query": "notice period"})
+        _expect("three months" in result, got=result)
 
-    async def python(self) -> None:
-        inherited = await self._use("run_python", {"code": _PROBE})
-        own = getattr(sys, "_MEIPASS", "_PYI_")  # where a frozen program's libraries are
-        _expect("PATH=" in inherited.upper() and own not in inherited and "_PYI_" not in inherited, inherited)
+    async def _python(self) -> None:
+        environment = await self._call_tool("run_python", {"code": _PRINT_ENVIRONMENT})
+        _expect("PATH=" in environment.upper(), got=environment)
+        # Nothing of PyInstaller's may be inherited: neither its variables nor the folder of its libraries.
+        _expect("_PYI_" not in environment, got=environment)
+        if frozen_libraries := getattr(sys, "_MEIPASS", None):
+            _expect(frozen_libraries not in environment, got=environment)
 
-    async def answer(self) -> None:
-        await self._call(models.AddModelFile(self._model or ""))
-        conversation = (await self._call(chat.NewConversation())).id
-        await self._call(chat.Send(conversation, "How long is the notice period?"))
-        turn = await self._call(chat.WaitForAnswer(conversation))
-        _expect(turn.answer and turn.passages, turn.ended)
+    async def _answer(self, model: str) -> None:
+        await self._call(models.AddModelFile(model))
+        turn = await self._ask("How long is the notice period?", chat.ChatSetup())
+        _expect(turn.answer and turn.passages, got=turn.ended)
 
-    async def window(self) -> None:
+    async def _window(self) -> None:
         environment = os.environ | {"DESKHAND_HOME": str(self._home)}
-        if sys.platform == "linux" and not environment.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
+        has_display = "DISPLAY" in environment or "WAYLAND_DISPLAY" in environment
+        if sys.platform == "linux" and not has_display:
             environment["QT_QPA_PLATFORM"] = "offscreen"
-        done = await asyncio.to_thread(
-            subprocess.run, [*command_line(), "--tour"], env=environment, capture_output=True, timeout=120
+        tour = await asyncio.to_thread(
+            subprocess.run, [*command_line(), "--tour"], env=environment, capture_output=True, timeout=TOUR_SECONDS
         )
-        _expect(done.returncode == 0 and b"Traceback" not in done.stderr, done.stderr.decode(errors="replace"))
+        errors = tour.stderr.decode(errors="replace")
+        _expect(tour.returncode == 0 and "Traceback" not in errors, got=errors)
 
-    async def _use(self, tool: str, arguments: dict[str, str]) -> str:
-        """A graph of one tool node makes a call with no model."""
+    async def _ask(self, text: str, setup: chat.ChatSetup, attachments: tuple[str, ...] = ()) -> chat.Turn:
+        conversation = await self._call(chat.NewConversation(setup))
+        await self._call(chat.Send(conversation.id, text, attachments))
+        return await self._call(chat.WaitForAnswer(conversation.id))
+
+    async def _call_tool(self, tool: str, arguments: dict[str, str]) -> str:
+        """Approves one call and returns its result. A graph of one tool node makes the call, so no model is needed."""
         graph = {"start": "call", "nodes": {"call": {"tool": tool, "arguments": arguments}}}
         await self._call(agents.SaveAgent(json.dumps({"name": tool, "team": "graph", "tools": [tool], "graph": graph})))
-        conversation = (await self._call(chat.NewConversation(chat.ChatSetup(collections=(), agent=tool)))).id
-        await self._call(chat.Send(conversation, "Go."))
-        turn = await self._call(chat.WaitForAnswer(conversation))
-        _expect(turn.waiting, turn.ended)
-        await self._call(calls.Decide((await self._call(calls.ListApprovals()))[0].id, "approve"))
-        turn = await self._call(chat.WaitForAnswer(conversation))
-        return "".join(record.text for record in turn.records if isinstance(record, Finished))
+        turn = await self._ask("Go.", chat.ChatSetup(collections=(), agent=tool))
+        _expect(turn.waiting, got=turn.ended)
+        waiting = await self._call(calls.ListApprovals())
+        await self._call(calls.Decide(waiting[0].id, "approve"))
+        turn = await self._call(chat.WaitForAnswer(turn.conversation))
+        return "".join(record.text for record in turn.all(Finished))

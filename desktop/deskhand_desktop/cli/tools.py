@@ -1,51 +1,70 @@
-"""tools and skills."""
+"""The commands tools and skills."""
 
 import argparse
 import asyncio
 
-import msgspec
-
 from deskhand.engine import Engine
 from deskhand.protocol import tools
-from deskhand_desktop.cli.output import Commands, add_command, add_group, read_text, say, show, show_json
+from deskhand_desktop.cli.arguments import Commands, add_command, add_group, read_text
+from deskhand_desktop.cli.output import say, show, show_json
 from deskhand_desktop.wording import count
+
+POLL_SECONDS = 0.2
 
 
 def add_commands(commands: Commands) -> None:
-    group = add_group(commands, "tools", "Tools, MCP servers and what they may do.")
-    add_command(group, "list", list_tools, "List the tools with their policies, the servers and the grants.", "json")
-    add_command(group, "add", add_servers, "Add MCP servers from mcpServers JSON.").add_argument("file", metavar="FILE")
-    policy = add_command(group, "policy", set_policy, "Set a tool's policy.")
-    policy.add_argument("tool", metavar="TOOL")
-    policy.add_argument("mode", choices=("allow", "ask", "forbid", "default"))
-    server = add_command(group, "server", change_server, "Change a server. Restarting one also signs in to it.")
-    server.add_argument("change", choices=("enable", "disable", "trust", "distrust", "restart", "remove"))
-    server.add_argument("name", metavar="NAME")
-    folder = add_command(group, "folder", grant_folder, "Let the file tools use a folder.")
-    folder.add_argument("path", metavar="PATH")
-    folder.add_argument("--revoke", action="store_true")
-    add_command(group, "revoke", revoke, "Revoke a tool's grants.").add_argument("tool", metavar="TOOL")
-    group = add_group(commands, "skills", "Instructions that the model loads for a kind of task.")
-    add_command(group, "list", list_skills, "List the skills.", "json")
-    add_command(group, "install", install, "Install skills from a folder or a zip file.").add_argument(
-        "path", metavar="PATH"
-    )
+    _add_tool_commands(add_group(commands, "tools", "Tools, MCP servers and what they may do."))
+    _add_skill_commands(add_group(commands, "skills", "Instructions that the model loads for a kind of task."))
+
+
+def _add_tool_commands(group: Commands) -> None:
+    add_command(group, "list", list_tools, "List the tools with their policies, the servers and the grants.", json=True)
+
+    command = add_command(group, "add", add_servers, "Add MCP servers from mcpServers JSON.")
+    command.add_argument("file", metavar="FILE")
+
+    command = add_command(group, "policy", set_policy, "Set a tool's policy.")
+    command.add_argument("tool", metavar="TOOL")
+    command.add_argument("mode", choices=("allow", "ask", "forbid", "default"))
+
+    command = add_command(group, "server", change_server, "Change a server. Restarting one also signs in to it.")
+    command.add_argument("change", choices=("enable", "disable", "trust", "distrust", "restart", "remove"))
+    command.add_argument("name", metavar="NAME")
+
+    command = add_command(group, "folder", grant_folder, "Let the file tools use a folder.")
+    command.add_argument("path", metavar="PATH")
+    command.add_argument("--revoke", action="store_true")
+
+    command = add_command(group, "revoke", revoke_grants, "Revoke a tool's grants.")
+    command.add_argument("tool", metavar="TOOL")
+
+
+def _add_skill_commands(group: Commands) -> None:
+    add_command(group, "list", list_skills, "List the skills.", json=True)
+
+    command = add_command(group, "install", install_skills, "Install skills from a folder or a zip file.")
+    command.add_argument("path", metavar="PATH")
 
 
 async def list_tools(engine: Engine, arguments: argparse.Namespace) -> int:
     overview = await engine.call(tools.ListTools(wait=True))
     if arguments.json:
-        show_json(msgspec.to_builtins(overview))
+        show_json(overview)
     else:
         for tool in overview.tools:
             show(f"{tool.policy.mode:7}{tool.name}")
         for server in overview.servers:
-            show(f"server {server.name}: {server.state}. {server.problem}".strip())
+            show(f"server {_server_text(server)}")
         for grant in overview.grants:
             show(f"grant  {grant.tool}: {grant.target}")
     if overview.problem:
         say(f"deskhand: {overview.problem}")
-    return int(bool(overview.problem))
+        return 1
+    return 0
+
+
+def _server_text(server: tools.ServerInfo) -> str:
+    return f"{server.name}: {server.state}. {server.problem}".strip()
 
 
 async def add_servers(engine: Engine, arguments: argparse.Namespace) -> int:
@@ -55,31 +74,39 @@ async def add_servers(engine: Engine, arguments: argparse.Namespace) -> int:
 
 
 async def set_policy(engine: Engine, arguments: argparse.Namespace) -> int:
-    await engine.call(tools.ListTools(wait=True))
-    await engine.call(tools.SetPolicy(arguments.tool, None if arguments.mode == "default" else arguments.mode))
+    await engine.call(tools.ListTools(wait=True))  # a server's tools are known only once it runs
+    mode = None if arguments.mode == "default" else arguments.mode
+    await engine.call(tools.SetPolicy(arguments.tool, mode))
     return 0
 
 
 async def change_server(engine: Engine, arguments: argparse.Namespace) -> int:
     await engine.call(tools.ChangeServer(arguments.name, arguments.change))
-    while arguments.change == "restart":
-        server = next(
-            one for one in (await engine.call(tools.ListTools(wait=True))).servers if one.name == arguments.name
-        )
-        if server.state not in ("starting", "signing_in"):
-            say(f"{server.name}: {server.state}. {server.problem}".strip())
-            return int(server.state != "ready")
-        await asyncio.sleep(0.2)
-    return 0
+    if arguments.change != "restart":
+        return 0
+    server = await _wait_for_start(engine, arguments.name)
+    say(_server_text(server))
+    return 0 if server.state == "ready" else 1
+
+
+async def _wait_for_start(engine: Engine, name: str) -> tools.ServerInfo:
+    """Returns the server once it has started or failed to."""
+    while True:
+        overview = await engine.call(tools.ListTools(wait=True))
+        servers = {server.name: server for server in overview.servers}
+        if servers[name].state not in ("starting", "signing_in"):
+            return servers[name]
+        await asyncio.sleep(POLL_SECONDS)
 
 
 async def grant_folder(engine: Engine, arguments: argparse.Namespace) -> int:
-    await engine.call(tools.GrantFolder(arguments.path, not arguments.revoke))
+    await engine.call(tools.GrantFolder(arguments.path, granted=not arguments.revoke))
     return 0
 
 
-async def revoke(engine: Engine, arguments: argparse.Namespace) -> int:
-    grants = [grant for grant in (await engine.call(tools.ListTools())).grants if grant.tool == arguments.tool]
+async def revoke_grants(engine: Engine, arguments: argparse.Namespace) -> int:
+    overview = await engine.call(tools.ListTools())
+    grants = [grant for grant in overview.grants if grant.tool == arguments.tool]
     for grant in grants:
         await engine.call(tools.RevokeGrant(grant.key))
     say(f"Revoked {count(len(grants), 'grant')}.")
@@ -89,12 +116,15 @@ async def revoke(engine: Engine, arguments: argparse.Namespace) -> int:
 async def list_skills(engine: Engine, arguments: argparse.Namespace) -> int:
     skills = await engine.call(tools.ListSkills())
     if arguments.json:
-        show_json(msgspec.to_builtins(skills))
-    for skill in () if arguments.json else skills:
-        show(f"{skill.name}{' (off)' * (not skill.enabled)}: {skill.problem or skill.description}")
+        show_json(skills)
+    else:
+        for skill in skills:
+            name = skill.name if skill.enabled else f"{skill.name} (off)"
+            show(f"{name}: {skill.problem or skill.description}")
     return 0
 
 
-async def install(engine: Engine, arguments: argparse.Namespace) -> int:
-    show("\n".join(await engine.call(tools.InstallSkills(arguments.path))))
+async def install_skills(engine: Engine, arguments: argparse.Namespace) -> int:
+    names = await engine.call(tools.InstallSkills(arguments.path))
+    show("\n".join(names))
     return 0
