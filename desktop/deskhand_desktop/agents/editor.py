@@ -1,12 +1,14 @@
 """Editing an agent's YAML, which is checked as it is typed."""
 
 import re
+from functools import partial
 
 from PySide6.QtGui import QColor, QTextCursor, QTextFormat
-from PySide6.QtWidgets import QCheckBox, QMenu, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QTextEdit, QWidget
 
+from deskhand.common.messages import problem_text
 from deskhand.protocol import agents
-from deskhand.protocol.base import DeskhandError
+from deskhand.protocol.base import DeskhandError, Message, Problem
 from deskhand.protocol.guardrails import ListReviews
 from deskhand.protocol.library import ListCollections
 from deskhand.protocol.models import ListModels
@@ -15,71 +17,119 @@ from deskhand.protocol.tools import ListSkills, ListTools
 from deskhand_desktop.agents.diagram import Diagram
 from deskhand_desktop.link import Link
 from deskhand_desktop.translation import tr
-from deskhand_desktop.ui import dialogs
+from deskhand_desktop.ui.dialogs import Form
 from deskhand_desktop.ui.layouts import row
-from deskhand_desktop.ui.theme import tokens
+from deskhand_desktop.ui.theme import scaled, tokens
 from deskhand_desktop.ui.widgets import MenuButton, add_action, code_area
 
 
 def new_agent() -> str:
+    """The YAML that a new agent starts from."""
     lines = (
-        f"name: {tr('My agent')}",
-        f"description: {tr('What it is for.')}",
-        f"instructions: |\n  {tr('How it should work.')}",
-        f"# {tr('It can use only what is listed here. A name may have * in it.')}",
-        "tools: [search_library, read_document, calculate]\nskills: []\nguardrails: []",
+        "name: " + tr("My agent"),
+        "description: " + tr("What it is for."),
+        "instructions: |",
+        "  " + tr("How it should work."),
+        "# " + tr("It can use only what is listed here. A name may have * in it."),
+        "tools: [search_library, read_document, calculate]",
+        "skills: []",
+        "guardrails: []",
         "# " + tr("Without these two, it uses the chat's."),
-        "# model: ollama:qwen3\n# collections: [Default]\n",
+        "# model: ollama:qwen3",
+        "# collections: [Default]",
     )
-    return "\n".join(lines)
+    return "\n".join(lines) + "\n"
 
 
-async def edit_agent(parent: QWidget, link: Link, text: str, name: str = "") -> None:
-    area, diagram, choices = code_area(text, lines=22), Diagram(), dict[str, list[str]]()
-    trial = QCheckBox(tr("Save as a trial version, and keep the current one live"))
-    trial.setEnabled(bool(name))
+class AgentEditor(Form):
+    def __init__(self, parent: QWidget, link: Link, text: str, name: str = "") -> None:
+        """`name` is empty for a new agent."""
+        self._link = link
+        self._name = name
+        self._name_menus: list[tuple[str, list[str]]] = []  # each with its title
+        self._area = code_area(text, lines=22)
+        self._diagram = Diagram()
+        self._as_trial = QCheckBox(tr("Save as a trial version, and keep the current one live"))
+        self._as_trial.setEnabled(bool(name))
+        insert = MenuButton(self._fill_name_menu, tr("Insert a name"), symbol="caret-down")
+        footer = row(self._as_trial, None, insert)
+        super().__init__(parent, name or tr("New agent"), self._area, self._diagram, footer, action=tr("Save"))
+        self.resize(scaled(900), scaled(620))
+        self._area.textChanged.connect(self._start_check)
 
-    def fill(menu: QMenu) -> None:
-        for title, names in choices.items():
-            inner = menu.addMenu(tr(title))
-            inner.setEnabled(bool(names))
-            for one in names:
-                quoted = one if re.fullmatch(r"[\w -]+", one) else "'{}'".format(one.replace("'", "''"))
-                add_action(inner, one, lambda quoted=quoted: area.insertPlainText(quoted))  # type: ignore[misc]
-
-    async def check() -> None:
+    async def edit(self) -> None:
+        self._start_check()
+        self._link.spawn(self._load_names())
         try:
-            diagram.present(await link.call(agents.CheckAgent(area.toPlainText())))
-            problem = ""
+            await self.run(self._save)
+        finally:
+            self._link.cancel(self)
+
+    async def _save(self) -> None:
+        text = self._area.toPlainText()
+        await self._link.call(agents.SaveAgent(text, replaces=self._name, trial=self._as_trial.isChecked()))
+
+    def _start_check(self) -> None:
+        self._link.spawn(self._check(), replacing=self)
+
+    async def _check(self) -> None:
+        try:
+            spec = await self._link.call(agents.CheckAgent(self._area.toPlainText()))
         except DeskhandError as error:
-            problem = str(error)
-        dialog.status.say(problem or tr("No faults."), "danger" if problem else "good")
-        _mark_line(area, int(line[1]) if (line := re.search(r", line (\d+):", problem)) else 0)
+            self.status.say(problem_text(error.problem), "danger")
+            self._mark_line(_faulty_line(error.problem))
+        else:
+            self._diagram.present(spec)
+            self.status.say(tr("No faults."), "good")
+            self._mark_line(None)
 
-    async def gather() -> None:
-        choices["Tool"] = [tool.name for tool in (await link.call(ListTools())).tools]
-        choices["Skill"] = [skill.name for skill in await link.call(ListSkills())]
-        choices["Collection"] = [status.collection.name for status in await link.call(ListCollections())]
-        choices["Guardrail"] = [rule.name for rule in (await link.call(GetSettings())).rules]
-        choices["Guardrail"] += [review.name for review in await link.call(ListReviews())]
-        choices["Agent"] = [info.name for info in await link.call(agents.ListAgents())]
-        choices["Model"] = [model.id for model in (await link.call(ListModels())).models]
+    def _mark_line(self, number: int | None) -> None:
+        if number is None or not 1 <= number <= self._area.blockCount():
+            self._area.setExtraSelections([])
+            return
+        mark = QTextEdit.ExtraSelection()
+        mark.cursor = QTextCursor(self._area.document().findBlockByNumber(number - 1))
+        mark.format.setBackground(QColor(tokens().danger_soft))
+        mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+        self._area.setExtraSelections([mark])
 
-    tools = row(trial, None, MenuButton(fill, tr("Insert a name"), "caret-down"))
-    dialog = dialogs.Form(parent, name or tr("New agent"), area, diagram, tools, action=tr("Save"))
-    dialog.resize(900, 620)
-    area.textChanged.connect(lambda: link.spawn(check(), replacing=area))
-    link.spawn(check(), replacing=area)
-    link.spawn(gather())
-    try:
-        await dialog.run(lambda: link.call(agents.SaveAgent(area.toPlainText(), name, trial.isChecked())))
-    finally:
-        link.cancel(area)
+    async def _load_names(self) -> None:
+        """The models come last, since listing them may wait for a server."""
+        call = self._link.call
+        overview = await call(ListTools())
+        skills = await call(ListSkills())
+        statuses = await call(ListCollections())
+        settings = await call(GetSettings())
+        reviews = await call(ListReviews())
+        other_agents = await call(agents.ListAgents())
+        self._name_menus = [
+            (tr("Tool"), [tool.name for tool in overview.tools]),
+            (tr("Skill"), [skill.name for skill in skills]),
+            (tr("Collection"), [status.collection.name for status in statuses]),
+            (tr("Guardrail"), [rule.name for rule in settings.rules] + [review.name for review in reviews]),
+            (tr("Agent"), [agent.name for agent in other_agents]),
+        ]
+        available = await call(ListModels())
+        self._name_menus.append((tr("Model"), [model.id for model in available.models]))
+
+    def _fill_name_menu(self, menu: QMenu) -> None:
+        for title, names in self._name_menus:
+            submenu = menu.addMenu(title)
+            submenu.setEnabled(bool(names))
+            for name in names:
+                add_action(submenu, name, partial(self._area.insertPlainText, _as_yaml(name)))
 
 
-def _mark_line(area: QPlainTextEdit, line: int) -> None:
-    mark = QTextEdit.ExtraSelection()
-    mark.cursor = QTextCursor(area.document().findBlockByNumber(line - 1))
-    mark.format.setBackground(QColor(tokens().danger_soft))
-    mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
-    area.setExtraSelections([mark] if 0 < line <= area.blockCount() else [])
+def _faulty_line(problem: Problem) -> int | None:
+    """The message about a fault in an agent's file has the line's number as its argument `line`."""
+    if not isinstance(problem.cause, Message):
+        return None
+    line = problem.cause.arguments.get("line")
+    return line if isinstance(line, int) else None
+
+
+def _as_yaml(name: str) -> str:
+    if re.fullmatch(r"[\w -]+", name):
+        return name
+    escaped = name.replace("'", "''")
+    return f"'{escaped}'"

@@ -2,194 +2,189 @@
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from deskhand.common.messages import problem_text
 from deskhand.protocol import agents
-from deskhand.protocol.agents import Case, CaseResult, Rollout, VersionReport
+from deskhand.protocol.agents import Case, Rollout, VersionReport
 from deskhand.protocol.base import Command, DeskhandError
+from deskhand_desktop.agents.cases import CaseDialog, CaseTable
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import tr, translated
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui import dialogs
-from deskhand_desktop.ui.layouts import form, row
+from deskhand_desktop.ui.layouts import row
 from deskhand_desktop.ui.table import Column, Table
-from deskhand_desktop.ui.widgets import Button, Label, code_area, field
+from deskhand_desktop.ui.theme import scaled
+from deskhand_desktop.ui.widgets import Button, Label, code_area
 from deskhand_desktop.wording import moment
+
+MAX_TITLE_LENGTH = 100
 
 
 class RolloutDialog(dialogs.Form):
     def __init__(self, parent: QWidget, link: Link, name: str) -> None:
-        self._link, self._name = link, name
-        self._results: dict[tuple[Case, bool], CaseResult] = {}  # by case, and whether of the live version
-        self.versions: Table[VersionReport] = Table(
-            Column(tr("Version"), lambda one: str(one.version.number), 80),
-            Column(tr("Saved"), lambda one: moment(one.version.time)),
-            Column(
-                tr("In use"),
-                lambda one: (
-                    tr("Live") if one.live else "" if one.share is None else tr("{:.0%} trial").format(one.share)
-                ),
-                110,
-                lambda _: "good",
-            ),
-            Column(tr("Turns"), lambda one: str(one.turns), 70),
-            Column(tr("Errors"), lambda one: f"{one.errors} ({one.errors / one.turns:.0%})" if one.turns else "", 90),
-            Column(
-                tr("Liked"),
-                lambda one: f"{one.liked} / {one.liked + one.disliked}" if one.liked + one.disliked else "",
-                80,
-            ),
-            Column(tr("Cost a turn"), lambda one: f"{one.cost / one.turns:.4f}" if one.turns else "", 110),
-        )
-        self.cases: Table[Case] = Table(
-            Column(tr("Question"), lambda case: case.question),
-            Column(tr("Expects"), lambda case: ", ".join(filter(None, (case.text, case.tool, case.source)))),
-            *(
-                self._verdicts(title, live)
-                for title, live in ((tr("Live version"), True), (tr("Selected version"), False))
-            ),
-            empty=tr(
-                "A test case is a question, and a text, tool or source to expect. Nothing is changed or sent in a test."
-            ),
-        )
+        self._link = link
+        self._name = name
+
+        self.versions = _version_table()
+        self._promote_button = Button(on=self._make_live)
+        view_button = Button(tr("View"), on=lambda: link.spawn(self._view_version()))
         self.share = QSpinBox(minimum=1, maximum=100, value=20, suffix="%")
         self.share.setAccessibleName(tr("Share of new chats"))
-        self._promote = Button(on=lambda: self._do(agents.MakeLive(name, self._chosen.version.number)))
-        self._trial = Button(on=self._toggle_trial)
-        view = Button(tr("View"), on=lambda: link.spawn(self._view()))
-        add = Button(tr("Add a case…"), "plus", on=lambda: link.spawn(self._edit_case(Case(""))))
-        self._remove = Button(
-            tr("Remove"),
-            on=lambda: self._do(
-                agents.SaveCases(name, tuple(one for one in self.cases.rows if one not in self.cases.selected()))
-            ),
+        self._trial_button = Button(on=self._toggle_trial)
+
+        self.cases = CaseTable()
+        add_button = Button(tr("Add a case…"), symbol="plus", on=lambda: link.spawn(self._edit_case(Case(""))))
+        self._remove_button = Button(tr("Remove"), on=self._remove_cases)
+        self._run_button = Button(
+            tr("Run the tests"), symbol="play", on=lambda: link.spawn(self._run_cases(), replacing=self.cases)
         )
-        self._run = Button(tr("Run the tests"), "play", on=lambda: link.spawn(self._run_cases(), replacing=self._run))
-        parts = (
-            self.versions,
-            row(self._promote, view, None, self.share, self._trial),
-            Label(tr("Test cases"), "heading"),
-            self.cases,
-        )
+
         super().__init__(
             parent,
             tr("Versions of {}").format(name),
-            *parts,
-            row(add, self._remove, None, self._run),
+            self.versions,
+            row(self._promote_button, view_button, None, self.share, self._trial_button),
+            Label(tr("Test cases"), "heading"),
+            self.cases,
+            row(add_button, self._remove_button, None, self._run_button),
             action=tr("Close"),
             look="",
         )
         self.cancel.hide()
-        self.resize(860, 640)
-        for table in (self.versions, self.cases):
-            table.selectionModel().selectionChanged.connect(self._refresh)
+        self.resize(scaled(860), scaled(640))
+        self.versions.selectionModel().selectionChanged.connect(self._update_buttons)
+        self.cases.selectionModel().selectionChanged.connect(self._update_buttons)
         self.cases.doubleClicked.connect(lambda: link.spawn(self._open_case(self.cases.selected()[0])))
 
     async def work(self) -> None:
+        """Loads the versions, and shows the dialog until it is closed."""
         await self._load()
         try:
             await self.run()
         finally:
-            self._link.cancel(self._run)
+            self._link.cancel(self.cases)
             self._link.cancel(self)
 
     @property
-    def _chosen(self) -> VersionReport:
-        return (self.versions.selected() or self.versions.rows)[0]
+    def _selected(self) -> VersionReport:
+        selected = self.versions.selected()
+        return selected[0] if selected else self.versions.rows[0]
 
     @property
-    def _live(self) -> int:
-        return next(one.version.number for one in self.versions.rows if one.live)
-
-    def _verdicts(self, title: str, live: bool) -> Column[Case]:
-        def text(case: Case) -> str:
-            result = self._results.get((case, live))
-            return (
-                ""
-                if not result
-                else f"v{result.version}: "
-                + (" ".join(map(translated, result.failures)) or tr("passed in {} s").format(result.seconds))
-            )
-
-        return Column(
-            title,
-            text,
-            colour=lambda case: (
-                "danger" if (case, live) in self._results and self._results[case, live].failures else "good"
-            ),
-        )
+    def _live_version(self) -> int:
+        return next(report.version.number for report in self.versions.rows if report.live)
 
     async def _load(self) -> None:
-        self.versions.present(await self._link.call(agents.ListVersions(self._name)), lambda one: one.version.number)
-        self.cases.present(await self._link.call(agents.ListCases(self._name)), hash)
+        reports = await self._link.call(agents.ListVersions(self._name))
+        cases = await self._link.call(agents.ListCases(self._name))
+        self.versions.present(reports, key=lambda report: report.version.number)
+        self.cases.present(cases, key=lambda case: case)
         if not self.versions.selected():
             self.versions.selectRow(0)
-        self._refresh()
+        self._update_buttons()
 
-    def _refresh(self) -> None:
-        chosen = self._chosen
-        self._promote.present(tr("Roll back to it" if chosen.version.number < self._live else "Promote it"))
-        self._trial.present(tr("Try it on new chats" if chosen.share is None else "End the trial"))
-        for widget in (self._promote, self._trial):
-            widget.setEnabled(not chosen.live)
-        self.share.setEnabled(not chosen.live and chosen.share is None)
-        self._remove.setEnabled(bool(self.cases.selected()))
-        self._run.setEnabled(bool(self.cases.rows))
+    def _update_buttons(self) -> None:
+        report = self._selected
+        is_older = report.version.number < self._live_version
+        is_on_trial = report.share is not None
+        self._promote_button.present(tr("Roll back to it") if is_older else tr("Promote it"))
+        self._promote_button.setEnabled(not report.live)
+        self._trial_button.present(tr("End the trial") if is_on_trial else tr("Try it on new chats"))
+        self._trial_button.setEnabled(not report.live)
+        self.share.setEnabled(not report.live and not is_on_trial)
+        self._remove_button.setEnabled(bool(self.cases.selected()))
+        self._run_button.setEnabled(bool(self.cases.rows))
 
-    def _do(self, command: Command[None]) -> None:
-        async def do() -> None:
-            try:
-                await self._link.call(command)
-                self.status.say("")
-            except DeskhandError as error:
-                self.status.say(str(error), "danger")
-            await self._load()
+    def _change(self, command: Command[None]) -> None:
+        self._link.spawn(self._change_and_reload(command), replacing=self)
 
-        self._link.spawn(do(), replacing=self)
+    async def _change_and_reload(self, command: Command[None]) -> None:
+        try:
+            await self._link.call(command)
+            self.status.say("")
+        except DeskhandError as error:
+            self.status.say(problem_text(error.problem), "danger")
+        await self._load()
+
+    def _make_live(self) -> None:
+        self._change(agents.MakeLive(self._name, self._selected.version.number))
 
     def _toggle_trial(self) -> None:
-        rollout = Rollout(self._chosen.version.number, self.share.value() / 100) if self._chosen.share is None else None
-        self._do(agents.SetRollout(self._name, rollout))
+        report = self._selected
+        if report.share is None:
+            rollout = Rollout(report.version.number, share=self.share.value() / 100)
+            self._change(agents.SetRollout(self._name, rollout))
+        else:
+            self._change(agents.SetRollout(self._name, rollout=None))
 
-    async def _view(self) -> None:
-        version = self._chosen.version
-        await dialogs.show(
-            self, tr("Version {}").format(version.number), code_area(version.text, read_only=True, lines=22)
-        )
+    async def _view_version(self) -> None:
+        version = self._selected.version
+        text = code_area(version.text, read_only=True, lines=22)
+        await dialogs.show(self, tr("Version {}").format(version.number), text)
+
+    def _remove_cases(self) -> None:
+        removed = self.cases.selected()
+        kept = tuple(case for case in self.cases.rows if case not in removed)
+        self._change(agents.SaveCases(self._name, kept))
 
     async def _open_case(self, case: Case) -> None:
-        if not (results := [result for (own, _), result in self._results.items() if own == case]):
-            return await self._edit_case(case)
-        answers = (code_area(f"v{one.version}\n\n{one.answer}", read_only=True, lines=16) for one in results)
-        await dialogs.show(self, case.question[:100], row(*answers))
+        """Shows the answers to a case that has been run, and otherwise edits it."""
+        results = self.cases.results_of(case)
+        if not results:
+            await self._edit_case(case)
+            return
+        answers = [code_area(f"v{result.version}\n\n{result.answer}", read_only=True, lines=16) for result in results]
+        await dialogs.show(self, case.question[:MAX_TITLE_LENGTH], row(*answers))
 
     async def _edit_case(self, case: Case) -> None:
-        titles = ("Question", "Text in the answer", "Tool that is called", "File that is cited")
-        lines = [
-            field(value, tr(title))
-            for title, value in zip(titles, (case.question, case.text, case.tool, case.source), strict=True)
-        ]
-
-        async def save() -> None:
-            new, cases = Case(*(line.text().strip() for line in lines)), self.cases.rows
-            await self._link.call(
-                agents.SaveCases(
-                    self._name, tuple(new if one == case else one for one in dict.fromkeys((*cases, case)))
-                )
-            )
-
-        await dialogs.Form(
-            self, tr("Test case"), form(*zip(map(tr, titles), lines, strict=True)), action=tr("Save")
-        ).run(save)
+        dialog = CaseDialog(self, case)
+        await dialog.run(lambda: self._save_case(case, dialog.case()))
         await self._load()
+
+    async def _save_case(self, old: Case, new: Case) -> None:
+        cases = list(dict.fromkeys(self.cases.rows))
+        if old in cases:
+            cases[cases.index(old)] = new
+        else:
+            cases.append(new)
+        await self._link.call(agents.SaveCases(self._name, tuple(cases)))
 
     async def _run_cases(self) -> None:
         self.status.say(tr("Running the tests…"))
-        live = self._live
-        results = await self._link.call(
-            agents.RunCases(self._name, tuple(dict.fromkeys((live, self._chosen.version.number))))
-        )
-        self._results = {(result.case, result.version == live): result for result in results}
-        self.status.say(
-            tr("{} of {} passed. Double-click a case for its answers.").format(
-                sum(not one.failures for one in results), len(results)
-            )
-        )
-        self.cases.viewport().update()
+        live = self._live_version
+        selected = self._selected.version.number
+        versions = (live,) if selected == live else (live, selected)
+        results = await self._link.call(agents.RunCases(self._name, versions))
+        self.cases.show_results(results, live_version=live)
+        passed = [result for result in results if not result.failures]
+        self.status.say(tr("{} of {} passed. Double-click a case for its answers.").format(len(passed), len(results)))
+
+
+def _version_table() -> Table[VersionReport]:
+    return Table(
+        Column(tr("Version"), lambda report: str(report.version.number), width=80),
+        Column(tr("Saved"), lambda report: moment(report.version.time)),
+        Column(tr("In use"), _use_text, width=110, colour=lambda _: "good"),
+        Column(tr("Turns"), lambda report: str(report.turns), width=70),
+        Column(tr("Errors"), _errors_text, width=90),
+        Column(tr("Liked"), _ratings_text, width=80),
+        Column(tr("Cost a turn"), _cost_text, width=110),
+    )
+
+
+def _use_text(report: VersionReport) -> str:
+    if report.live:
+        return tr("Live")
+    return "" if report.share is None else tr("{:.0%} trial").format(report.share)
+
+
+def _errors_text(report: VersionReport) -> str:
+    return f"{report.errors} ({report.errors / report.turns:.0%})" if report.turns else ""
+
+
+def _ratings_text(report: VersionReport) -> str:
+    rated = report.liked + report.disliked
+    return f"{report.liked} / {rated}" if rated else ""
+
+
+def _cost_text(report: VersionReport) -> str:
+    return f"{report.cost / report.turns:.4f}" if report.turns else ""

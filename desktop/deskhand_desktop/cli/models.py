@@ -11,9 +11,7 @@ from deskhand.protocol.models import CatalogModel, ModelFile, ModelInfo
 from deskhand.protocol.settings import SOURCES
 from deskhand_desktop.cli.arguments import Commands, add_command
 from deskhand_desktop.cli.output import ProgressLine, show, show_json
-from deskhand_desktop.wording import fit_text, hardware_text, report_text, size_text
-
-MEGABYTE = 1_000_000
+from deskhand_desktop.wording import MEGABYTE, fit_text, hardware_text, report_text, size_text
 
 
 def add_commands(commands: Commands) -> None:

@@ -10,18 +10,25 @@ from deskhand_desktop.ui.layouts import column
 from deskhand_desktop.ui.widgets import Label, OneLine, styled, tooltip
 from deskhand_desktop.wording import hit_label
 
-SNIPPET = 280
+SNIPPET_LENGTH = 280
+CHINESE_BYTES_PER_CHARACTER = 1.5  # in UTF-8; text that averages this many is taken for Chinese
 
 
 class HitCard(QFrame):
     def __init__(self, link: Link, hit: Hit, number: int | None = None, query: str = "") -> None:
         super().__init__()
-        self._link, self.hit = link, hit
-        title = OneLine(f"{number}  {hit_label(hit)}" if number else hit_label(hit), "heading")
-        path = [OneLine(hit.heading.partition("\n")[0], "muted")] if hit.heading else []
-        styled(self, "hit").setLayout(column(title, *path, Label(_snippet(hit.body, query)), gap=3, margins=12))
+        self._link = link
+        self.hit = hit
+        label = hit_label(hit)
+        lines: list[Label] = [OneLine(f"{number}  {label}" if number else label, "heading")]
+        if hit.heading:
+            first_line, _, _ = hit.heading.partition("\n")
+            lines.append(OneLine(first_line, "muted"))
+        lines.append(Label(_snippet(hit.body, query)))
+        styled(self, "hit")
+        self.setLayout(column(*lines, gap=3, margins=12))
         self.setToolTip(tooltip(hit.path))
-        self.setAccessibleName(hit_label(hit))
+        self.setAccessibleName(label)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
@@ -38,7 +45,21 @@ class HitCard(QFrame):
 def _snippet(body: str, query: str) -> str:
     """The part around the longest word of the query that the passage has."""
     text = " ".join(body.split())
-    length = SNIPPET if len(text.encode()) < 1.5 * len(text) else SNIPPET // 2  # Chinese is twice as wide
-    places = (text.lower().find(word) for word in sorted(query.lower().split(), key=len, reverse=True))
-    start = max(0, min(next((at for at in places if at >= 0), 0) - length // 4, len(text) - length))
-    return "…" * bool(start) + text[start : start + length] + "…" * (start + length < len(text))
+    is_chinese = len(text.encode()) >= CHINESE_BYTES_PER_CHARACTER * len(text)
+    length = SNIPPET_LENGTH // 2 if is_chinese else SNIPPET_LENGTH  # its characters are twice as wide
+    lead_in = length // 4
+    start = min(_find_longest_word(text, query) - lead_in, len(text) - length)
+    start = max(0, start)
+    end = start + length
+    prefix = "…" if start > 0 else ""
+    suffix = "…" if end < len(text) else ""
+    return prefix + text[start:end] + suffix
+
+
+def _find_longest_word(text: str, query: str) -> int:
+    """Returns 0 if the text has no word of the query."""
+    lowered = text.lower()
+    for word in sorted(query.lower().split(), key=len, reverse=True):
+        if word in lowered:
+            return lowered.index(word)
+    return 0

@@ -1,24 +1,27 @@
 """The pane that shows a passage in its file."""
 
-import html
-import itertools
 from pathlib import PurePath
 
 from PySide6.QtCore import QRectF, QSize, Qt, QTimer, QUrl
 from PySide6.QtGui import QColor, QDesktopServices, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
 
+from deskhand.common.messages import problem_text, sentences
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import Box, Hit, PageView, TextView, ViewBlock, ViewSource
+from deskhand_desktop.library.source_html import PASSAGE_ANCHOR, source_html
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import tr, translated
+from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.layouts import column, row
 from deskhand_desktop.ui.rich_text import RichText
-from deskhand_desktop.ui.theme import GAP, LIGHT
+from deskhand_desktop.ui.theme import GAP, LIGHT, scaled
 from deskhand_desktop.ui.widgets import Button, Label, OneLine, styled, tooltip
 from deskhand_desktop.wording import hit_place
 
 ZOOM = 1.7
+RERENDER_MILLISECONDS = 200  # after the last resize
+PAGE_INSET = 28  # pixels of the pane's width that its margins and the scroll bar take
+LEAD_IN = 80  # pixels that stay in view above the passage
 
 
 class PageCanvas(QWidget):
@@ -38,125 +41,130 @@ class PageCanvas(QWidget):
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Darken)  # like a marker pen
             for left, top, right, bottom in self.highlights:
                 box = QRectF(left * width, top * height, (right - left) * width, (bottom - top) * height)
-                painter.fillRect(box.adjusted(-2, -1, 2, 1), QColor(LIGHT.mark))
+                padded = box.adjusted(-2, -1, 2, 1)
+                painter.fillRect(padded, QColor(LIGHT.mark))  # a page is white in either theme
 
 
 class SourcePane(QFrame):
     def __init__(self, link: Link) -> None:
         super().__init__()
-        self._link, self._zoom = link, 1.0
+        self._link = link
+        self._zoomed = False
         self.hit: Hit | None = None
         self.view: PageView | TextView | None = None
-        self.title, self.place, self.status = OneLine(look="heading"), OneLine(look="muted"), Label()
-        self.canvas, self.text, self._scroll, self._stack = PageCanvas(), RichText(), QScrollArea(), QStackedWidget()
-        self._scroll.setWidget(self.canvas)
-        self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.text.document().setDocumentMargin(GAP)
-        self._stack.addWidget(self._scroll)
-        self._stack.addWidget(self.text)
-        self._back = Button(symbol="caret-left", look="flat", tip=tr("Previous page"), on=lambda: self._turn(-1))
-        self._next = Button(symbol="caret-right", look="flat", tip=tr("Next page"), on=lambda: self._turn(1))
-        self._magnify = Button(symbol="magnifying-glass-plus", look="flat", tip=tr("Zoom"), on=self._toggle_zoom)
+
+        self.title = OneLine(look="heading")
+        self.location = OneLine(look="muted")
+        self._previous = Button(symbol="caret-left", look="flat", tip=tr("Previous page"), on=lambda: self._move_by(-1))
+        self._next = Button(symbol="caret-right", look="flat", tip=tr("Next page"), on=lambda: self._move_by(1))
+        self._zoom = Button(symbol="magnifying-glass-plus", look="flat", tip=tr("Zoom"), on=self._toggle_zoom)
         reveal = Button(symbol="folder-open", look="flat", tip=tr("Show the folder"), on=self._reveal)
         close = Button(symbol="x", look="flat", tip=tr("Close"), on=self.hide)
-        names = column(self.title, self.place, gap=0)
-        header = row(names, self._back, self._next, self._magnify, reveal, close, gap=0, grow=names)
-        styled(self, "side").setLayout(
-            column(header, self.status, self._stack, margins=(12, 10, 4, 4), grow=self._stack)
-        )
-        self.setMinimumWidth(320)
-        self.setFocusProxy(close)
+        names = column(self.title, self.location, gap=0)
+        header = row(names, self._previous, self._next, self._zoom, reveal, close, gap=0, grow=names)
+        self.status = Label()
+
+        self.canvas = PageCanvas()
+        self._page_area = QScrollArea()
+        self._page_area.setWidget(self.canvas)
+        self._page_area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self._page_area.setAccessibleName(tr("Source"))
+        self.text = RichText()
+        self.text.document().setDocumentMargin(GAP)
         self.text.setAccessibleName(tr("Source"))
-        self._scroll.setAccessibleName(tr("Source"))
-        self._sharpen = QTimer(self, singleShot=True, interval=200)
-        self._sharpen.timeout.connect(lambda: self._turn(0))
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self._page_area)
+        self._stack.addWidget(self.text)
+
+        styled(self, "side")
+        self.setLayout(column(header, self.status, self._stack, margins=(12, 10, 4, 4), grow=self._stack))
+        self.setMinimumWidth(scaled(320))
+        self.setFocusProxy(close)
+        self._rerender_timer = QTimer(self, singleShot=True, interval=RERENDER_MILLISECONDS)
+        self._rerender_timer.timeout.connect(self._rerender)
 
     def present(self, hit: Hit) -> None:
-        self.hit, self.view = hit, None
+        self.hit = hit
+        self.view = None
         self.title.setText(hit.name)
-        self._scroll.setAccessibleDescription(hit.body)
         self.title.setToolTip(tooltip(hit.path))
-        self.place.setText(hit_place(hit))
-        self._link.spawn(self._load(hit, None), replacing=self)
+        self.location.setText(hit_place(hit))
+        self._page_area.setAccessibleDescription(hit.body)
+        self._link.spawn(self._load(hit, page=None), replacing=self)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if isinstance(self.view, PageView):
-            self._fit()
-            self._sharpen.start()
+            self._fit_canvas()
+            self._rerender_timer.start()
 
     async def _load(self, hit: Hit, page: int | None) -> None:
-        old, note = self.view, ""
+        pixels = int(self._page_width() * self.devicePixelRatio())
         try:
-            self.view = await self._link.call(ViewSource(hit, page, int(self._width() * self.devicePixelRatio())))
+            view = await self._link.call(ViewSource(hit, page, width=pixels))
         except DeskhandError as error:
-            self.view = TextView((ViewBlock("text", (hit.body,)),), partial=False)
-            note = f"{translated(error)} {tr('This is the passage as it was indexed:')}"
-        view, paged = self.view, isinstance(self.view, PageView)
-        for button in (self._back, self._next, self._magnify):
-            button.setVisible(paged)
-        self._stack.setCurrentWidget(self._scroll if paged else self.text)
-        if isinstance(view, TextView):
-            self.status.say(
-                note or tr("Showing the part around the passage.") * view.partial, "warning" if note else "muted"
-            )
-            self.text.present(_html(view))
-            self.text.scrollToAnchor("passage")
-            bar = self.text.verticalScrollBar()
-            bar.setValue(bar.value() - (80 if bar.value() < bar.maximum() else 0))
+            fallback = tr("This is the passage as it was indexed:")
+            self.status.say(sentences(problem_text(error.problem), fallback), "warning")
+            self._show_text(TextView((ViewBlock("text", (hit.body,)),), partial=False))
             return
-        lost = view.page == hit.page and not view.highlights
-        self.status.say(tr("The passage is no longer on this page.") * lost, "warning")
-        self.place.setText(tr("page {} of {}").format(view.page, view.pages))
-        self._back.setEnabled(view.page > 1)
+        if isinstance(view, TextView):
+            self.status.say(tr("Showing the part around the passage.") if view.partial else "")
+            self._show_text(view)
+        else:
+            is_lost = view.page == hit.page and not view.highlights
+            self.status.say(tr("The passage is no longer on this page.") if is_lost else "", "warning")
+            self._show_page(view)
+
+    def _show_text(self, view: TextView) -> None:
+        self._switch_to(view)
+        self.text.present(source_html(view))
+        self.text.scrollToAnchor(PASSAGE_ANCHOR)
+        bar = self.text.verticalScrollBar()
+        if bar.value() < bar.maximum():
+            bar.setValue(bar.value() - LEAD_IN)
+
+    def _show_page(self, view: PageView) -> None:
+        is_same_page = isinstance(self.view, PageView) and self.view.page == view.page
+        self._switch_to(view)
+        self.location.setText(tr("page {} of {}").format(view.page, view.pages))
+        self._previous.setEnabled(view.page > 1)
         self._next.setEnabled(view.page < view.pages)
-        self.canvas.image, self.canvas.highlights = QImage.fromData(view.image), view.highlights
-        self._fit()
-        if not (isinstance(old, PageView) and old.page == view.page):
-            top = min((box[1] for box in view.highlights), default=0)
-            self._scroll.verticalScrollBar().setValue(int(top * self.canvas.height()) - 80)
+        self.canvas.image = QImage.fromData(view.image)
+        self.canvas.highlights = view.highlights
+        self._fit_canvas()
+        if not is_same_page:
+            passage_top = min((top for _, top, _, _ in view.highlights), default=0)
+            self._page_area.verticalScrollBar().setValue(int(passage_top * self.canvas.height()) - LEAD_IN)
 
-    def _width(self) -> int:
-        return int((self.width() - 28) * self._zoom)
+    def _switch_to(self, view: PageView | TextView) -> None:
+        self.view = view
+        has_pages = isinstance(view, PageView)
+        for button in (self._previous, self._next, self._zoom):
+            button.setVisible(has_pages)
+        self._stack.setCurrentWidget(self._page_area if has_pages else self.text)
 
-    def _fit(self) -> None:
-        self.canvas.resize(self.canvas.size_at(self._width()))
+    def _page_width(self) -> int:
+        width = self.width() - PAGE_INSET
+        return int(width * ZOOM) if self._zoomed else width
+
+    def _fit_canvas(self) -> None:
+        self.canvas.resize(self.canvas.size_at(self._page_width()))
         self.canvas.update()
 
-    def _turn(self, step: int) -> None:
+    def _move_by(self, pages: int) -> None:
         if self.hit and isinstance(self.view, PageView):
-            self._link.spawn(self._load(self.hit, self.view.page + step), replacing=self)
+            self._link.spawn(self._load(self.hit, self.view.page + pages), replacing=self)
+
+    def _rerender(self) -> None:
+        """Fetches the page again at its present width, so that it is sharp."""
+        self._move_by(0)
 
     def _toggle_zoom(self) -> None:
-        self._zoom = ZOOM / self._zoom
-        self._magnify.present(symbol=f"magnifying-glass-{'minus' if self._zoom > 1 else 'plus'}", tip=tr("Zoom"))
-        self._turn(0)
+        self._zoomed = not self._zoomed
+        symbol = "magnifying-glass-minus" if self._zoomed else "magnifying-glass-plus"
+        self._zoom.present(symbol=symbol, tip=tr("Zoom"))
+        self._rerender()
 
     def _reveal(self) -> None:
         # The folder, not the file: opening a script would run it.
         if self.hit:
             QDesktopServices.openUrl(QUrl.fromLocalFile(str(PurePath(self.hit.path).parent)))
-
-
-def _html(view: TextView) -> str:
-    parts = []
-    for kind, run in itertools.groupby(view.blocks, lambda block: block.kind.replace("header", "row")):
-        if kind == "row":
-            rows = ((("th" if block.kind == "header" else "td"), _cells(block)) for block in run)
-            lines = ("".join(f"<{tag}>{cell}</{tag}>" for cell in cells) for tag, cells in rows)
-            parts.append(f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>")
-        elif kind == "code":
-            parts.append("<pre>" + "\n".join(_cells(block)[0] for block in run) + "</pre>")
-        else:
-            tag = "h3" if kind == "heading" else "p"
-            parts += [f'<{tag} class="plain">{_cells(block)[0]}</{tag}>' for block in run]
-    return "".join(parts).replace('<span class="mark">', '<a name="passage"></a><span class="mark">', 1)
-
-
-def _cells(block: ViewBlock) -> list[str]:
-    cells = [html.escape(cell) for cell in block.cells]
-    for index, start, end in block.highlights:
-        before, inside, after = map(
-            html.escape, (block.cells[index][a:b] for a, b in ((0, start), (start, end), (end, None)))
-        )
-        cells[index] = f'{before}<span class="mark">{inside}</span>{after}'
-    return cells

@@ -5,6 +5,8 @@ from PySide6.QtCore import QObject, Signal
 from deskhand.protocol.library import CollectionStatus, IndexProgress, LibraryChanged, ListCollections, Progress
 from deskhand_desktop.link import Link
 
+RELOAD_SECONDS = 0.5
+
 
 class LibraryState(QObject):
     changed = Signal()
@@ -15,9 +17,9 @@ class LibraryState(QObject):
         self._link = link
         self.statuses: dict[str, CollectionStatus] = {}
         self._progress: dict[str, Progress] = {}
-        refresh = link.throttled(self.load, 0.5)
+        refresh = link.throttled(self.load, RELOAD_SECONDS)
         link.on(LibraryChanged, refresh)
-        link.on(IndexProgress, self._note)
+        link.on(IndexProgress, self._on_progress)
         refresh()
 
     def progress(self, status: CollectionStatus) -> Progress:
@@ -25,10 +27,11 @@ class LibraryState(QObject):
 
     async def load(self) -> None:
         self._progress.clear()  # what arrives during the call is newer than its result
-        self.statuses = {status.collection.id: status for status in await self._link.call(ListCollections())}
+        statuses = await self._link.call(ListCollections())
+        self.statuses = {status.collection.id: status for status in statuses}
         self.changed.emit()
         self.progressed.emit()
 
-    def _note(self, event: IndexProgress) -> None:
+    def _on_progress(self, event: IndexProgress) -> None:
         self._progress[event.collection] = event.progress
         self.progressed.emit()

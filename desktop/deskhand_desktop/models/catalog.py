@@ -5,22 +5,30 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu, QWidget
 
+from deskhand.common.messages import problem_text
 from deskhand.protocol import library, models
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import Collection
-from deskhand.protocol.models import CatalogModel, Offers
+from deskhand.protocol.models import CatalogModel, ModelFile, Offers
 from deskhand.protocol.settings import SettingsChanged
 from deskhand_desktop.link import Link
-from deskhand_desktop.models.download import Download, download_of
-from deskhand_desktop.translation import tr, translated
+from deskhand_desktop.models.download import Download, download_command
+from deskhand_desktop.translation import tr, translatable
 from deskhand_desktop.ui.layouts import card, column, row
 from deskhand_desktop.ui.table import Column, Table
 from deskhand_desktop.ui.tabs import Section
 from deskhand_desktop.ui.widgets import Button, Label, MenuButton, add_action, choice, field, refill
 from deskhand_desktop.wording import VERDICTS, collection_name, fit_text, hardware_text, size_text
 
-JOBS = {"chat": "Chat with tools", "vision": "Vision", "embedding": "Embedding", "reranking": "Reranking"}
-_COLOURS = {"fits": "good", "tight": "warning", "too_large": "danger"}
+TABLE_ROWS = 5.5  # with the header; half a row shows that there are more
+_JOBS = {
+    "chat": translatable("Chat with tools"),
+    "vision": translatable("Vision"),
+    "embedding": translatable("Embedding"),
+    "reranking": translatable("Reranking"),
+}
+_COLLECTION_OPTIONS = {"embedding": "embedder", "reranking": "reranker"}  # the field of Options that a job fills
+_VERDICT_COLOURS = {"fits": "good", "tight": "warning", "too_large": "danger"}
 
 
 class CatalogSection(Section[Offers]):
@@ -28,112 +36,138 @@ class CatalogSection(Section[Offers]):
         self._offers: Offers | None = None
         self._looked_up: list[CatalogModel] = []
         self._collections: list[Collection] = []
-        self.machine, self.about, self.job = (
-            Label(look="muted"),
-            Label(),
-            choice(((tr(title), job) for job, title in JOBS.items()), name=tr("Job")),
-        )
+
+        self.hardware = Label(look="muted")
+        self.job = choice([(tr(title), job) for job, title in _JOBS.items()], name=tr("Job"))
         self.table: Table[CatalogModel] = Table(
-            Column(
-                tr("Model"),
-                lambda one: one.name + tr(" (recommended)") * bool(self._offers and one == self._offers.recommended),
-            ),
-            Column(tr("Can do"), lambda one: ", ".join(map(tr, one.capabilities)), 225),
-            Column(tr("Size"), lambda one: size_text(one.files[one.best].bytes), 80),
-            Column(tr("Licence"), lambda one: one.licence, 105),
-            Column(tr("RAM"), lambda one: tr(VERDICTS[_verdict(one)]), 90, lambda one: _COLOURS[_verdict(one)]),
+            Column(tr("Model"), self._model_title),
+            Column(tr("Can do"), _capabilities_text, width=225),
+            Column(tr("Size"), lambda model: size_text(model.files[model.best].bytes), width=80),
+            Column(tr("Licence"), lambda model: model.licence, width=105),
+            Column(tr("RAM"), _verdict_text, width=90, colour=lambda model: _VERDICT_COLOURS[_verdict(model)]),
         )
-        self.table.setFixedHeight(176)
-        self.file, self.download = choice((), name=tr("Quantisation")), Download(link, tr("Download"), self._command)
-        self.use = MenuButton(self._fill_collections, tr("Use it for a collection"), "caret-down")
-        self.repository, self.status = (
-            field(placeholder=tr("Any repository (owner/name), or a GGUF file's address")),
-            Label(),
-        )
+        self.table.setFixedHeight(round(TABLE_ROWS * self.table.verticalHeader().defaultSectionSize()))
+
+        self.about = Label()
+        self.file = choice((), name=tr("Quantisation"))
+        self.download = Download(link, tr("Download"), self._download_command)
+        self.use = MenuButton(self._fill_collections, tr("Use it for a collection"), symbol="caret-down")
+        details = card(self.about, self.file, self.download, row(self.use, None))
+
+        self.repository = field(placeholder=tr("Any repository (owner/name), or a GGUF file's address"))
         look_up = Button(tr("Look up"), on=self._start_look_up)
-        chosen = card(self.about, self.file, self.download, row(self.use, None))
-        other = column(row(self.repository, look_up, grow=self.repository), self.status)
-        super().__init__(
-            link, SettingsChanged, above=(row(self.machine, self.job, grow=self.machine), self.table, chosen, other)
-        )
+        self.status = Label()
+        search = column(row(self.repository, look_up, grow=self.repository), self.status)
+
+        header = row(self.hardware, self.job, grow=self.hardware)
+        super().__init__(link, SettingsChanged, above=(header, self.table, details, search))
         self.status.hide()
         self.use.hide()
-        self.job.currentIndexChanged.connect(self._list)
-        self.table.selectionModel().selectionChanged.connect(self._choose)
+        self.job.currentIndexChanged.connect(lambda: self._list_models())
+        self.table.selectionModel().selectionChanged.connect(self._show_details)
         self.repository.returnPressed.connect(self._start_look_up)
 
     async def fetch(self) -> Offers:
-        self._collections = [status.collection for status in await self.link.call(library.ListCollections())]
+        statuses = await self.link.call(library.ListCollections())
+        self._collections = [status.collection for status in statuses]
         return await self.link.call(models.ListOffers())
 
     def build(self, value: Offers) -> list[QWidget]:
+        """Fills in the widgets that are there already, and adds none."""
         self._offers = value
-        self.machine.setText(
-            f"{hardware_text(value.hardware)} {tr('For a context of {:,} tokens.').format(value.context)}"
-        )
-        self._list()
+        context = tr("For a context of {:,} tokens.").format(value.context)
+        self.hardware.setText(f"{hardware_text(value.hardware)} {context}")
+        self._list_models()
         return []
 
-    def _list(self, *_: object, select: CatalogModel | None = None) -> None:
-        if self._offers:
-            rows = [one for one in (*self._looked_up, *self._offers.catalog) if one.job == self.job.currentData()]
-            self.table.present(rows)
-            self.table.selectRow(rows.index(wanted) if (wanted := select or self._offers.recommended) in rows else 0)
-            self._choose()
+    @property
+    def _selected(self) -> CatalogModel | None:
+        selected = self.table.selected()
+        return selected[0] if selected else None
 
-    def _choose(self) -> None:
-        for model in self.table.selected()[:1]:
-            self.about.setText(f"{model.repository} · {translated(model.summary)}")
-            titles = [
-                f"{one.label} · {size_text(one.bytes)} · {fit_text(one.fit)}" if one.fit else "" for one in model.files
-            ]
-            refill(
-                self.file,
-                ((title + tr(" (recommended)") * (at == model.best), at) for at, title in enumerate(titles)),
-                model.best,
-            )
-            self.use.setVisible(encoder := model.job in ("embedding", "reranking"))
-            self.file.setVisible(not encoder)
-            self.download.setVisible(not encoder)
+    def _model_title(self, model: CatalogModel) -> str:
+        if self._offers and model == self._offers.recommended:
+            return model.name + tr(" (recommended)")
+        return model.name
 
-    def _command(self) -> models.DownloadModel | None:
-        return next((download_of(model, model.files[self.file.currentData()]) for model in self.table.selected()), None)
+    def _list_models(self, select: CatalogModel | None = None) -> None:
+        if self._offers is None:
+            return
+        job = self.job.currentData()
+        rows = [model for model in (*self._looked_up, *self._offers.catalog) if model.job == job]
+        self.table.present(rows)
+        wanted = select or self._offers.recommended
+        self.table.selectRow(rows.index(wanted) if wanted in rows else 0)
+        self._show_details()
+
+    def _show_details(self) -> None:
+        model = self._selected
+        if model is None:
+            return
+        self.about.setText(f"{model.repository} · {tr(model.summary)}")
+        options = [
+            (_file_title(file, recommended=index == model.best), index) for index, file in enumerate(model.files)
+        ]
+        refill(self.file, options, model.best)
+        is_for_collections = model.job in _COLLECTION_OPTIONS
+        self.use.setVisible(is_for_collections)
+        self.file.setVisible(not is_for_collections)
+        self.download.setVisible(not is_for_collections)
+
+    def _download_command(self) -> models.DownloadModel | None:
+        model = self._selected
+        return download_command(model, model.files[self.file.currentData()]) if model else None
 
     def _fill_collections(self, menu: QMenu) -> None:
-        model = self.table.selected()[0]
-        role = "embedder" if model.job == "embedding" else "reranker"
+        model = self._selected
+        if model is None:
+            return
         for collection in self._collections:
-            in_use = getattr(collection.options, role) == model.repository
-            add_action(
-                menu, collection_name(collection), partial(self._use, collection.id, role, model), checked=in_use
-            )
+            in_use = getattr(collection.options, _COLLECTION_OPTIONS[model.job]) == model.repository
+            add_action(menu, collection_name(collection), partial(self._start_use, model, collection), checked=in_use)
 
-    def _use(self, key: str, role: str, model: CatalogModel) -> None:
-        async def use() -> None:
-            now = next(
-                one.collection for one in await self.link.call(library.ListCollections()) if one.collection.id == key
-            )
-            await self.link.call(library.ConfigureCollection(key, replace(now.options, **{role: model.repository})))
-            self.link.told.emit(
-                tr("“{}” now uses {}, which is downloaded in the background.").format(collection_name(now), model.name)
-            )
-            self.refresh()
+    def _start_use(self, model: CatalogModel, collection: Collection) -> None:
+        self.link.spawn(self._use(model, collection.id))
 
-        self.link.spawn(use())
+    async def _use(self, model: CatalogModel, collection_id: str) -> None:
+        statuses = await self.link.call(library.ListCollections())  # its other options may have changed meanwhile
+        collections = {status.collection.id: status.collection for status in statuses}
+        collection = collections[collection_id]
+        options = replace(collection.options, **{_COLLECTION_OPTIONS[model.job]: model.repository})
+        await self.link.call(library.ConfigureCollection(collection_id, options))
+        notice = tr("“{}” now uses {}, which is downloaded in the background.")
+        self.link.told.emit(notice.format(collection_name(collection), model.name))
+        self.refresh()
 
     def _start_look_up(self) -> None:
-        async def look_up() -> None:
-            self.status.say(tr("Looking it up…"))
-            try:
-                self._looked_up = [model := await self.link.call(models.InspectRepository(self.repository.text()))]
-            except DeskhandError as error:
-                return self.status.say(str(error), "danger")
-            self.status.say("")
-            self.job.setCurrentIndex(self.job.findData(model.job))
-            self._list(select=model)
+        self.link.spawn(self._look_up(), replacing=self.repository)
 
-        self.link.spawn(look_up(), replacing=self.repository)
+    async def _look_up(self) -> None:
+        self.status.say(tr("Looking it up…"))
+        try:
+            model = await self.link.call(models.InspectRepository(self.repository.text()))
+        except DeskhandError as error:
+            self.status.say(problem_text(error.problem), "danger")
+            return
+        self._looked_up = [model]
+        self.status.say("")
+        self.job.setCurrentIndex(self.job.findData(model.job))
+        self._list_models(select=model)
+
+
+def _capabilities_text(model: CatalogModel) -> str:
+    return ", ".join(tr(capability) for capability in model.capabilities)
 
 
 def _verdict(model: CatalogModel) -> str:
-    return fit.verdict if (fit := model.files[model.best].fit) else "fits"
+    fit = model.files[model.best].fit
+    return fit.verdict if fit else "fits"
+
+
+def _verdict_text(model: CatalogModel) -> str:
+    return tr(VERDICTS[_verdict(model)])
+
+
+def _file_title(file: ModelFile, *, recommended: bool) -> str:
+    title = f"{file.label} · {size_text(file.bytes)} · {fit_text(file.fit)}" if file.fit else ""
+    return title + tr(" (recommended)") if recommended else title

@@ -13,7 +13,7 @@ from deskhand_desktop.link import Link
 from deskhand_desktop.models.catalog import CatalogSection
 from deskhand_desktop.models.endpoint import connect_endpoint
 from deskhand_desktop.models.setup import SetupPanel
-from deskhand_desktop.translation import tr
+from deskhand_desktop.translation import tr, translatable
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.tabs import Section, Tabs, entry
 from deskhand_desktop.ui.widgets import Button, Label
@@ -21,81 +21,91 @@ from deskhand_desktop.wording import fit_text, provider_name, size_text
 
 
 def models_page(link: Link) -> Tabs:
-    return Tabs(link, tr("Models"), {"Your models": OwnModels, "Catalog": CatalogSection})
+    tabs = {translatable("Your models"): YourModelsSection, translatable("Catalog"): CatalogSection}
+    return Tabs(link, tr("Models"), tabs)
 
 
-class _Shown(Value):
+class _Inventory(Value):
     overview: ModelOverview
-    endpoints: tuple[Endpoint, ...]
-    fits: dict[str, Fit]
-    found: tuple[FoundModel, ...]
+    endpoints: dict[str, Endpoint]  # by name
+    fits: dict[str, Fit]  # of the model files, by model id
+    unused_files: tuple[FoundModel, ...]  # other programs' models
 
 
-class OwnModels(Section[_Shown]):
+class YourModelsSection(Section[_Inventory]):
     def __init__(self, link: Link) -> None:
         super().__init__(link, ModelsChanged)
         self.setup = SetupPanel(link)
         self.body.addWidget(Label(tr("Add a model"), "heading"))
         self.body.addWidget(self.setup)
 
-    async def fetch(self) -> _Shown:
-        call, fits = self.link.call, {}
-        settings = await call(GetSettings())
+    async def fetch(self) -> _Inventory:
+        settings = await self.link.call(GetSettings())
+        fits = {}
         for path in settings.model_files:
             with contextlib.suppress(DeskhandError):
-                fits[f"builtin:{path}"] = await call(models.FitModel(path))
-        return _Shown(await call(models.ListModels()), settings.endpoints, fits, await call(models.FindModelFiles()))
-
-    def build(self, value: _Shown) -> list[QWidget]:
-        own = [self._entry(model, value) for model in value.overview.models]
-        own = own or [Label(tr("No model yet. Until you add one, questions return passages."), "muted")]
-        found = [
-            entry(
-                one.name,
-                f"{one.program} · {size_text(one.bytes)}",
-                Button(tr("Use this file"), on=partial(self.link.do, models.AddModelFile(one.path))),
-            )
-            for one in value.found
-        ]
-        return [*own, *[Label(tr("Already on this computer"), "heading")] * bool(found), *found]
-
-    def _entry(self, model: ModelInfo, shown: _Shown) -> QWidget:
-        link, endpoint = self.link, next((one for one in shown.endpoints if one.name == model.provider), None)
-        about = [
-            provider_name(model),
-            tr("local" if model.local else "cloud"),
-            *([fit_text(shown.fits[model.id])] if model.id in shown.fits else []),
-        ]
-        tools: list[QWidget] = []
-        if model.id == shown.overview.loaded:
-            tools.append(Button(tr("Unload"), look="flat", on=partial(link.do, models.UnloadModel())))
-        choose = partial(link.do, models.ChooseModel(model.id))
-        tools.append(
-            Label(tr("Default"), "good", False)
-            if model == shown.overview.default
-            else Button(tr("Make default"), on=choose)
+                fits[f"builtin:{path}"] = await self.link.call(models.FitModel(path))
+        return _Inventory(
+            overview=await self.link.call(models.ListModels()),
+            endpoints={endpoint.name: endpoint for endpoint in settings.endpoints},
+            fits=fits,
+            unused_files=await self.link.call(models.FindModelFiles()),
         )
-        if endpoint:
-            edit = partial(connect_endpoint, self, link, endpoint, model.name)
-            tools.append(
-                Button(symbol="pencil-simple", look="flat", tip=tr("Change or test it"), on=lambda: link.spawn(edit()))
-            )
-        if model.provider == "Ollama":
-            tools.append(
-                Button(
-                    symbol="trash",
-                    look="flat",
-                    tip=tr("Delete from Ollama"),
-                    on=lambda: link.spawn(self._delete(model)),
-                )
-            )
-        elif endpoint or model.id.startswith("builtin:"):
-            forget = partial(link.do, models.ForgetModel(model.id))
-            tools.append(Button(symbol="x", look="flat", tip=tr("Remove from this list"), on=forget))
-        return entry(model.name, " · ".join(about), *tools)
+
+    def build(self, value: _Inventory) -> list[QWidget]:
+        widgets = [self._model_entry(model, value) for model in value.overview.models]
+        if not widgets:
+            widgets.append(Label(tr("No model yet. Until you add one, questions return passages."), "muted"))
+        if value.unused_files:
+            widgets.append(Label(tr("Already on this computer"), "heading"))
+            widgets += [self._file_entry(file) for file in value.unused_files]
+        return widgets
+
+    def _file_entry(self, file: FoundModel) -> QWidget:
+        use = Button(tr("Use this file"), on=partial(self.link.do, models.AddModelFile(file.path)))
+        return entry(file.name, f"{file.program} · {size_text(file.bytes)}", use)
+
+    def _model_entry(self, model: ModelInfo, inventory: _Inventory) -> QWidget:
+        details = [provider_name(model), tr("local") if model.local else tr("cloud")]
+        if model.id in inventory.fits:
+            details.append(fit_text(inventory.fits[model.id]))
+        controls: list[QWidget] = []
+        if model.id == inventory.overview.loaded:
+            controls.append(Button(tr("Unload"), look="flat", on=partial(self.link.do, models.UnloadModel())))
+        if model == inventory.overview.default:
+            controls.append(Label(tr("Default"), "good", wrap=False))
+        else:
+            controls.append(Button(tr("Make default"), on=partial(self.link.do, models.ChooseModel(model.id))))
+        controls += self._provider_buttons(model, inventory)
+        return entry(model.name, " · ".join(details), *controls)
+
+    def _provider_buttons(self, model: ModelInfo, inventory: _Inventory) -> list[Button]:
+        provider, _, _ = model.id.partition(":")
+        if provider == "ollama":
+            return [self._delete_button(model)]
+        if provider == "builtin":
+            return [self._forget_button(model)]
+        if endpoint := inventory.endpoints.get(provider):
+            return [self._edit_button(model, endpoint), self._forget_button(model)]
+        return []  # the environment names this one
+
+    def _edit_button(self, model: ModelInfo, endpoint: Endpoint) -> Button:
+        return Button(
+            symbol="pencil-simple",
+            look="flat",
+            tip=tr("Change or test it"),
+            on=lambda: self.link.spawn(connect_endpoint(self, self.link, endpoint, model.name)),
+        )
+
+    def _forget_button(self, model: ModelInfo) -> Button:
+        forget = partial(self.link.do, models.ForgetModel(model.id))
+        return Button(symbol="x", look="flat", tip=tr("Remove from this list"), on=forget)
+
+    def _delete_button(self, model: ModelInfo) -> Button:
+        tip = tr("Delete from Ollama")
+        return Button(symbol="trash", look="flat", tip=tip, on=lambda: self.link.spawn(self._delete(model)))
 
     async def _delete(self, model: ModelInfo) -> None:
-        if await dialogs.confirm(
-            self, tr("Delete “{}”?").format(model.name), tr("Ollama deletes its files."), tr("Delete")
-        ):
+        title = tr("Delete “{}”?").format(model.name)
+        if await dialogs.confirm(self, title, tr("Ollama deletes its files."), tr("Delete")):
             await self.link.call(models.DeleteOllamaModel(model.id))

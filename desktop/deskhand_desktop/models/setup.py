@@ -3,71 +3,89 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QFrame, QGridLayout, QWidget
 
+from deskhand.common.messages import problem_text
 from deskhand.protocol import models
 from deskhand.protocol.base import Command, DeskhandError
 from deskhand.protocol.models import CatalogModel, ModelInfo, ModelsChanged
 from deskhand_desktop.link import Link
-from deskhand_desktop.models.download import Download, download_of
+from deskhand_desktop.models.download import Download, download_command
 from deskhand_desktop.models.endpoint import connect_endpoint
-from deskhand_desktop.translation import tr, translated
+from deskhand_desktop.translation import tr, translatable
 from deskhand_desktop.ui import dialogs
-from deskhand_desktop.ui.layouts import Item, card, row
+from deskhand_desktop.ui.layouts import card, row
 from deskhand_desktop.ui.theme import GAP
 from deskhand_desktop.ui.widgets import Button, Label, choice, field, refill
 from deskhand_desktop.wording import fit_text, size_text
 
-_OLLAMA = {
-    "running": "Ollama is running.",
-    "stopped": "Ollama is installed, and not running.",
-    "absent": "Ollama was not found.",
+_OLLAMA_STATES = {
+    "running": translatable("Ollama is running."),
+    "stopped": translatable("Ollama is installed, and not running."),
+    "absent": translatable("Ollama was not found."),
 }
-
-
-def _option(title: str, *items: Item) -> QFrame:
-    return card(Label(title, "heading"), *items)
 
 
 class SetupPanel(QWidget):
     def __init__(self, link: Link) -> None:
         super().__init__()
-        self._link, self._offered = link, list[CatalogModel]()
-        self.catalog, self._about = choice((), name=tr("Model")), Label(tr("Looking at this computer…"), "muted")
-        self.download = Download(link, tr("Download"), self._chosen)
-        self.catalog.currentIndexChanged.connect(self._describe)
-
-        self.file_status = Label(tr("Any chat model in GGUF format. It is used where it lies."), "muted")
-        pick = Button(tr("Choose a file…"), "file", on=lambda: link.spawn(self._pick_file()))
-
-        self.ollama, self.ollama_status = choice((), name=tr("Model")), Label(tr("Looking for Ollama…"), "muted")
-        self.use_ollama = Button(tr("Use"), on=self._use_ollama)
-        self._start = Button(tr("Start Ollama"), "play", on=lambda: link.spawn(self._start_ollama()))
-        self._again = Button(tr("Look again"), "arrow-clockwise", on=self._refresh)
-        self.pulled = field(placeholder=tr("A model to pull, such as qwen3:4b"))
-        self._pull = Download(link, tr("Pull"), lambda: models.PullOllamaModel(self.pulled.text()), from_hub=False)
-
-        providers = tr("OpenAI, Claude, Gemini, DeepSeek, Qwen and more, or a server of your own.")
-        connect = Button(tr("Enter a key…"), "key", on=lambda: link.spawn(connect_endpoint(self, link)))
-
+        self._link = link
+        self._offered: list[CatalogModel] = []
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(3 * GAP // 2)
-        own = (self.ollama_status, row(self.ollama, self.use_ollama, grow=self.ollama), self.pulled, None, self._pull)
-        options = (
-            _option(tr("Download a model"), self.catalog, self._about, None, self.download),
-            _option(tr("Use Ollama"), *own, row(self._start, self._again, None)),
-            _option(tr("Use a model file"), self.file_status, None, row(pick, None)),
-            _option(tr("Connect a provider"), Label(providers, "muted"), None, row(connect, None)),
-        )
-        for index, option in enumerate(options):
-            grid.addWidget(option, *divmod(index, 2))
-            grid.setColumnStretch(index % 2, 1)
-        for widget in (self.ollama, self.use_ollama, self._start, self.pulled, self._pull):
-            widget.hide()
+        grid.addWidget(self._build_download_card(), 0, 0)
+        grid.addWidget(self._build_ollama_card(), 0, 1)
+        grid.addWidget(self._build_file_card(), 1, 0)
+        grid.addWidget(self._build_provider_card(), 1, 1)
+        grid.setColumnStretch(0, 1)
+        grid.setColumnStretch(1, 1)
+        link.on(ModelsChanged, self._on_models_changed)
+
+    def _build_download_card(self) -> QFrame:
+        self.catalog = choice((), name=tr("Model"))
+        self.catalog.currentIndexChanged.connect(self._describe_offer)
+        self._about = Label(tr("Looking at this computer…"), "muted")
+        self.download = Download(self._link, tr("Download"), self._download_command)
         self.download.button.setEnabled(False)
-        link.on(ModelsChanged, lambda _: self._refresh() if self.isVisible() else None)
+        return card(Label(tr("Download a model"), "heading"), self.catalog, self._about, None, self.download)
+
+    def _build_ollama_card(self) -> QFrame:
+        link = self._link
+        self._ollama_status = Label(tr("Looking for Ollama…"), "muted")
+        self._ollama_model = choice((), name=tr("Model"))
+        self._use_button = Button(tr("Use"), on=self._use_ollama_model)
+        self._name_to_pull = field(placeholder=tr("A model to pull, such as qwen3:4b"))
+        self._pull = Download(link, tr("Pull"), lambda: models.PullOllamaModel(self._name_to_pull.text()), look="")
+        self._start_button = Button(tr("Start Ollama"), symbol="play", on=lambda: link.spawn(self._start_ollama()))
+        self._look_again_button = Button(tr("Look again"), symbol="arrow-clockwise", on=self._refresh)
+        for widget in (self._ollama_model, self._use_button, self._name_to_pull, self._pull, self._start_button):
+            widget.hide()
+        return card(
+            Label(tr("Use Ollama"), "heading"),
+            self._ollama_status,
+            row(self._ollama_model, self._use_button, grow=self._ollama_model),
+            self._name_to_pull,
+            None,
+            self._pull,
+            row(self._start_button, self._look_again_button, None),
+        )
+
+    def _build_file_card(self) -> QFrame:
+        self._file_status = Label(tr("Any chat model in GGUF format. It is used where it lies."), "muted")
+        pick = Button(tr("Choose a file…"), symbol="file", on=lambda: self._link.spawn(self._pick_file()))
+        return card(Label(tr("Use a model file"), "heading"), self._file_status, None, row(pick, None))
+
+    def _build_provider_card(self) -> QFrame:
+        link = self._link
+        about = Label(tr("OpenAI, Claude, Gemini, DeepSeek, Qwen and more, or a server of your own."), "muted")
+        connect = Button(tr("Enter a key…"), symbol="key", on=lambda: link.spawn(connect_endpoint(self, link)))
+        return card(Label(tr("Connect a provider"), "heading"), about, None, row(connect, None))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
+
+    def _on_models_changed(self, event: ModelsChanged) -> None:
+        if self.isVisible():
+            self._refresh()
 
     def _refresh(self) -> None:
         self._link.spawn(self._load_ollama(), replacing=self)
@@ -77,52 +95,62 @@ class SetupPanel(QWidget):
     async def _load_offers(self) -> None:
         offers = await self._link.call(models.ListOffers())
         self._offered = [model for model in offers.catalog if model.job in ("chat", "vision")]
-        names = [model.name + tr(" (recommended)") * (model == offers.recommended) for model in self._offered]
-        refill(self.catalog, [(name, at) for at, name in enumerate(names)], self._offered.index(offers.recommended))
+        options = []
+        for index, model in enumerate(self._offered):
+            title = model.name + tr(" (recommended)") if model == offers.recommended else model.name
+            options.append((title, index))
+        refill(self.catalog, options, self._offered.index(offers.recommended))
         self.download.button.setEnabled(True)
-        self._describe()
+        self._describe_offer()
+
+    def _describe_offer(self) -> None:
+        model = self._offered[self.catalog.currentIndex()]
+        file = model.files[model.best]
+        self._about.setText(f"{tr(model.summary)}\n{size_text(file.bytes)} · {model.licence} · {fit_text(file.fit)}")
+
+    def _download_command(self) -> models.DownloadModel:
+        model = self._offered[self.catalog.currentIndex()]
+        return download_command(model, model.files[model.best])
 
     async def _load_ollama(self) -> None:
         overview = await self._link.call(models.ListModels())
-        running = overview.ollama == "running"
-        found = [model for model in overview.models if model.provider == "Ollama" and running]
-        refill(self.ollama, [(model.name + tr(" (cloud)") * (not model.local), model.id) for model in found])
-        shown = {self.ollama: found, self.use_ollama: found, self.pulled: running, self._pull: running}
-        for widget, visible in (
-            shown | {self._start: overview.ollama == "stopped", self._again: overview.ollama == "absent"}
-        ).items():
-            widget.setVisible(bool(visible))
-        self.ollama_status.say(tr(_OLLAMA[overview.ollama]))
-
-    def _chosen(self) -> models.DownloadModel:
-        model = self._offered[self.catalog.currentIndex()]
-        return download_of(model, model.files[model.best])
-
-    def _describe(self) -> None:
-        model = self._offered[self.catalog.currentIndex()]
-        file = model.files[model.best]
-        self._about.setText(
-            f"{translated(model.summary)}\n{size_text(file.bytes)} · {model.licence} · {fit_text(file.fit)}"
-        )
+        is_running = overview.ollama == "running"
+        options = []
+        if is_running:
+            options = [(_ollama_title(model), model.id) for model in overview.models if model.id.startswith("ollama:")]
+        refill(self._ollama_model, options)
+        self._ollama_model.setVisible(bool(options))
+        self._use_button.setVisible(bool(options))
+        self._name_to_pull.setVisible(is_running)
+        self._pull.setVisible(is_running)
+        self._start_button.setVisible(overview.ollama == "stopped")
+        self._look_again_button.setVisible(overview.ollama == "absent")
+        self._ollama_status.say(tr(_OLLAMA_STATES[overview.ollama]))
 
     async def _start_ollama(self) -> None:
-        self.ollama_status.say(tr("Starting…"))
+        self._ollama_status.say(tr("Starting…"))
         try:
             await self._link.call(models.StartOllama())
         except DeskhandError as error:
-            self.ollama_status.say(str(error), "danger")
+            self._ollama_status.say(problem_text(error.problem), "danger")
 
-    def _use_ollama(self) -> None:
-        self._link.spawn(self._adopt(models.ChooseModel(self.ollama.currentData()), self.ollama_status))
+    def _use_ollama_model(self) -> None:
+        command = models.ChooseModel(self._ollama_model.currentData())
+        self._link.spawn(self._make_default(command, self._ollama_status))
 
     async def _pick_file(self) -> None:
-        mode, filters = QFileDialog.FileMode.ExistingFile, tr("GGUF models (*.gguf);;All files (*)")
-        for path in await dialogs.pick(self, tr("Choose a model file"), mode, filters):
-            await self._adopt(models.AddModelFile(path), self.file_status)
+        filters = tr("GGUF models (*.gguf);;All files (*)")
+        for path in await dialogs.pick(self, tr("Choose a model file"), QFileDialog.FileMode.ExistingFile, filters):
+            await self._make_default(models.AddModelFile(path), self._file_status)
 
-    async def _adopt(self, command: Command[ModelInfo], status: Label) -> None:
+    async def _make_default(self, command: Command[ModelInfo], status: Label) -> None:
         status.say(tr("Loading the model…"))
         try:
-            status.say(tr("{} is ready.").format((await self._link.call(command)).name), "good")
+            model = await self._link.call(command)
+            status.say(tr("{} is ready.").format(model.name), "good")
         except DeskhandError as error:
-            status.say(str(error), "danger")
+            status.say(problem_text(error.problem), "danger")
+
+
+def _ollama_title(model: ModelInfo) -> str:
+    return model.name if model.local else model.name + tr(" (cloud)")

@@ -15,9 +15,11 @@ from deskhand_desktop.wording import backup_text, count, moment
 
 async def back_up(parent: QWidget, link: Link) -> None:
     name = f"Deskhand {time.strftime('%Y-%m-%d')}.zip"
-    for path in await dialogs.pick(parent, tr("Back up"), QFileDialog.FileMode.AnyFile, tr("Backups (*.zip)"), name):
+    filters = tr("Backups (*.zip)")
+    for path in await dialogs.pick(parent, tr("Back up"), QFileDialog.FileMode.AnyFile, filters, name=name):
         link.told.emit(tr("Backing up…"))
-        link.told.emit(backup_text(await link.call(MakeBackup(path)), path))
+        backup = await link.call(MakeBackup(path))
+        link.told.emit(backup_text(backup, path))
 
 
 async def restore(parent: QWidget, link: Link) -> None:
@@ -26,15 +28,18 @@ async def restore(parent: QWidget, link: Link) -> None:
 
 
 async def choose(parent: QWidget | None) -> Path | None:
-    """Needs no engine, so that it works when the data cannot be opened."""
+    """Asks for a backup to restore. It needs no engine, so that it works when the data cannot be opened."""
     from deskhand.engine import backup
 
     title = tr("Restore a backup")
-    for path in map(Path, await dialogs.pick(parent, title, QFileDialog.FileMode.ExistingFile, tr("Backups (*.zip)"))):
-        found = await asyncio.to_thread(backup.inspect, path)
-        about = tr("This backup is from {} and has {}.").format(moment(found.time), count(found.conversations, "chat"))
-        effect = tr("It replaces your chats and settings, which are moved aside and not deleted.")
-        trust = tr("Restore only a backup of your own: its MCP servers, grants and triggers take effect.")
-        if await dialogs.confirm(parent, title, f"{about}\n\n{effect} {trust}", tr("Restore")):
-            return path
-    return None
+    paths = await dialogs.pick(parent, title, QFileDialog.FileMode.ExistingFile, tr("Backups (*.zip)"))
+    if not paths:
+        return None
+    path = Path(paths[0])
+    manifest = await asyncio.to_thread(backup.inspect, path)
+    chats = count(manifest.conversations, "chat")
+    about = tr("This backup is from {} and has {}.").format(moment(manifest.time), chats)
+    effect = tr("It replaces your chats and settings, which are moved aside and not deleted.")
+    trust = tr("Restore only a backup of your own: its MCP servers, grants and triggers take effect.")
+    confirmed = await dialogs.confirm(parent, title, f"{about}\n\n{effect} {trust}", tr("Restore"))
+    return path if confirmed else None
