@@ -2,33 +2,54 @@ import json
 import os
 import subprocess
 import sys
+from unittest.mock import ANY
 
+from deskhand.common.messages import message, sentences
+from deskhand.protocol.upkeep import Check
+from deskhand_desktop.cli.output import show_json
 from tests.support import files
 from tests.support.driver import run, run_json
 
 
+def pages(hits):
+    return [hit["page"] for hit in hits]
+
+
+def assert_is_text(value, having=""):
+    assert isinstance(value, str)
+    assert value
+    assert having in value
+
+
+def using(server):
+    """The environment in which a command's model is this server."""
+    return os.environ | {"LLM_BASE_URL": server.url, "LLM_MODEL": "scripted", "LLM_API_KEY": "key"}
+
+
 def test_index_and_search(docs, lease):
-    (files.write(docs, notes_txt="Copyright © the landlord") / "bad.pdf").write_bytes(b"nonsense")
+    files.write(docs, notes_txt="Copyright © the landlord")
+    (docs / "bad.pdf").write_bytes(b"nonsense")
     done = run("index", docs, docs / "absent", "--keywords-only", "--collection", "Flat")
-    assert (done.returncode, "2 files and 4 passages" in done.stdout) == (0, True)
+    assert done.returncode == 0
+    assert "2 files and 4 passages" in done.stdout
     assert "bad.pdf: damaged" in done.stderr
     assert "absent does not exist" in done.stderr
 
     (hit,) = run_json("search", "notice period", "--collection", "flat", "--top", 1)
-    assert hit | {"score": 0} == {"path": str(lease), "page": 2, "text": files.LEASE[1], "score": 0}
+    assert hit == {"path": str(lease), "page": 2, "text": files.LEASE[1], "score": ANY}
     legacy = run("search", "copyright", "--collection", "Flat", env=os.environ | {"PYTHONIOENCODING": "gbk"})
     assert "Copyright © the landlord" in legacy.stdout
 
-    (batch := docs.parent / "queries.txt").write_bytes(
-        "请问养宠物需要房东同意吗？\r\n\r\ncopyright\r\n".encode("gb18030")
-    )
+    batch = docs.parent / "queries.txt"
+    batch.write_bytes("请问养宠物需要房东同意吗？\r\n\r\ncopyright\r\n".encode("gb18030"))
     lines = run("search", "--batch", batch, "--collection", "Flat").stdout.splitlines()
-    assert [[hit["page"] for hit in json.loads(line)] for line in lines] == [[3], [], [None]]
+    assert [pages(json.loads(line)) for line in lines] == [[3], [], [None]]
 
     lease.unlink()
     assert run_json("search", "notice period", "--collection", "Flat") == []
     assert run("remove", docs, "--collection", "Flat").returncode == 0
-    assert [(found["name"], found["files"]) for found in run_json("collections")] == [("Default", 0), ("Flat", 0)]
+    file_counts = [(collection["name"], collection["files"]) for collection in run_json("collections")]
+    assert file_counts == [("Default", 0), ("Flat", 0)]
 
 
 def test_errors_go_to_standard_error(docs):
@@ -36,7 +57,9 @@ def test_errors_go_to_standard_error(docs):
     assert run("index", docs).returncode == 1
     for arguments in (("search", "x", "--collection", "none"), ("ask", "x", "--model", "none"), ("eval", docs)):
         done = run(*arguments)
-        assert (done.returncode, done.stdout, done.stderr.startswith("deskhand: ")) == (1, "", True)
+        assert done.returncode == 1
+        assert done.stdout == ""
+        assert done.stderr.startswith("deskhand: ")
         assert "Traceback" not in done.stderr
 
 
@@ -44,10 +67,10 @@ def test_ask(lease, server):
     run("index", lease, "--keywords-only")
     assert run_json("ask", "notice period")["citations"][0]["page"] == 2  # no model yet
     server.say("Rent is monthly [2].\x1b[2J", "Three months [1].")
-    environment = os.environ | {"LLM_BASE_URL": server.url, "LLM_MODEL": "scripted", "LLM_API_KEY": "key"}
-    reply = run_json("ask", "notice period, monthly rent, lease", env=environment)
-    assert (reply["answer"], [hit["page"] for hit in reply["citations"]]) == ("Rent is monthly [1].\x1b[2J", [1])
-    assert run("ask", "notice period", env=environment).stdout == f"Three months [1].\n\n[1] {lease.name}, page 2\n"
+    reply = run_json("ask", "notice period, monthly rent, lease", env=using(server))
+    assert reply["answer"] == "Rent is monthly [1].\x1b[2J"
+    assert pages(reply["citations"]) == [1]
+    assert run("ask", "notice period", env=using(server)).stdout == f"Three months [1].\n\n[1] {lease.name}, page 2\n"
     assert server.keys[-1] == "Bearer key"
 
 
@@ -55,13 +78,56 @@ def test_eval(lease):
     run("index", lease, "--keywords-only")
     settings = ("--setting", "keywords", "--setting", "default")
     report = run_json("eval", "--questions", "-", *settings, "-k", 1, input=f"notice period | {lease.name} | 2")
-    assert [(scores["setting"], scores["metrics"]["RR@1"]) for scores in report["scores"]] == [
-        ("keywords", 1),
-        ("default", 1),
-    ]
+    ranks = [(scores["setting"], scores["metrics"]["RR@1"]) for scores in report["scores"]]
+    assert ranks == [("keywords", 1), ("default", 1)]
+
+
+def test_json_has_a_message_as_its_english_text(capsys):
+    detail = message("test.missing", "{name} is missing.", name="a.pdf")
+    show_json([Check(message("test.name", "Files"), "failed", sentences(detail, "Look again."))])
+    printed = json.loads(capsys.readouterr().out)
+    assert printed == [{"name": "Files", "state": "failed", "detail": "a.pdf is missing. Look again."}]
+
+
+def test_problems_and_checks_are_strings_in_json(home):
+    files.write(home / "agents", Broken_yaml="name: Broken\ntoolz: []")
+    files.write(home / "skills" / "broken", SKILL_md="No front matter.")
+    (home / "mcp.json").write_text(json.dumps({"mcpServers": {"gone": {"command": "no-such-program"}}}))
+
+    agents = {agent["name"]: agent for agent in json.loads(run("agents", "list", "--json").stdout)}
+    assert_is_text(agents["Broken"]["problem"], having="“toolz” is not a setting")
+    skills = {skill["name"]: skill for skill in run_json("skills", "list")}
+    assert_is_text(skills["broken"]["problem"])
+    overview = run_json("tools", "list")
+    assert_is_text(overview["servers"][0]["problem"], having="no-such-program")
+    for tool in overview["tools"]:
+        assert_is_text(tool["description"])
+    for check in json.loads(run("doctor", "--json").stdout):
+        assert_is_text(check["name"])
+        assert_is_text(check["detail"])
+
+
+def test_a_failed_answer_and_its_audit_trail_are_strings_in_json():
+    reply = json.loads(run("ask", "Hello", "--json").stdout)
+    assert_is_text(reply["answer"], having="model")
+    entries = run_json("audit", "list")
+    assert entries[-1]["kind"] == "ended"
+    for entry in entries:
+        assert_is_text(entry["who"])
+        assert_is_text(entry["summary"])
 
 
 def test_heavy_libraries_stay_out_of_the_window_process():
-    heavy = "lancedb numpy pyarrow pymupdf onnxruntime llama_cpp httpx2 huggingface_hub keyring".split()
+    heavy = [
+        "lancedb",
+        "numpy",
+        "pyarrow",
+        "pymupdf",
+        "onnxruntime",
+        "llama_cpp",
+        "httpx2",
+        "huggingface_hub",
+        "keyring",
+    ]
     script = f"import sys, deskhand_desktop.window, deskhand_desktop.cli.main; print(sys.modules.keys() & {heavy})"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

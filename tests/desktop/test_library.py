@@ -1,5 +1,4 @@
 from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from deskhand.protocol.library import ListCollections
@@ -8,20 +7,22 @@ from tests.support import files
 
 
 def states(page):
+    """The state that the table shows for each file's name."""
     model = page.files.model()
-    return {model.index(at, 0).data(): model.index(at, 1).data() for at in range(model.rowCount())}
+    return {model.index(row, 0).data(): model.index(row, 1).data() for row in range(model.rowCount())}
 
 
-def test_states_instant_search_and_removal(gui, docs):
-    (files.write(docs, stock_csv="Item;Price\nRope;12\nAnchor <b>;90") / "bad.pdf").write_bytes(b"nonsense")
+def test_states_instant_search_and_removal(gui, qtbot, docs):
+    files.write(docs, stock_csv="Item;Price\nRope;12\nAnchor <b>;90")
+    (docs / "bad.pdf").write_bytes(b"nonsense")
     gui.page("models")
     page = gui.page("library")
     assert [name for name, button in gui.window.sidebar._buttons.items() if button.isChecked()] == ["library"]
     gui.drop(gui.window, docs)
     gui.wait(lambda: states(page).get("stock.csv") == "Searchable")
     assert states(page)["bad.pdf"].startswith("Not read: damaged")
-    QTest.keyClicks(page.query, "anchor")
-    QTest.mouseClick(gui.wait(lambda: page.findChild(HitCard)), Qt.MouseButton.LeftButton)
+    qtbot.keyClicks(page.query, "anchor")
+    qtbot.mouseClick(gui.wait(lambda: page.findChild(HitCard)), Qt.MouseButton.LeftButton)
     gui.sees("Anchor <b>", gui.window.source)
     assert "background-color:#ffe58a" in gui.window.source.text.toHtml()
     page.query.clear()
@@ -34,7 +35,9 @@ def test_states_instant_search_and_removal(gui, docs):
 
 
 def test_progress_shows_counts_and_can_be_paused(gui, docs):
-    gui.drop(gui.window, files.write(docs, **{f"n{n}_txt": f"note {n}" for n in range(3000)}))
+    for number in range(3000):
+        (docs / f"n{number}.txt").write_text(f"note {number}")
+    gui.drop(gui.window, docs)
     gui.sees("of 3,000")
     gui.click("Pause indexing")
     gui.sees("Indexing is paused")

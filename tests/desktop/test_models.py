@@ -1,16 +1,14 @@
 from PySide6.QtGui import QGuiApplication, QImage
 
 from deskhand.protocol.library import ListCollections
-from deskhand.protocol.models import ConnectEndpoint, Endpoint
+from deskhand.protocol.models import ConnectEndpoint, Endpoint, ListOffers
 
 
 def test_the_catalog_shows_fits_and_sets_a_collections_reranker(gui):
     section = gui.page("models").open("Catalog")
     gui.sees("This computer has")
-    assert ("needs" in section.file.currentText(), section.table.selected()[0] == section._offers.recommended) == (
-        True,
-        True,
-    )
+    assert "needs" in section.file.currentText()
+    assert section.table.selected() == [gui.call(ListOffers()).recommended]
     section.repository.setText("not a name")
     gui.click("Look up")
     gui.sees("owner/name.")
@@ -23,7 +21,7 @@ def test_the_catalog_shows_fits_and_sets_a_collections_reranker(gui):
 def test_the_test_button_the_thinking_switch_and_a_pasted_image_for_the_cloud(server, open_gui):
     gui = open_gui()
     server.say("OK.")
-    gui.call(ConnectEndpoint(Endpoint("Cloud", server.url, "vLLM", vision=True)))
+    gui.call(ConnectEndpoint(Endpoint("Cloud", server.url, preset="vLLM", vision=True)))
     gui.page("models")
     gui.click("Change or test it")
     server.say("One two three", "I have no tools.")
@@ -32,7 +30,8 @@ def test_the_test_button_the_thinking_switch_and_a_pasted_image_for_the_cloud(se
     gui.click("Cancel")
     gui.click("New chat")
     gui.choose(gui.chat.pickers.model, "Think before")
-    (image := QImage(40, 40, QImage.Format.Format_RGB32)).fill(0)
+    image = QImage(40, 40, QImage.Format.Format_RGB32)
+    image.fill(0)
     QGuiApplication.clipboard().setImage(image)
     gui.chat.composer.editor.paste()
     gui.wait(lambda: gui.chat.composer.attachments)
@@ -43,7 +42,5 @@ def test_the_test_button_the_thinking_switch_and_a_pasted_image_for_the_cloud(se
     gui.click("Send the images")
     gui.answer()
     request = server.requests[-1]
-    assert (request["messages"][1]["content"][0]["type"], request["chat_template_kwargs"]["enable_thinking"]) == (
-        "image_url",
-        False,
-    )
+    assert request["messages"][1]["content"][0]["type"] == "image_url"
+    assert request["chat_template_kwargs"]["enable_thinking"] is False

@@ -20,7 +20,8 @@ def test_downloading_the_recommended_model(open_gui, gguf, tmp_path, monkeypatch
         do_HEAD = do_GET
 
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setitem(SOURCES, "the mirror", (mirror := Loopback(Hub)).address)
+    mirror = Loopback(Hub)
+    monkeypatch.setitem(SOURCES, "mirror", mirror.address)
     gui = open_gui()
     gui.call(ChangeSettings({"hub_url": closed_url}))
     gui.sees("Apache-2.0")
@@ -35,7 +36,8 @@ def test_downloading_the_recommended_model(open_gui, gguf, tmp_path, monkeypatch
 def test_picking_a_model_file(open_gui, gguf):
     gui = open_gui()
     gui.click("Choose a file")
-    (dialog := gui.dialog(QFileDialog)).findChild(QLineEdit).setText(str(gguf))
+    dialog = gui.dialog(QFileDialog)
+    dialog.findChild(QLineEdit).setText(str(gguf))
     dialog.accept()
     assert gui.wait(lambda: gui.chat.pickers.current).id == f"builtin:{gguf}"
     gui.page("models")
@@ -78,14 +80,15 @@ def test_settings_are_saved_as_they_change(gui):
     page.theme.setCurrentText("Dark")
     gui.wait(lambda: theme.tokens() == theme.DARK)
     gui.restart()
-    assert (gui.call(GetSettings()).instructions, theme.tokens()) == ("Be brief.", theme.DARK)
+    assert gui.call(GetSettings()).instructions == "Be brief."
+    assert theme.tokens() == theme.DARK
 
 
 def test_a_missing_system_library_is_named_with_its_package():
-    names = {
+    packages = {
         "libEGL.so.1": "libegl1",
         "libxcb-cursor.so.0": "libxcb-cursor0",
         "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
     }
-    for library, package in names.items():
+    for library, package in packages.items():
         assert f"apt install {package}." in install_advice(f"{library}: cannot open shared object file")

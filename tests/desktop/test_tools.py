@@ -1,10 +1,10 @@
 import json
 import shlex
 import sys
+from functools import partial
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
 from deskhand.protocol import tools
@@ -21,25 +21,32 @@ def folder(gui, docs):
     return docs
 
 
-def test_stray_keys_never_approve_and_an_approval_outlasts_a_restart_and_can_be_undone(gui, model, folder):
-    (path := folder / "a.txt").write_text("old")
+def test_stray_keys_never_approve_and_an_approval_outlasts_a_restart_and_can_be_undone(gui, qtbot, model, folder):
+    path = folder / "a.txt"
+    path.write_text("old")
     model.say(call("write_file", path="a.txt", content="new\u202e"), "Saved.")
     gui.type("Save")
     dialog = gui.dialog(ApprovalDialog)
     gui.sees("-old\n+new⟨U+202E⟩")
     gui.wait(dialog.ok.isEnabled)
-    for target in (dialog.focusWidget() or dialog, dialog.ok):
-        for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_A, *[Qt.Key.Key_Space] * (target is not dialog.ok)):
-            QTest.keyClick(target, key)
+    focused = dialog.focusWidget() or dialog
+    assert focused is not dialog.ok
+    for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_A, Qt.Key.Key_Space):
+        qtbot.keyClick(focused, key)
+    for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_A):  # on the button itself, Space is deliberate
+        qtbot.keyClick(dialog.ok, key)
     gui.click("Later")
     gui.restart()
-    assert (path.read_text(), len(gui.call(ListApprovals()))) == ("old", 1)
+    assert path.read_text() == "old"
+    assert len(gui.call(ListApprovals())) == 1
 
     gui.click("Waiting for you: 1")
     gui.dialog(ApprovalDialog).remember.setCurrentIndex(1)
     gui.click("Approve")
     gui.sees("Saved.", gui.window)
-    assert (path.read_text("utf-8"), gui.buttons("Review"), gui.buttons("Waiting for you")) == ("new\u202e", [], [])
+    assert path.read_text("utf-8") == "new\u202e"
+    assert gui.buttons("Review") == []
+    assert gui.buttons("Waiting for you") == []
     gui.click("Undo")
     gui.sees("Undone")
     assert path.read_text() == "old"
@@ -49,49 +56,51 @@ def test_stray_keys_never_approve_and_an_approval_outlasts_a_restart_and_can_be_
 
 
 def test_edit_reject_and_respond_in_the_dialog(gui, model, folder):
-    model.say(*(call("write_file", path=name, content="x") for name in "abc"), "Finished.")
+    model.say(*(call("write_file", path=name, content="x") for name in ("a", "b", "c")), "Finished.")
     gui.type("Save")
 
-    def dialog_for(name):
-        return gui.wait(
-            lambda: (
-                isinstance(one := QApplication.activeModalWidget(), ApprovalDialog)
-                and one.approval.call.arguments["path"] == name
-                and one
-            )
-        )
+    def dialog_about(path):
+        dialog = QApplication.activeModalWidget()
+        if isinstance(dialog, ApprovalDialog) and dialog.approval.call.arguments["path"] == path:
+            return dialog
+        return None
 
-    dialog_for("a").editor.fields["path"].setText("mine")
+    dialog = gui.wait(lambda: dialog_about("a"))
+    dialog.editor.fields["path"].setText("mine")
     gui.click("Edit…")
     gui.click("Approve as edited")
-    for name, way, action in (("b", "Reject…", "Reject"), ("c", "Respond…", "Send")):
-        dialog = dialog_for(name)
-        gui.click(way)
+    for name, button, action in (("b", "Reject…", "Reject"), ("c", "Respond…", "Send")):
+        dialog = gui.wait(partial(dialog_about, name))
+        gui.click(button)
         dialog.text.setPlainText(f"About {name}")
         gui.click(action)
     gui.sees("Finished.", gui.window)
-    assert ([file.name for file in folder.iterdir()], "About b" in model.results[1], "About c" in model.results[2]) == (
-        ["mine"],
-        True,
-        True,
-    )
+    assert [file.name for file in folder.iterdir()] == ["mine"]
+    assert "About b" in model.results[1]
+    assert "About c" in model.results[2]
     gui.click("Show the details", which=0)
     gui.sees("decided by you")
+
+
+def forbidden_tools(gui):
+    """As the page last showed them."""
+    overview = gui.window.pages["tools"].open("MCP servers")._shown
+    return [tool.name for tool in overview.tools if tool.policy.mode == "forbid"]
 
 
 def test_a_server_added_by_form_with_its_switches_and_its_own_form(gui, model, system_keyring):
     gui.page("tools").open("MCP servers")
     gui.click("Add a server…")
-    name, place = gui.dialog().findChildren(QLineEdit)
+    name, address = gui.dialog().findChildren(QLineEdit)
     name.setText("office")
-    place.setText(shlex.join([sys.executable, mcp_servers.__file__, "office"]))
+    address.setText(shlex.join([sys.executable, mcp_servers.__file__, "office"]))
     gui.dialog().findChild(QPlainTextEdit).setPlainText("API_KEY = hush-hush")
     gui.click("Add")
     gui.sees("Running", gui.window)
     assert list(system_keyring.secrets.values()) == ["hush-hush"]
     gui.click("8 tools")
     gui.click("crash")
-    gui.wait(lambda: [one.name for one in latest(gui) if one.policy.mode == "forbid"] == ["office__crash"])
+    gui.wait(lambda: forbidden_tools(gui) == ["office__crash"])
 
     gui.click("New chat")
     gui.call(tools.SetPolicy("office__book", "allow"))
@@ -104,26 +113,22 @@ def test_a_server_added_by_form_with_its_switches_and_its_own_form(gui, model, s
     gui.click("Accept")
     gui.sees("Booked.", gui.window)
     assert model.results == ["3 guests, smoking: False"]
-    for way, word in (("Decline", "decline"), ("Cancel", "cancel")):
+    for button, word in (("Decline", "decline"), ("Cancel", "cancel")):
         gui.click("New chat")
-        model.say(call("office__book"), f"After {way}.")
+        model.say(call("office__book"), f"After {button}.")
         gui.type("Book again")
         gui.sees("For how many?")
-        gui.click(way)
-        gui.sees(f"After {way}.", gui.window)
+        gui.click(button)
+        gui.sees(f"After {button}.", gui.window)
         assert word in model.results[0].lower()
 
 
-def latest(gui):
-    return gui.window.pages["tools"].open("MCP servers")._shown[0].tools
-
-
-def test_slash_commands_and_resources(gui, model, embedder):
+def test_slash_commands_and_resources(gui, qtbot, model, embedder):
     gui.call(tools.AddServers(json.dumps({"all": {"command": real.program("mcp-server-everything")}})))
     editor = gui.chat.composer.editor
     editor.setPlainText("/args")
     gui.wait(lambda: gui.chat.slash.matches)
-    QTest.keyClick(editor, Qt.Key.Key_Return)
+    qtbot.keyClick(editor, Qt.Key.Key_Return)
     gui.dialog().findChild(SchemaForm).fields["city"].setText("Lhasa")
     gui.click("Insert")
     gui.wait(lambda: "Lhasa" in gui.chat.composer.text and not QApplication.activeModalWidget())
@@ -133,14 +138,12 @@ def test_slash_commands_and_resources(gui, model, embedder):
     gui.wait(lambda: gui.chat.composer.resources and not QApplication.activeModalWidget())
     model.say("Sunny.")
     gui.ask("")
-    assert ("Lhasa" in model.prompt, "The user attached architecture" in model.prompt, gui.chat.composer.resources) == (
-        True,
-        True,
-        (),
-    )
+    assert "Lhasa" in model.prompt
+    assert "The user attached architecture" in model.prompt
+    assert gui.chat.composer.resources == ()
 
 
-def test_skills_and_memory(gui, model):
+def test_skills_and_memory(gui, qtbot, model):
     page = gui.page("tools")
     page.open("Skills")
     gui.click("New skill…")
@@ -149,10 +152,12 @@ def test_skills_and_memory(gui, model):
     gui.sees("写诗", gui.window)
     gui.click("Use tidy-folder", gui.window)
     memory = page.open("Memory")
-    memory.new.setText("I like tea")
-    QTest.keyClick(memory.new, Qt.Key.Key_Return)
+    memory.new_fact.setText("I like tea")
+    qtbot.keyClick(memory.new_fact, Qt.Key.Key_Return)
     gui.wait(lambda: gui.buttons("Forget"))
     gui.click("New chat")
     model.say("Hello.")
     gui.ask("Hello")
-    assert [word in model.prompt for word in ("写诗: Poems", "I like tea", "tidy-folder")] == [True, True, False]
+    assert "写诗: Poems" in model.prompt
+    assert "I like tea" in model.prompt
+    assert "tidy-folder" not in model.prompt

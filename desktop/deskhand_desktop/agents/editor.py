@@ -54,7 +54,7 @@ class AgentEditor(Form):
         insert = MenuButton(self._fill_name_menu, tr("Insert a name"), symbol="caret-down")
         footer = row(self._as_trial, None, insert)
         super().__init__(parent, name or tr("New agent"), self._area, self._diagram, footer, action=tr("Save"))
-        self.resize(scaled(900), scaled(620))
+        self.resize(scaled(900), 620)  # a small screen bounds the height, whatever the font
         self._area.textChanged.connect(self._start_check)
 
     async def edit(self) -> None:

@@ -50,7 +50,7 @@ class RolloutDialog(dialogs.Form):
             look="",
         )
         self.cancel.hide()
-        self.resize(scaled(860), scaled(640))
+        self.resize(scaled(860), 640)  # a small screen bounds the height, whatever the font
         self.versions.selectionModel().selectionChanged.connect(self._update_buttons)
         self.cases.selectionModel().selectionChanged.connect(self._update_buttons)
         self.cases.doubleClicked.connect(lambda: link.spawn(self._open_case(self.cases.selected()[0])))

@@ -52,7 +52,7 @@ class EvaluationDialog(QDialog):
         self._collection = status.collection.id
         self._busy = False
         self.setWindowTitle(tr("Evaluate retrieval"))
-        self.resize(scaled(780), scaled(620))
+        self.resize(scaled(780), 620)  # a small screen bounds the height, whatever the font
 
         own_questions = tr("My questions about “{}”").format(collection_name(status.collection))
         self.source = choice([(own_questions, "questions"), (tr("A BEIR-style set"), "dataset")], name=tr("Questions"))

@@ -13,7 +13,6 @@ from deskhand_desktop.link import Link
 from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui.dialogs import Form
 from deskhand_desktop.ui.layouts import form
-from deskhand_desktop.ui.theme import scaled
 from deskhand_desktop.ui.widgets import Label, code_area, field
 
 # NAME=value, also as it is copied from a shell script or from a list of headers.
@@ -61,7 +60,7 @@ async def _edit_json(parent: QWidget, link: Link, title: str, text: str, *, repl
     area = code_area(text, lines=16)
     area.setPlaceholderText('{"mcpServers": {"name": {"command": "npx", "args": ["-y", "…"]}}}')
     dialog = Form(parent, title, area, _rights_notice(), action=tr("Save") if replace else tr("Add"))
-    dialog.setMinimumWidth(scaled(680))
+    dialog.widen(680)
     await dialog.run(lambda: _save(link, area.toPlainText(), replace=replace))
 
 

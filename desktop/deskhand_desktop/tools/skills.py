@@ -9,7 +9,6 @@ from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import row
 from deskhand_desktop.ui.tabs import Section, entry
-from deskhand_desktop.ui.theme import scaled
 from deskhand_desktop.ui.widgets import Button, Label, code_area
 
 _NEW_SKILL = """---
@@ -85,7 +84,7 @@ class SkillsSection(Section[tuple[SkillInfo, ...]]):
     async def _show_editor(self, title: str, text: str, *, name: str) -> None:
         area = code_area(text, lines=22)
         dialog = dialogs.Form(self, title, area, action=tr("Save"))
-        dialog.setMinimumWidth(scaled(760))
+        dialog.widen(760)
         await dialog.run(lambda: self.link.call(tools.SaveSkill(area.toPlainText(), name)))
 
     async def _remove(self, skill: SkillInfo) -> None:
