@@ -1,5 +1,9 @@
 """The Activity page."""
 
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
 from deskhand_desktop.activity.audit import AuditTab
 from deskhand_desktop.activity.spending import SpendingTab
 from deskhand_desktop.activity.turns import TurnsTab
@@ -10,7 +14,7 @@ from deskhand_desktop.ui.tabs import Tabs
 
 
 def activity_page(link: Link) -> Tabs:
-    tabs = {
+    tabs: dict[str, Callable[[Link], QWidget]] = {
         translatable("Turns"): TurnsTab,
         translatable("Tokens and cost"): SpendingTab,
         translatable("Audit trail"): AuditTab,

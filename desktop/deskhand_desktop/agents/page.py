@@ -1,5 +1,6 @@
 """The Agents page, with the list of agents and teams."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
@@ -23,7 +24,7 @@ _TEAM_KINDS = {"swarm": translatable("swarm"), "supervisor": translatable("super
 
 
 def agents_page(link: Link) -> Tabs:
-    tabs = {
+    tabs: dict[str, Callable[[Link], QWidget]] = {
         translatable("Agents and teams"): AgentsSection,
         translatable("Triggers"): TriggersSection,
         translatable("Publish"): PublishSection,

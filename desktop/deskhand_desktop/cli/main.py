@@ -52,9 +52,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run_command(arguments: argparse.Namespace) -> int:
     try:
-        if arguments.needs_engine:
-            return asyncio.run(_run_with_engine(arguments))
-        return asyncio.run(arguments.run(arguments))
+        command = _run_with_engine(arguments) if arguments.needs_engine else arguments.run(arguments)
+        exit_code: int = asyncio.run(command)
+        return exit_code
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
     except BrokenPipeError:  # as with `| head`

@@ -1,6 +1,7 @@
 """The Models page: what is available, which is the default, and how to add more."""
 
 import contextlib
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -21,7 +22,10 @@ from deskhand_desktop.wording import fit_text, provider_name, size_text
 
 
 def models_page(link: Link) -> Tabs:
-    tabs = {translatable("Your models"): YourModelsSection, translatable("Catalog"): CatalogSection}
+    tabs: dict[str, Callable[[Link], QWidget]] = {
+        translatable("Your models"): YourModelsSection,
+        translatable("Catalog"): CatalogSection,
+    }
     return Tabs(link, tr("Models"), tabs)
 
 

@@ -16,7 +16,7 @@ from deskhand_desktop.ui.layouts import card, form, row
 from deskhand_desktop.ui.tabs import Section, entry
 from deskhand_desktop.ui.widgets import Button, Label, OneLine, choice, field
 
-_SEARCH_PROVIDERS = {"": translatable("Off"), "searxng": "SearXNG", "brave": "Brave Search"}
+_SEARCH_PROVIDERS = {"": translatable("Off"), "searxng": "SearXNG", "brave": translatable("Brave Search")}
 
 
 class _BuiltIn(Value):

@@ -1,5 +1,9 @@
 """The Tools page."""
 
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
 from deskhand_desktop.link import Link
 from deskhand_desktop.tools.built_in import BuiltInSection
 from deskhand_desktop.tools.grants import GrantsSection
@@ -11,7 +15,7 @@ from deskhand_desktop.ui.tabs import Tabs
 
 
 def tools_page(link: Link) -> Tabs:
-    tabs = {
+    tabs: dict[str, Callable[[Link], QWidget]] = {
         translatable("Built in"): BuiltInSection,
         translatable("MCP servers"): ServersSection,
         translatable("Skills"): SkillsSection,
