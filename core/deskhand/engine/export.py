@@ -1,12 +1,19 @@
-"""A conversation as a file. Exports are in English, and hold no message ids."""
+"""A conversation or the audit trail as a file. Exports are in English, and hold no message ids."""
 
+import csv
+import datetime
+import io
+import json
 from collections.abc import Sequence
 
 import msgspec
 
+from deskhand.protocol.activity import AuditEntry
 from deskhand.protocol.base import Message
 from deskhand.protocol.chat import Conversation, Turn
 from deskhand.protocol.records import Finished
+
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def as_markdown(conversation: Conversation, turns: Sequence[Turn]) -> str:
@@ -24,6 +31,29 @@ def as_json(conversation: Conversation, turns: Sequence[tuple[Turn, int | None]]
     entries = [{"id": turn.id, "parent": parent, "records": turn.records} for turn, parent in turns]
     document = _in_english({"conversation": conversation, "turns": entries})
     return msgspec.json.format(msgspec.json.encode(document), indent=2)
+
+
+def audit_as_jsonl(entries: Sequence[AuditEntry]) -> bytes:
+    return "".join(json.dumps(_audit_row(entry)) + "\n" for entry in entries).encode()
+
+
+def audit_as_csv(entries: Sequence[AuditEntry]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(AuditEntry.__struct_fields__)
+    for entry in entries:
+        writer.writerow(_no_formula(str(cell)) for cell in _audit_row(entry).values())
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _audit_row(entry: AuditEntry) -> dict[str, object]:
+    time = datetime.datetime.fromtimestamp(entry.time, datetime.UTC).isoformat(timespec="milliseconds")
+    return msgspec.structs.asdict(entry) | {"time": time, "who": str(entry.who), "summary": str(entry.summary)}
+
+
+def _no_formula(cell: str) -> str:
+    """The apostrophe keeps a spreadsheet from running a cell as a formula."""
+    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell
 
 
 def _in_english(value: object) -> object:

@@ -1,109 +1,114 @@
-"""A turn's events in words, for the timeline and the audit trail. No secret gets into them."""
+"""A turn's events as entries of the timeline and the audit trail. No secret gets into them."""
 
-import json
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from deskhand.common.personal import SECRET_KINDS
-from deskhand.protocol import records
-from deskhand.protocol.activity import AuditEntry
+from deskhand.engine.summaries import SECRET, hide_secrets, summarise
+from deskhand.protocol.activity import AuditEntry, AuditFilter
+from deskhand.protocol.base import Message, Text
+from deskhand.protocol.records import CallRecord, Decided, Requested
 from deskhand.store.audit import Row
-from deskhand.system.text import is_secret_name, shorten
+from deskhand.system.text import shorten
 
 SUMMARY_LENGTH = 300
-_HIDDEN = tuple(f"[{kind}]".casefold() for kind in SECRET_KINDS)
+TOOL_LENGTH = 80
+QUOTED_LENGTH = 4 * SUMMARY_LENGTH  # what a summary is made from, before its white space is collapsed
+SCANNED_LENGTH = 20 * SUMMARY_LENGTH  # more, so that a long secret is still recognised where the summary cuts it
+MIN_SECRET_LENGTH = 4  # a shorter value also occurs by chance
+_PLACEHOLDERS = tuple(f"[{kind}]".casefold() for kind in SECRET_KINDS)
 
 
 def entries(rows: Sequence[Row]) -> Iterator[AuditEntry]:
+    """Yields an entry for each event of one turn."""
+    requests: dict[str, Requested] = {}
+    secrets: list[str] = []  # from the arguments so far, which a later result may repeat
+    for row in rows:
+        record = row.record
+        if isinstance(record, Requested):
+            requests[record.call] = record
+        if isinstance(record, Requested | Decided):
+            hide_secrets(record.arguments, secrets)
+        request = requests.get(record.call) if isinstance(record, CallRecord) else None
+        summary = summarise(record, request.agent if request else "")
+        yield AuditEntry(
+            event=row.event,
+            time=row.time,
+            conversation=row.conversation,
+            kind=row.kind,
+            who=summary.who,
+            tool=shorten(request.tool, TOOL_LENGTH) if request else "",
+            call=request.call if request else "",
+            summary=_safe_and_short(summary.text, secrets),
+            chain=row.chain.hex(),
+        )
+
+
+def matching(turns: Sequence[Sequence[Row]], wanted: AuditFilter) -> list[AuditEntry]:
+    """Returns the entries that pass a filter, each turn's newest first. Words are sought in the English."""
+    words = wanted.text.casefold().split()
+    matches = []
+    for rows in turns:
+        if _may_match(rows, wanted, words):
+            newest_first = reversed(list(entries(rows)))
+            matches += [entry for entry in newest_first if _matches(entry, wanted, words)]
+    return matches
+
+
+def _matches(entry: AuditEntry, wanted: AuditFilter, words: Sequence[str]) -> bool:
+    if entry.time < wanted.since or wanted.kind not in ("", entry.kind):
+        return False
+    if not words:
+        return True
+    text = f"{entry.who} {entry.tool} {entry.call} {entry.conversation} {entry.summary}".casefold()
+    return all(word in text for word in words)
+
+
+def _may_match(rows: Sequence[Row], wanted: AuditFilter, words: Sequence[str]) -> bool:
+    """False only if none of a turn's entries matches. It is quick, as it does not look for secrets."""
+    if rows[-1].time < wanted.since:
+        return False
+    if wanted.kind and all(row.kind != wanted.kind for row in rows):
+        return False
+    if not words:
+        return True
+    texts = [rows[0].conversation]
+    for row in rows:
+        summary = summarise(row.record)
+        texts += [str(summary.who), str(summary.text)]
+        if isinstance(row.record, Requested):
+            texts += [row.record.tool, row.record.call, row.record.agent]
+    text = " ".join(texts).casefold()
+    return all(word in text or _may_be_placeholder(word) for word in words)
+
+
+def _may_be_placeholder(word: str) -> bool:
+    return any(placeholder in word or word in placeholder for placeholder in _PLACEHOLDERS)
+
+
+def _safe_and_short(summary: Text, secrets: Sequence[str]) -> Text:
+    """A summary that held a secret becomes plain English, since its arguments hold the secret too."""
     from deskhand.guardrails.rules import without_secrets
 
-    asked: dict[str, records.Requested] = {}
-    hidden: list[str] = []  # values of arguments with telling names, which a result may repeat
-    for row in rows:
-        if isinstance(record := row.record, records.Requested):
-            asked[record.call] = record
-        call = asked.get(getattr(record, "call", ""))
-        who, text = _words(record, (call.agent if call else "") or "assistant", hidden)
-        text = text[: 20 * SUMMARY_LENGTH]
-        for secret in hidden:
-            text = text.replace(secret, "[SECRET]")
-        summary = shorten(without_secrets(text), SUMMARY_LENGTH)
-        tool, key = (shorten(call.tool, 80), call.call) if call else ("", "")
-        yield AuditEntry(row.event, row.time, row.conversation, row.kind, who, tool, key, summary, row.chain.hex())
+    scanned = str(summary)[:SCANNED_LENGTH]
+    safe = scanned
+    for secret in secrets:
+        if len(secret) >= MIN_SECRET_LENGTH:
+            safe = safe.replace(secret, SECRET)
+    safe = without_secrets(safe)
+    if isinstance(summary, Message) and safe == scanned:
+        return _shortened(summary, scanned)
+    return shorten(safe, SUMMARY_LENGTH)
 
 
-def may_hold(rows: Sequence[Row], words: Sequence[str]) -> bool:
-    """False only if no entry has all the words. It is quick, as it does not look for secrets."""
-    own = (
-        f"{getattr(row.record, 'tool', '')} {getattr(row.record, 'call', '')} {getattr(row.record, 'agent', '')}"
-        for row in rows
-    )
-    said = (text for row in rows for text in _words(row.record, "assistant", []))
-    text = " ".join((rows[0].conversation, *own, *said)).casefold()
-    return all(word in text or any(label in word or word in label for label in _HIDDEN) for word in words)
-
-
-def _words(record: records.Record | None, agent: str, hidden: list[str]) -> tuple[str, str]:
-    match record:
-        case records.Asked():
-            return (
-                ("team", f"To {record.agent or record.node}: {record.text}") if record.thread else ("user", record.text)
-            )
-        case records.Assigned():
-            return record.agent, f"Version {record.version}"
-        case records.Retrieved():
-            return "library", f"{len(record.passages)} passages: " + "; ".join(
-                one.hit.label for one in record.passages[:8]
-            )
-        case records.Offered():
-            return "router", ", ".join((*record.tools, *record.skills))
-        case records.Answered():
-            usage = record.usage
-            tokens = f"{usage.prompt:,} tokens in ({usage.cached:,} cached), {usage.completion:,} out. " * bool(
-                usage.prompt
-            )
-            return record.agent or "assistant", f"{record.model.name}: {tokens}{record.text}"
-        case records.Requested():
-            return agent, _arguments(record.arguments, hidden)
-        case records.Held():
-            return "gate", "Waits for the user"
-        case records.Decided():
-            return record.by, f"{record.decision} {_arguments(record.arguments, hidden) if record.arguments else ''}"
-        case records.Started():
-            return agent, "Started"
-        case records.Finished():
-            text = record.text or f"{len(record.passages)} passages"
-            return agent, f"{record.outcome} in {record.seconds:.2f} s: {text}"
-        case records.Undone():
-            return "user", "Undone"
-        case records.Guarded():
-            return (
-                str(record.unit),
-                f"{record.action} ({record.stage}). {record.detail}"
-                + f" Original: {record.original}" * bool(record.original),
-            )
-        case records.Sent():
-            return "door", f"Sent to {record.provider}"
-        case records.Shown():
-            return "user", f"{len(record.images)} images"
-        case records.Noted():
-            return "Deskhand", str(record.text)
-        case records.Ended():
-            return "Deskhand", f"{record.outcome} {record.problem or ''}"
-        case records.Rated():
-            return "user", {1: "Liked", 0: "Rating removed", -1: "Disliked"}[record.rating]
-        case None:
-            return "", "(erased)"
-    return "Deskhand", "Made room in the context"
-
-
-def _arguments(arguments: Any, hidden: list[str]) -> str:
-    def veiled(value: Any, secret: bool) -> Any:
-        if isinstance(value, dict):
-            return {name: veiled(item, secret or is_secret_name(name)) for name, item in value.items()}
-        if isinstance(value, list):
-            return [veiled(item, secret) for item in value]
-        hidden.extend([str(value)] * (secret and len(str(value)) > 3))
-        return "[SECRET]" if secret else value
-
-    return json.dumps(veiled(arguments, False), ensure_ascii=False).replace("\\n", " ")
+def _shortened(text: Text, scanned: str) -> Text:
+    """Shortens a message and all that is in it. What lies outside `scanned` may hold a secret, and is left out."""
+    quoted = str(text)[:QUOTED_LENGTH]
+    if quoted not in scanned:
+        return "…"
+    english = shorten(quoted, SUMMARY_LENGTH)
+    if isinstance(text, str):
+        return english
+    arguments = {
+        name: _shortened(value, scanned) if isinstance(value, Text) else value for name, value in text.arguments.items()
+    }
+    return Message(text.id, english, arguments, parts=tuple(_shortened(part, scanned) for part in text.parts))

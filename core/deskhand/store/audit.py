@@ -1,7 +1,7 @@
 """Reading the log across conversations."""
 
 import sqlite3
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 
 from deskhand.protocol.activity import Verdict
 from deskhand.protocol.base import Value
@@ -10,10 +10,14 @@ from deskhand.store import events
 from deskhand.store.database import Database
 
 _BATCH = 100  # turns
+_AFTER_EVERY_TURN = 1 << 62
 _ROWS = """
     SELECT events.id, turn, conversation, time, kind, payload, chain FROM events JOIN turns ON turns.id = turn
     WHERE turn IN ({}) ORDER BY turn DESC, events.id
 """
+# Each of these selects the turns for _ROWS.
+_BEFORE = f"SELECT id FROM turns WHERE id < ? ORDER BY id DESC LIMIT {_BATCH}"
+_ASSIGNED = "SELECT turn FROM events WHERE kind = 'assigned' AND lower(json_extract(payload, '$.agent')) = lower(?)"
 _TRIGGERED = """
     SELECT DISTINCT turn FROM (SELECT turn, time FROM events WHERE kind = 'started' ORDER BY id DESC LIMIT 2000)
     JOIN turns ON turns.id = turn JOIN conversations ON conversations.id = conversation
@@ -22,6 +26,8 @@ _TRIGGERED = """
 
 
 class Row(Value):
+    """One event of the log."""
+
     event: int
     turn: int
     conversation: str
@@ -42,13 +48,15 @@ class AuditLog:
 
     async def batches(self) -> AsyncIterator[list[list[Row]]]:
         """The turns, newest first, a few at a time."""
-        before = 1 << 62
-        while found := await self._read(f"SELECT id FROM turns WHERE id < ? ORDER BY id DESC LIMIT {_BATCH}", before):
-            before = found[-1][0].turn
-            yield found
+        before = _AFTER_EVERY_TURN
+        while batch := await self._read(_BEFORE, before):
+            oldest = batch[-1]
+            before = oldest[0].turn
+            yield batch
 
     async def turn(self, turn: int) -> list[Row]:
-        return next(iter(await self._read("?", turn)), [])
+        turns = await self._read("?", turn)
+        return turns[0] if turns else []
 
     async def triggered_since(self, moment: float) -> list[list[Row]]:
         """The turns of triggers that have started a call since then."""
@@ -56,27 +64,28 @@ class AuditLog:
 
     async def assigned(self, agent: str) -> list[tuple[int, list[Row]]]:
         """An agent's turns, each with the version that answered it."""
-        chosen = (
-            "SELECT turn FROM events WHERE kind = 'assigned' AND lower(json_extract(payload, '$.agent')) = lower(?)"
-        )
-        turns = await self._read(chosen, agent)
-        return [(row.record.version, rows) for rows in turns for row in rows if isinstance(row.record, Assigned)]
+        assigned = []
+        for rows in await self._read(_ASSIGNED, agent):
+            assigned += [(row.record.version, rows) for row in rows if isinstance(row.record, Assigned)]
+        return assigned
 
     async def verify(self) -> Verdict:
         def work(connection: sqlite3.Connection) -> Verdict:
+            # With max(), SQLite takes the other columns from the row that has the maximum.
             count, _, head = connection.execute("SELECT count(*), max(id), chain FROM events").fetchone()
-            return Verdict(count, events.first_broken(connection), (head or b"").hex())
+            return Verdict(events=count, broken=events.first_broken(connection), head=head.hex() if head else "")
 
         return await self._database.read(work)
 
-    async def _read(self, turns: str, value: object) -> list[list[Row]]:
-        def rows(connection: sqlite3.Connection) -> Iterator[Row]:
-            for event, turn, conversation, at, kind, payload, chain in connection.execute(
-                _ROWS.format(turns), (value,)
-            ):
-                yield Row(event, turn, conversation, at, kind, events.decode(payload) if payload else None, chain)
+    async def _read(self, selection: str, value: object) -> list[list[Row]]:
+        """Returns the rows of each turn that an SQL expression selects, newest turn first."""
 
-        grouped: dict[int, list[Row]] = {}
-        for row in await self._database.read(lambda connection: list(rows(connection))):
-            grouped.setdefault(row.turn, []).append(row)
-        return list(grouped.values())
+        def work(connection: sqlite3.Connection) -> list[list[Row]]:
+            by_turn: dict[int, list[Row]] = {}
+            cursor = connection.execute(_ROWS.format(selection), (value,))
+            for event, turn, conversation, time, kind, payload, chain in cursor:
+                record = events.decode(payload) if payload else None
+                by_turn.setdefault(turn, []).append(Row(event, turn, conversation, time, kind, record, chain))
+            return list(by_turn.values())
+
+        return await self._database.read(work)

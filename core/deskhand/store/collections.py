@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 import msgspec
 
+from deskhand.common.errors import CHOOSE_ANOTHER_NAME
+from deskhand.common.messages import message
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import DEFAULT_COLLECTION, Collection
 from deskhand.store.database import Database
@@ -28,40 +30,57 @@ class Collections:
     async def get(self, key: str) -> Collection:
         return _get(await self.all(), key)
 
-    async def create(self, name: str, fill: Callable[[Collection], Collection] = lambda new: new) -> Collection:
-        new = fill(Collection(uuid.uuid4().hex, name.strip()))
-        return await self._database.write(lambda connection: _save(connection, new))
+    async def create(self, name: str, fill: Callable[[Collection], Collection] | None = None) -> Collection:
+        """`fill` sets the fields of the new collection before it is stored."""
+        collection = Collection(uuid.uuid4().hex, name.strip())
+        if fill:
+            collection = fill(collection)
+        return await self._database.write(lambda connection: _save(connection, collection))
 
     async def change(self, key: str, edit: Callable[[Collection], Collection]) -> Collection:
-        return await self._database.write(lambda connection: _save(connection, edit(_get(_all(connection), key))))
+        def work(connection: sqlite3.Connection) -> Collection:
+            collection = _get(_all(connection), key)
+            return _save(connection, edit(collection))
+
+        return await self._database.write(work)
 
     async def delete(self, collection: Collection) -> None:
         await self._database.rows("DELETE FROM collections WHERE id = ?", collection.id)
 
 
 def _all(connection: sqlite3.Connection) -> list[Collection]:
-    rows = connection.execute("SELECT value FROM collections ORDER BY rowid")
-    stored = {(found := msgspec.json.decode(value, type=Collection)).id: found for (value,) in rows}
-    return list(({DEFAULT_COLLECTION: Collection(DEFAULT_COLLECTION, "Default")} | stored).values())
+    by_id = {DEFAULT_COLLECTION: Collection(DEFAULT_COLLECTION, "Default")}
+    for (value,) in connection.execute("SELECT value FROM collections ORDER BY rowid"):
+        collection = msgspec.json.decode(value, type=Collection)
+        by_id[collection.id] = collection
+    return list(by_id.values())
 
 
 def _find(collections: list[Collection], key: str) -> Collection | None:
     name = key.strip().casefold()
-    return next((found for found in collections if found.id == key or found.name.casefold() == name), None)
+    for collection in collections:
+        if collection.id == key or collection.name.casefold() == name:
+            return collection
+    return None
 
 
 def _get(collections: list[Collection], key: str) -> Collection:
-    if found := _find(collections, key):
-        return found
+    if collection := _find(collections, key):
+        return collection
     names = ", ".join(other.name for other in collections if not other.conversation)
-    raise DeskhandError("input", f"There is no collection named “{key}”.", f"The collections are: {names}.")
+    cause = message("store.no_collection", "There is no collection named “{name}”.", name=key)
+    raise DeskhandError("input", cause, message("store.collections_are", "The collections are: {names}.", names=names))
 
 
 def _save(connection: sqlite3.Connection, collection: Collection) -> Collection:
-    if not 0 < len(collection.name) <= MAX_NAME:
-        raise DeskhandError("input", f"A collection's name needs 1 to {MAX_NAME} characters.")
-    if _find([other for other in _all(connection) if other.id != collection.id], collection.name):
-        raise DeskhandError("input", f"A collection named “{collection.name}” already exists.", "Choose another name.")
+    name = collection.name
+    if not 0 < len(name) <= MAX_NAME:
+        cause = message("store.collection_name_length", "A collection's name needs 1 to {most} characters.", most=MAX_NAME)
+        raise DeskhandError("input", cause)
+    others = [other for other in _all(connection) if other.id != collection.id]
+    if _find(others, name):
+        cause = message("store.collection_exists", "A collection named “{name}” already exists.", name=name)
+        raise DeskhandError("input", cause, CHOOSE_ANOTHER_NAME)
     connection.execute(
         "INSERT INTO collections VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value",
         (collection.id, msgspec.json.encode(collection).decode()),

@@ -11,8 +11,10 @@ import msgspec
 from deskhand.protocol.records import Answered, Asked, Finished, Held, Record, Started
 from deskhand.system.text import CJK
 
+SALT_BYTES = 12
 _decoder: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 _CJK_CHARACTER = re.compile(f"([{CJK}])")
+_TOKEN = re.compile(r"[^\W_]+")
 
 
 def decode(payload: str) -> Record:
@@ -20,8 +22,11 @@ def decode(payload: str) -> Record:
 
 
 def append(connection: sqlite3.Connection, turn: int, record: Record) -> None:
-    payload, salt, now = msgspec.json.encode(record), os.urandom(12), time.time()
-    kind, digest = str(record.__struct_config__.tag), hashlib.sha256(salt + payload).digest()
+    kind = str(record.__struct_config__.tag)
+    now = time.time()
+    payload = msgspec.json.encode(record)
+    salt = os.urandom(SALT_BYTES)
+    digest = _digest(salt, payload)
     previous = connection.execute("SELECT chain FROM events ORDER BY id DESC LIMIT 1").fetchone()
     chain = _link(previous[0] if previous else b"", turn, kind, now, digest)
     event = connection.execute(
@@ -38,13 +43,13 @@ def append(connection: sqlite3.Connection, turn: int, record: Record) -> None:
 
 def erase(connection: sqlite3.Connection, conversation: str) -> None:
     """Remove a conversation's content. Its rows stay, so the chain still holds."""
-    mine = "turn IN (SELECT id FROM turns WHERE conversation = ?) AND payload IS NOT NULL"
-    for event, payload in connection.execute(f"SELECT id, payload FROM events WHERE {mine}", (conversation,)):
+    with_content = "turn IN (SELECT id FROM turns WHERE conversation = ?) AND payload IS NOT NULL"
+    for event, payload in connection.execute(f"SELECT id, payload FROM events WHERE {with_content}", (conversation,)):
         if words := _words(decode(payload)):
             connection.execute(
                 "INSERT INTO event_words (event_words, rowid, words) VALUES ('delete', ?, ?)", (event, words)
             )
-    connection.execute(f"UPDATE events SET payload = NULL, salt = NULL WHERE {mine}", (conversation,))
+    connection.execute(f"UPDATE events SET payload = NULL, salt = NULL WHERE {with_content}", (conversation,))
     connection.execute(
         "DELETE FROM open_calls WHERE turn IN (SELECT id FROM turns WHERE conversation = ?)", (conversation,)
     )
@@ -57,25 +62,36 @@ def erase(connection: sqlite3.Connection, conversation: str) -> None:
 def first_broken(connection: sqlite3.Connection) -> int | None:
     """The id of the first event that does not match its hashes."""
     previous = b""
-    for event, turn, kind, at, payload, salt, digest, chain in connection.execute("SELECT * FROM events ORDER BY id"):
-        altered = payload is not None and hashlib.sha256((salt or b"") + payload.encode()).digest() != digest
-        if altered or chain != _link(previous, turn, kind, at, digest):
+    rows = connection.execute("SELECT id, turn, kind, time, payload, salt, digest, chain FROM events ORDER BY id")
+    for event, turn, kind, moment, payload, salt, digest, chain in rows:
+        altered = payload is not None and _digest(salt or b"", payload.encode()) != digest
+        if altered or chain != _link(previous, turn, kind, moment, digest):
             return int(event)
         previous = chain
     return None
 
 
-def match_phrases(query: str) -> list[str]:
-    """Each word of the user's text as a quoted FTS5 prefix phrase, so that none of it is syntax."""
-    return [f'"{" ".join(parts)}" *' for word in query.split() if (parts := re.findall(r"[^\W_]+", _spaced(word)))]
+def prefix_phrase(word: str) -> str:
+    """Returns a word of the user's as a quoted FTS5 prefix phrase, so that none of it is syntax."""
+    tokens = _TOKEN.findall(_spaced(word))
+    if not tokens:
+        return '""'  # matches nothing
+    return f'"{" ".join(tokens)}" *'
 
 
-def _link(previous: bytes, turn: int, kind: str, at: float, digest: bytes) -> bytes:
-    return hashlib.sha256(previous + f"{turn} {kind} {at!r} ".encode() + digest).digest()
+def _digest(salt: bytes, payload: bytes) -> bytes:
+    return hashlib.sha256(salt + payload).digest()
+
+
+def _link(previous: bytes, turn: int, kind: str, moment: float, digest: bytes) -> bytes:
+    return hashlib.sha256(previous + f"{turn} {kind} {moment!r} ".encode() + digest).digest()
 
 
 def _words(record: Record) -> str:
-    return _spaced(record.text) if isinstance(record, Asked | Answered) and not record.thread else ""
+    """Returns what a search of conversations can find: their own questions and answers, and not a team's."""
+    if isinstance(record, Asked | Answered) and not record.thread:
+        return _spaced(record.text)
+    return ""
 
 
 def _spaced(text: str) -> str:

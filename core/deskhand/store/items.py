@@ -13,7 +13,9 @@ T = TypeVar("T")
 
 class Items(Generic[T]):
     def __init__(self, database: Database, kind: str, shape: type[T]) -> None:
-        self._database, self._kind, self._shape = database, kind, shape
+        self._database = database
+        self._kind = kind
+        self._shape = shape
 
     async def all(self) -> dict[str, T]:
         """In the order in which they were first stored."""

@@ -24,18 +24,12 @@ class Ledger:
 
     async def since(self, first: datetime.date, prices: Mapping[str, Price]) -> list[DayUsage]:
         rows = await self._database.rows("SELECT * FROM usage WHERE day >= ? ORDER BY day, model", first.isoformat())
-        return [
-            DayUsage(
-                day,
-                model,
-                requests,
-                prompt,
-                completion,
-                cached,
-                prices.get(model, Price()).cost(prompt, completion, cached),
-            )
-            for day, model, requests, prompt, completion, cached in rows
-        ]
+        days = []
+        for day, model, requests, prompt, completion, cached in rows:
+            cost = prices.get(model, Price()).cost(prompt, completion, cached)
+            days.append(DayUsage(day, model, requests, prompt, completion, cached, cost))
+        return days
 
     async def this_month(self, prices: Mapping[str, Price]) -> float:
-        return sum(day.cost for day in await self.since(datetime.date.today().replace(day=1), prices))
+        first = datetime.date.today().replace(day=1)
+        return sum(day.cost for day in await self.since(first, prices))

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from deskhand.common.messages import message
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.settings import Settings
 from deskhand.store.database import Database
@@ -21,7 +22,8 @@ class Preferences:
 
     async def change(self, **changes: Any) -> Settings:
         if unknown := changes.keys() - set(Settings.__struct_fields__):
-            raise DeskhandError("input", f"There is no setting named {unknown.pop()}.")
+            cause = message("settings.unknown", "There is no setting named {name}.", name=unknown.pop())
+            raise DeskhandError("input", cause)
 
         def work(connection: sqlite3.Connection) -> Settings:
             rows = [(name, msgspec.json.encode(value).decode()) for name, value in changes.items()]
@@ -29,7 +31,8 @@ class Preferences:
             try:
                 return msgspec.convert(_stored(connection), Settings)
             except msgspec.ValidationError as error:
-                raise DeskhandError("input", f"That setting is not valid: {error}.") from error
+                cause = message("settings.invalid", "That setting is not valid: {error}.", error=error)
+                raise DeskhandError("input", cause) from error
 
         self.current = await self._database.write(work)
         return self.current

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+KEY_LENGTH = 24  # hexadecimal digits
 _ANCESTORS = """
     WITH RECURSIVE parts (parent, value, depth) AS (
         SELECT parent, value, 0 FROM requests WHERE conversation = ?1 AND key = ?2
@@ -22,24 +23,36 @@ def store(connection: sqlite3.Connection, conversation: str, body: dict[str, Any
     The first message is in the frame: it holds the date, and a new day must not store all the others again.
     """
     frame = body | {"messages": body["messages"][:1]}
-    return _chain(connection, conversation, [frame]), _chain(connection, conversation, body["messages"][1:])
+    frame_key = _store_chain(connection, conversation, [frame])
+    messages_key = _store_chain(connection, conversation, body["messages"][1:])
+    return frame_key, messages_key
 
 
-def load(connection: sqlite3.Connection, conversation: str, frame: str, messages: str) -> dict[str, Any] | None:
-    frames, rest = (
-        [msgspec.json.decode(value) for (value,) in connection.execute(_ANCESTORS, (conversation, key))]
-        for key in (frame, messages)
-    )
-    return frames[0] | {"messages": frames[0]["messages"] + rest} if frames else None
+def load(connection: sqlite3.Connection, conversation: str, frame_key: str, messages_key: str) -> dict[str, Any] | None:
+    """Returns None if the request was erased."""
+    frames = _load_chain(connection, conversation, frame_key)
+    if not frames:
+        return None
+    body: dict[str, Any] = frames[0]
+    body["messages"] += _load_chain(connection, conversation, messages_key)
+    return body
 
 
-def _chain(connection: sqlite3.Connection, conversation: str, values: Sequence[object]) -> str:
-    rows, key = [], ""
-    for value in map(msgspec.json.encode, values):
-        parent, key = key, hashlib.sha256(key.encode() + value).hexdigest()[:24]
-        rows.append((key, parent, value))
-    for *keys, value in reversed(rows):
-        insert = "INSERT OR IGNORE INTO requests VALUES (?, ?, ?, ?)"
-        if not connection.execute(insert, (conversation, *keys, value.decode())).rowcount:
+def _store_chain(connection: sqlite3.Connection, conversation: str, values: Sequence[object]) -> str:
+    """Returns the key of the last value. Each key is a digest of its value and of all those before it."""
+    rows = []
+    key = ""
+    for value in values:
+        encoded = msgspec.json.encode(value)
+        parent = key
+        key = hashlib.sha256(parent.encode() + encoded).hexdigest()[:KEY_LENGTH]
+        rows.append((conversation, key, parent, encoded.decode()))
+    for row in reversed(rows):
+        inserted = connection.execute("INSERT OR IGNORE INTO requests VALUES (?, ?, ?, ?)", row).rowcount
+        if not inserted:  # then all before it are stored too
             break
     return key
+
+
+def _load_chain(connection: sqlite3.Connection, conversation: str, key: str) -> list[Any]:
+    return [msgspec.json.decode(value) for (value,) in connection.execute(_ANCESTORS, (conversation, key))]
