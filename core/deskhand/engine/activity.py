@@ -11,7 +11,7 @@ from deskhand.common.messages import message
 from deskhand.engine import export, trail
 from deskhand.engine.turns import Turns
 from deskhand.protocol import activity as commands
-from deskhand.protocol.activity import AuditEntry, AuditFilter, Moment, Spending, TurnSummary, Verdict
+from deskhand.protocol.activity import AuditEntry, AuditFilter, Moment, Spending, TurnOutcome, TurnSummary, Verdict
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.records import Asked, Ended, Sent
 from deskhand.store.audit import AuditLog, Row
@@ -82,7 +82,7 @@ class ActivityCommands:
 
 def _turn_summary(question: Asked, rows: Sequence[Row]) -> TurnSummary:
     first = rows[0]
-    outcome = "open"
+    outcome: TurnOutcome = "open"
     end_time = rows[-1].time
     for row in rows:
         if isinstance(row.record, Ended):  # a rating or an undo may follow much later

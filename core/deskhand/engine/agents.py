@@ -2,15 +2,17 @@
 
 import contextlib
 import time
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from urllib.parse import urlsplit
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
+from deskhand.common.messages import message, problem_text
 from deskhand.engine.turns import Turns
 from deskhand.protocol import agents as commands
 from deskhand.protocol.agents import AgentInfo, AgentsChanged, AgentSpec, Card, Case, CaseResult, VersionReport
-from deskhand.protocol.base import DeskhandError, Event
+from deskhand.protocol.base import DeskhandError, Event, Text
 from deskhand.protocol.chat import ChatSetup, Turn
 from deskhand.protocol.guardrails import Price
 from deskhand.protocol.records import Answered, Asked, Rated
@@ -20,7 +22,11 @@ from deskhand.system.http import checked_url
 from deskhand.system.text import shorten, storable
 from deskhand.teams import definitions
 from deskhand.teams.director import Director
-from deskhand.teams.roster import Record, Roster
+from deskhand.teams.roster import AgentRecord, Roster
+
+# What is taken from a remote agent's card.
+NAME_LENGTH = 50
+DESCRIPTION_LENGTH = 300
 
 
 class AgentCommands:
@@ -33,20 +39,24 @@ class AgentCommands:
         preferences: Preferences,
         emit: Callable[[Event], None],
     ) -> None:
-        self._roster, self._director, self._turns, self._log = roster, director, turns, log
-        self._preferences, self._emit = preferences, emit
+        self._roster = roster
+        self._director = director
+        self._turns = turns
+        self._log = log
+        self._preferences = preferences
+        self._emit = emit
 
     async def find(self, command: commands.ListAgents) -> tuple[AgentInfo, ...]:
-        return tuple(
-            sorted(
-                (file.info for file in (await self._roster.files()).values()), key=lambda one: (one.example, one.name)
-            )
-        )
+        files = await self._roster.files()
+        agents = [file.info for file in files.values()]
+        return tuple(sorted(agents, key=lambda agent: (agent.example, agent.name)))
 
     async def read(self, command: commands.ReadAgent) -> str:
         if command.version:
-            return (await self._roster.live(command.name))[2].text_of(command.version)
-        return (await self._roster.file(command.name)).text
+            live = await self._roster.live(command.name)
+            return live.record.text_of(command.version)
+        file = await self._roster.file(command.name)
+        return file.text
 
     async def check(self, command: commands.CheckAgent) -> AgentSpec:
         return await self._director.resolved(definitions.parse(storable(command.text)))
@@ -66,100 +76,137 @@ class AgentCommands:
 
     async def add_remote(self, command: commands.AddRemoteAgent) -> str:
         url = checked_url(command.url)
-        if "@" in url.split("/")[2]:
-            raise DeskhandError("input", "The address holds a password.", "Enter it as the token instead.")
+        if "@" in urlsplit(url).netloc:
+            cause = message("agents.password_in_address", "The address holds a password.")
+            raise DeskhandError("input", cause, message("agents.enter_as_token", "Enter it as the token instead."))
         card = await self._director.peers.card(url, command.token)
         if command.token.strip():
             await self._director.peers.keep_token(url, command.token)
         files = await self._roster.files()
-        if known := next(
-            (file.info.name for file in files.values() if file.info.spec and file.info.spec.remote == url), None
-        ):
-            return known
-        name = shorten(card.name, 50) or "Remote agent"
-        name = next(one for at in range(1, 1000) if (one := name + f" {at}" * (at > 1)).casefold() not in files)
-        spec = AgentSpec(name, shorten(card.description, 300), remote=url)
+        for file in files.values():
+            if file.info.spec and file.info.spec.remote == url:
+                return file.info.name
+        name = _free_name(shorten(card.name, NAME_LENGTH) or "Remote agent", taken=files)
+        spec = AgentSpec(name, description=shorten(card.description, DESCRIPTION_LENGTH), remote=url)
         return await self.save(commands.SaveAgent(definitions.as_text(spec)))
 
     async def versions(self, command: commands.ListVersions) -> tuple[VersionReport, ...]:
-        spec, live, record = await self._roster.live(command.name)
-        prices, counts, costs = (
-            self._preferences.current.prices,
-            defaultdict[int, Counter[str]](Counter),
-            defaultdict[int, float](float),
-        )
-        for version, rows in await self._log.assigned(spec.name):
-            turn = Turn(0, "", tuple(row.record for row in rows if row.record))
-            rating = rated.rating if (rated := turn.last(Rated)) else 0
-            counts[version].update(
-                turns=1, errors=bool(turn.ended and turn.ended.problem), liked=rating > 0, disliked=rating < 0
-            )
-            costs[version] += sum(
-                prices.get(one.model.id, Price()).cost(*astuple(one.usage)) for one in turn.all(Answered)
-            )
-        shares = {record.rollout.version: record.rollout.share} if record.rollout else {}
-        return tuple(
-            VersionReport(one, one.number == live, shares.get(one.number), **counts[one.number], cost=costs[one.number])
-            for one in reversed(record.versions)
-        )
+        live = await self._roster.live(command.name)
+        turns: dict[int, list[Turn]] = defaultdict(list)
+        for number, rows in await self._log.assigned(live.spec.name):
+            records = tuple(row.record for row in rows if row.record)
+            turns[number].append(Turn(rows[0].turn, rows[0].conversation, records))
+        trial = live.record.rollout
+        reports = []
+        for version in reversed(live.record.versions):
+            share = trial.share if trial and trial.version == version.number else None
+            report = VersionReport(version, live=version.number == live.version, share=share)
+            reports.append(_with_totals(report, turns[version.number], self._preferences.current.prices))
+        return tuple(reports)
 
     async def make_live(self, command: commands.MakeLive) -> None:
         text = await self.read(commands.ReadAgent(command.name, command.version))
-        name = await self.save(commands.SaveAgent(text, command.name))
-        await self.set_rollout(commands.SetRollout(name, None))
+        name = await self.save(commands.SaveAgent(text, replaces=command.name))
+        await self.set_rollout(commands.SetRollout(name, rollout=None))
 
     async def set_rollout(self, command: commands.SetRollout) -> None:
         if command.rollout:
-            await self.read(commands.ReadAgent(command.name, command.rollout.version))
+            await self.read(commands.ReadAgent(command.name, command.rollout.version))  # raises if there is none
             if not 0 <= command.rollout.share <= 1:
-                raise DeskhandError("input", "The share must be from 0 to 100%.")
-        await self._change(command.name, rollout=command.rollout)
+                raise DeskhandError("input", message("agents.bad_share", "The share must be from 0 to 100%."))
+        await self._change_record(command.name, rollout=command.rollout)
 
     async def cases(self, command: commands.ListCases) -> tuple[Case, ...]:
-        return (await self._roster.live(command.name))[2].cases
+        live = await self._roster.live(command.name)
+        return live.record.cases
 
     async def save_cases(self, command: commands.SaveCases) -> None:
-        if not all(case.question.strip() and (case.text or case.tool or case.source) for case in command.cases):
-            raise DeskhandError("input", "A test case needs a question, and a text, tool or source to expect.")
-        await self._change(command.name, cases=command.cases)
+        for case in command.cases:
+            expects_something = case.text or case.tool or case.source
+            if not case.question.strip() or not expects_something:
+                cause = message(
+                    "agents.bad_case", "A test case needs a question, and a text, tool or source to expect."
+                )
+                raise DeskhandError("input", cause)
+        await self._change_record(command.name, cases=command.cases)
 
     async def run_cases(self, command: commands.RunCases) -> tuple[CaseResult, ...]:
-        spec, _, record = await self._roster.live(command.name)
-        if not record.cases:
-            raise DeskhandError("input", f"“{spec.name}” has no test cases yet.")
+        live = await self._roster.live(command.name)
+        name = live.spec.name
+        if not live.record.cases:
+            raise DeskhandError("input", message("agents.no_cases", "“{name}” has no test cases yet.", name=name))
         for version in command.versions:
-            record.text_of(version)
-        return tuple(
-            [await self._try(spec.name, version, case) for case in record.cases for version in command.versions]
-        )
+            live.record.text_of(version)  # raises before any case has run
+        results = []
+        for case in live.record.cases:
+            for version in command.versions:
+                results.append(await self._run_case(name, version, case))
+        return tuple(results)
 
-    async def _try(self, agent: str, version: int, case: Case) -> CaseResult:
-        conversation = (
-            await self._turns.create(ChatSetup(agent=agent, version=version, origin="test"), temporary=True)
-        ).id
+    async def _run_case(self, agent: str, version: int, case: Case) -> CaseResult:
+        setup = ChatSetup(agent=agent, version=version, origin="test")
+        conversation = await self._turns.create(setup, temporary=True)
         async with contextlib.AsyncExitStack() as cleanup:
-            cleanup.push_async_callback(self._turns.forget, conversation)
-            cleanup.push_async_callback(self._turns.halt, conversation)
+            cleanup.push_async_callback(self._turns.forget, conversation.id)
+            cleanup.push_async_callback(self._turns.halt, conversation.id)
             began = time.monotonic()
-            await self._turns.begin(conversation, Asked(case.question), None)
-            turn = await self._turns.wait(conversation)
-        called = {call.requested.tool.casefold() for call in turn.calls.values() if call.started}
-        failures = {
-            str(turn.ended.problem if turn.ended else ""): turn.ended and turn.ended.problem,
-            f"The answer lacks “{case.text}”.": case.text.casefold() not in turn.answer.casefold(),
-            f"{case.tool} was not called.": case.tool and case.tool.casefold() not in called,
-            f"{case.source} was not cited.": case.source
-            and not any(case.source.casefold() in one.hit.label.casefold() for one in turn.citations),
-        }
-        return CaseResult(
-            case,
-            version,
-            turn.answer,
-            tuple(text for text, failed in failures.items() if failed),
-            round(time.monotonic() - began, 2),
-        )
+            await self._turns.begin(conversation.id, Asked(case.question), replaces=None)
+            turn = await self._turns.wait(conversation.id)
+        seconds = round(time.monotonic() - began, 2)
+        return CaseResult(case, version, turn.answer, failures=tuple(_failures(case, turn)), seconds=seconds)
 
-    async def _change(self, name: str, **changes: object) -> None:
-        spec = (await self._roster.live(name))[0]
-        await self._roster.records.change(spec.name.casefold(), lambda old: replace(old or Record(), **changes))
+    async def _change_record(self, name: str, **changes: object) -> None:
+        live = await self._roster.live(name)
+        key = live.spec.name.casefold()
+        await self._roster.records.change(key, lambda old: replace(old or AgentRecord(), **changes))
         self._emit(AgentsChanged())
+
+
+def _free_name(wanted: str, taken: Container[str]) -> str:
+    """Numbers a name until it is not among the case-folded names that are taken."""
+    name = wanted
+    number = 1
+    while name.casefold() in taken:
+        number += 1
+        name = f"{wanted} {number}"
+    return name
+
+
+def _with_totals(report: VersionReport, turns: Sequence[Turn], prices: Mapping[str, Price]) -> VersionReport:
+    failed = [turn for turn in turns if turn.ended and turn.ended.problem]
+    ratings = [_rating(turn) for turn in turns]
+    return replace(
+        report,
+        turns=len(turns),
+        errors=len(failed),
+        liked=ratings.count(1),
+        disliked=ratings.count(-1),
+        cost=sum(_cost(turn, prices) for turn in turns),
+    )
+
+
+def _rating(turn: Turn) -> int:
+    rated = turn.last(Rated)
+    return rated.rating if rated else 0
+
+
+def _cost(turn: Turn, prices: Mapping[str, Price]) -> float:
+    cost = 0.0
+    for answered in turn.all(Answered):
+        usage = answered.usage
+        cost += prices.get(answered.model.id, Price()).cost(usage.prompt, usage.completion, usage.cached)
+    return cost
+
+
+def _failures(case: Case, turn: Turn) -> Iterator[Text]:
+    """Yields each way in which a turn falls short of a test case."""
+    if turn.ended and turn.ended.problem:
+        yield problem_text(turn.ended.problem)
+    if case.text.casefold() not in turn.answer.casefold():
+        yield message("agents.case_lacks_text", "The answer lacks “{text}”.", text=case.text)
+    called = {call.requested.tool.casefold() for call in turn.calls.values() if call.started}
+    if case.tool and case.tool.casefold() not in called:
+        yield message("agents.case_lacks_call", "{tool} was not called.", tool=case.tool)
+    cited = [passage.hit.label.casefold() for passage in turn.citations]
+    if case.source and not any(case.source.casefold() in label for label in cited):
+        yield message("agents.case_lacks_citation", "{source} was not cited.", source=case.source)

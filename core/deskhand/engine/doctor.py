@@ -7,23 +7,25 @@ import platform
 import shutil
 import sqlite3
 import urllib.request
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deskhand.common.errors import explain
+from deskhand.common.errors import CHECK_PATH, explain
+from deskhand.common.messages import lines, message, problem_text, sentences
 from deskhand.documents import office
 from deskhand.mcp import config, program
 from deskhand.models.openai_compatible import OpenAICompatible
 from deskhand.models.registry import Models
 from deskhand.protocol import activity, agents, library, tools
-from deskhand.protocol.base import DeskhandError
+from deskhand.protocol.base import DeskhandError, Message, Problem, Text
 from deskhand.protocol.models import TestModel
 from deskhand.protocol.settings import GetSettings
 from deskhand.protocol.upkeep import Check
 from deskhand.serving.host import Host
 from deskhand.settings import secrets
+from deskhand.store.database import is_sound
 from deskhand.system.http import Http, StatusError
 from deskhand.system.worker import RemoteModule, Worker
 
@@ -34,141 +36,211 @@ else:
     llama = RemoteModule("deskhand.models.runtime.llama")
     checkup = RemoteModule("deskhand.library.checkup")
 
-LOW_DISK = 1e9
-SECONDS = 90
+MEGABYTE = 1e6
+GIGABYTE = 1e9
+LOW_DISK = 1 * GIGABYTE
+CHECK_SECONDS = 90
+SOURCE_SECONDS = 15
 
 
 class NoteError(Exception):
     """Something is missing, and Deskhand works without it."""
 
+    def __init__(self, text: Text) -> None:
+        super().__init__(text)
+        self.text = text
+
 
 class Doctor:
+    """Each check returns what it found, or raises: a NoteError for a note, and anything else for a failure."""
+
     def __init__(self, home: Path, host: Host, models: Models, http: Http) -> None:
-        self._home, self._call, self._models, self._http = home, host.call, models, http
+        self._home = home
+        self._call = host.call
+        self._models = models
+        self._http = http
 
     async def examine(self, network: bool) -> tuple[Check, ...]:
-        checks: dict[str, Callable[[], Awaitable[str]]] = {
-            "Version": lambda: asyncio.to_thread(_version),
-            "Data folder": self._folder,
-            "Database": self._database,
-            "Keyring": self._keyring,
-            "Default model": lambda: self._model(network),
-            "Built-in runtime": lambda: _in_a_worker(llama.features),
-            "Ollama": self._ollama,
-            "Search engine": lambda: _in_a_worker(checkup.search),
-            "PDF and OCR": lambda: _in_a_worker(checkup.reading),
-            "LibreOffice": self._office,
-            "Library": self._library,
-            "MCP servers": lambda: asyncio.to_thread(self._servers),
-            "Agents and skills": self._definitions,
-            "Proxy": self._proxy,
-        }
-        checks |= {"Download source": self._source} if network else {}
-        return tuple(await asyncio.gather(*map(_checked, checks, checks.values())))
+        checks = [
+            _run(message("doctor.version", "Version"), asyncio.to_thread(_version)),
+            _run(message("doctor.data_folder", "Data folder"), self._folder()),
+            _run(message("doctor.database", "Database"), self._database()),
+            _run(message("doctor.keyring", "Keyring"), self._keyring()),
+            _run(message("doctor.default_model", "Default model"), self._model(network)),
+            _run(message("doctor.runtime", "Built-in runtime"), _in_a_worker(llama.features)),
+            _run("Ollama", self._ollama()),
+            _run(message("doctor.search_engine", "Search engine"), _in_a_worker(checkup.search)),
+            _run(message("doctor.pdf_and_ocr", "PDF and OCR"), _in_a_worker(checkup.reading)),
+            _run("LibreOffice", self._office()),
+            _run(message("doctor.library", "Library"), self._library()),
+            _run(message("doctor.mcp_servers", "MCP servers"), asyncio.to_thread(self._servers)),
+            _run(message("doctor.agents_and_skills", "Agents and skills"), self._agents_and_skills()),
+            _run(message("doctor.proxy", "Proxy"), self._proxy()),
+        ]
+        if network:
+            checks.append(_run(message("doctor.download_source", "Download source"), self._download_source()))
+        return tuple(await asyncio.gather(*checks))
 
-    async def _folder(self) -> str:
-        free = shutil.disk_usage(self._home).free
-        if not os.access(self._home, os.W_OK):
-            raise DeskhandError("disk", f"{self._home} cannot be written to.", "Check the path and its permissions.")
+    async def _folder(self) -> Text:
+        home = self._home
+        free = shutil.disk_usage(home).free
+        if not os.access(home, os.W_OK):
+            cause = message("doctor.not_writable", "{folder} cannot be written to.", folder=home)
+            raise DeskhandError("disk", cause, CHECK_PATH)
         if free < LOW_DISK:
-            raise NoteError(f"The disk of {self._home} has only {free / 1e6:.0f} MB free.")
-        return f"{self._home}, with {free / 1e9:.0f} GB free."
+            raise NoteError(
+                message(
+                    "doctor.low_disk",
+                    "The disk of {folder} has only {megabytes:.0f} MB free.",
+                    folder=home,
+                    megabytes=free / MEGABYTE,
+                )
+            )
+        return message(
+            "doctor.free_space", "{folder}, with {gigabytes:.0f} GB free.", folder=home, gigabytes=free / GIGABYTE
+        )
 
-    async def _database(self) -> str:
-        def sound() -> bool:
-            with contextlib.closing(sqlite3.connect(self._home / "deskhand.db")) as connection:
-                return bool(connection.execute("PRAGMA quick_check").fetchone()[0] == "ok")
+    async def _database(self) -> Text:
+        if not await asyncio.to_thread(_is_sound, self._home / "deskhand.db"):
+            cause = message("doctor.database_damaged", "The database is damaged.")
+            raise DeskhandError("disk", cause, message("doctor.restore", "Restore it from a backup."))
+        verdict = await self._call(activity.VerifyLog())
+        if verdict.broken is not None:
+            cause = message(
+                "doctor.log_altered",
+                "The log was altered: event {event} does not match its hashes.",
+                event=verdict.broken,
+            )
+            raise DeskhandError("disk", cause)
+        return message("doctor.database_intact", "The database and its log are intact.")
 
-        if not await asyncio.to_thread(sound):
-            raise DeskhandError("disk", "The database is damaged.", "Restore it from a backup.")
-        if (verdict := await self._call(activity.VerifyLog())).broken is not None:
-            raise DeskhandError("disk", f"The log was altered: event {verdict.broken} does not match its hashes.")
-        return "The database and its log are intact."
+    async def _keyring(self) -> Text:
+        if name := await asyncio.to_thread(secrets.keyring_name):
+            return name
+        raise NoteError(
+            message("doctor.no_keyring", "There is no system keyring, so keys are kept only until Deskhand quits.")
+        )
 
-    async def _keyring(self) -> str:
-        if not (name := await asyncio.to_thread(secrets.keyring_name)):
-            raise NoteError("There is no system keyring, so keys are kept only until Deskhand quits.")
-        return name
-
-    async def _model(self, network: bool) -> str:
+    async def _model(self, network: bool) -> Text:
         try:
             model = await self._models.open()
         except DeskhandError as error:
-            raise NoteError(str(error)) if error.problem.kind == "no_model" else error from None
+            if error.problem.kind == "no_model":
+                raise NoteError(problem_text(error.problem)) from None
+            raise
         if network and isinstance(model.backend, OpenAICompatible):
-            await self._call(TestModel(None))
+            await self._call(TestModel(model=None))
         return f"{model.info.name} ({model.info.provider})"
 
-    async def _ollama(self) -> str:
-        if (state := (await self._models.overview()).ollama) != "running":
-            raise NoteError("Ollama is installed, and not running." if state == "stopped" else "Ollama was not found.")
-        return "Ollama is running."
+    async def _ollama(self) -> Text:
+        overview = await self._models.overview()
+        match overview.ollama:
+            case "running":
+                return message("doctor.ollama_running", "Ollama is running.")
+            case "stopped":
+                raise NoteError(message("doctor.ollama_stopped", "Ollama is installed, and not running."))
+            case "absent":
+                raise NoteError(message("doctor.ollama_absent", "Ollama was not found."))
 
-    async def _office(self) -> str:
-        if not (found := await asyncio.to_thread(office.program)):
-            raise NoteError("LibreOffice was not found. Only .doc, .ppt and WPS files need it.")
-        return found
+    async def _office(self) -> Text:
+        if path := await asyncio.to_thread(office.program):
+            return path
+        raise NoteError(
+            message("doctor.no_office", "LibreOffice was not found. Only .doc, .ppt and WPS files need it.")
+        )
 
-    async def _library(self) -> str:
+    async def _library(self) -> Text:
         statuses = await self._call(library.ListCollections())
-        if problems := [f"{one.collection.name}: {one.progress.problem}" for one in statuses if one.progress.problem]:
-            raise DeskhandError("input", "\n".join(problems))
-        text = f"Files: {sum(one.files for one in statuses):,}. Passages: {sum(one.passages for one in statuses):,}."
-        if unread := sum(one.failed for one in statuses):
-            raise NoteError(f"{text} " + f"Not read: {unread:,}. The Library page says why.")
-        return text
+        _raise_if_any(
+            [_about(status.collection.name, status.progress.problem) for status in statuses if status.progress.problem]
+        )
+        totals = message(
+            "doctor.library_totals",
+            "Files: {files:,}. Passages: {passages:,}.",
+            files=sum(status.files for status in statuses),
+            passages=sum(status.passages for status in statuses),
+        )
+        if failed := sum(status.failed for status in statuses):
+            unread = message("doctor.unread_files", "Not read: {count:,}. The Library page says why.", count=failed)
+            raise NoteError(sentences(totals, unread))
+        return totals
 
-    def _servers(self) -> str:
+    def _servers(self) -> Text:
         """They are not started: that would run programs."""
-        entries, problems = config.read(self._home / "mcp.json")[1], []
+        _, entries = config.read(self._home / "mcp.json")
+        problems = []
         for name, entry in entries.items():
             try:
-                if (server := config.server(entry)).command and not (server.disabled or "${" in server.command):
+                server = config.server(entry)
+                if server.command and not server.disabled and "${" not in server.command:
                     program.prepare(server)
             except DeskhandError as error:
-                problems.append(f"{name}: {error}")
-        if problems:
-            raise DeskhandError("input", "\n".join(problems))
-        return f"Servers that are set up: {len(entries)}."
+                problems.append(_about(name, error.problem))
+        _raise_if_any(problems)
+        return message("doctor.server_count", "Servers that are set up: {count}.", count=len(entries))
 
-    async def _definitions(self) -> str:
-        own, skills = await self._call(agents.ListAgents()), await self._call(tools.ListSkills())
-        problems = [str(one.problem) for one in own if one.problem] + [
-            f"{one.name}: {one.problem}" for one in skills if one.problem
-        ]
-        if problems:
-            raise DeskhandError("input", "\n".join(problems))
-        return f"Agents: {len(own)}. Skills: {len(skills)}."
+    async def _agents_and_skills(self) -> Text:
+        all_agents = await self._call(agents.ListAgents())
+        skills = await self._call(tools.ListSkills())
+        problems = [agent.problem for agent in all_agents if agent.problem]  # these name their file
+        problems += [_about(skill.name, skill.problem) for skill in skills if skill.problem]
+        _raise_if_any(problems)
+        return message(
+            "doctor.agent_and_skill_count",
+            "Agents: {agents}. Skills: {skills}.",
+            agents=len(all_agents),
+            skills=len(skills),
+        )
 
-    async def _proxy(self) -> str:
-        found = await asyncio.to_thread(urllib.request.getproxies)
-        address = found.get("https") or found.get("all") or ""
-        return address.rpartition("@")[2] if address and found.get("no") != "*" else "No proxy is used."
+    async def _proxy(self) -> Text:
+        proxies = await asyncio.to_thread(urllib.request.getproxies)
+        address = proxies.get("https") or proxies.get("all")
+        if not address or proxies.get("no") == "*":
+            return message("doctor.no_proxy", "No proxy is used.")
+        _credentials, _, host = address.rpartition("@")
+        return host
 
-    async def _source(self) -> str:
-        url = (await self._call(GetSettings())).hub_url or os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
+    async def _download_source(self) -> Text:
+        settings = await self._call(GetSettings())
+        url = settings.hub_url or os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
         with contextlib.suppress(StatusError):  # any answer shows that it is there
-            async with self._http.open("The download source", url, wait=15):
+            async with self._http.open("The download source", url, wait=SOURCE_SECONDS):
                 pass
-        return f"{url} can be reached."
+        return message("doctor.reachable", "{url} can be reached.", url=url)
 
 
-async def _checked(name: str, check: Callable[[], Awaitable[str]]) -> Check:
+async def _run(name: Text, check: Awaitable[Text]) -> Check:
     try:
-        return Check(name, "ok", await asyncio.wait_for(check(), SECONDS))
+        return Check(name, "ok", await asyncio.wait_for(check, CHECK_SECONDS))
     except NoteError as note:
-        return Check(name, "note", str(note))
+        return Check(name, "note", note.text)
     except TimeoutError:
-        return Check(name, "failed", f"It did not answer in {SECONDS} s.")
+        detail = message("doctor.timed_out", "It did not answer in {seconds} s.", seconds=CHECK_SECONDS)
+        return Check(name, "failed", detail)
     except Exception as error:
-        return Check(name, "failed", str(explain(error)))
+        return Check(name, "failed", problem_text(explain(error)))
 
 
-async def _in_a_worker(function: Callable[[], str]) -> str:
+async def _in_a_worker(function: Callable[[], Text]) -> Text:
+    worker = Worker("check")
     try:
-        return await (worker := Worker("check")).call(function)
+        return await worker.call(function)
     finally:
         await worker.close()
+
+
+def _about(name: str, problem: Problem | Text) -> Message:
+    return message("doctor.named_problem", "{name}: {problem}", name=name, problem=problem)
+
+
+def _raise_if_any(problems: Sequence[Text]) -> None:
+    if problems:
+        raise DeskhandError("input", lines(problems))
+
+
+def _is_sound(database: Path) -> bool:
+    with contextlib.closing(sqlite3.connect(database)) as connection:
+        return is_sound(connection)
 
 
 def _version() -> str:

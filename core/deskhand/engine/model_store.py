@@ -2,10 +2,12 @@
 
 import asyncio
 import os
+import re
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from deskhand.common.messages import message
 from deskhand.engine.models import ModelCommands
 from deskhand.models import catalog, fit, gguf, on_disk, repositories
 from deskhand.models.registry import Models
@@ -32,22 +34,29 @@ class ModelStoreCommands:
     def __init__(
         self, models: Models, settings: ModelCommands, preferences: Preferences, emit: Callable[[Event], None]
     ) -> None:
-        self._models, self._settings, self._preferences, self._emit = models, settings, preferences, emit
+        self._models = models
+        self._settings = settings
+        self._preferences = preferences
+        self._emit = emit
         self._hardware: Hardware | None = None
 
     async def offers(self, command: commands.ListOffers) -> Offers:
         return catalog.offers(await self._machine(), self._preferences.current.local_context)
 
     async def inspect(self, command: commands.InspectRepository) -> CatalogModel:
-        repository, source = _place(command.repository), self._source(command.source)
-        return await repositories.inspect(
-            repository, source, await self._machine(), self._preferences.current.local_context
-        )
+        repository = _repository_or_file(command.repository)
+        source = self._source(command.source)
+        hardware = await self._machine()
+        return await repositories.inspect(repository, source, hardware, self._preferences.current.local_context)
 
     async def estimate(self, command: commands.FitModel) -> Fit:
         if command.context is not None and not 0 < command.context <= MAX_CONTEXT:
-            raise DeskhandError("input", f"The context must be from 1 to {MAX_CONTEXT:,} tokens.")
-        shape = gguf.read_file(path := os.path.abspath(os.path.expanduser(command.path)))
+            cause = message(
+                "model_setup.bad_context", "The context must be from 1 to {most:,} tokens.", most=MAX_CONTEXT
+            )
+            raise DeskhandError("input", cause)
+        path = os.path.abspath(os.path.expanduser(command.path))
+        shape = await asyncio.to_thread(gguf.read_file, path)
         if projector := on_disk.projector_of(path, shape):
             shape = replace(shape, weights=shape.weights + os.path.getsize(projector))
         context = command.context or min(self._preferences.current.local_context, shape.trained_context)
@@ -58,15 +67,24 @@ class ModelStoreCommands:
         return tuple(model for model in await asyncio.to_thread(on_disk.found) if model.path not in added)
 
     async def download(self, command: commands.DownloadModel) -> ModelInfo:
-        def report(done: int, total: int) -> None:
-            self._emit(DownloadProgress(command.repository, done, total))
-
-        names = [*gguf.parts(command.file), *[command.projector] * bool(command.projector)]
+        names = list(gguf.parts(command.file))
+        if command.projector:
+            names.append(command.projector)
         paths = await downloads.download(
-            _place(command.repository), [[name] for name in names], self._source(command.source), report
+            _repository_or_file(command.repository),
+            [[name] for name in names],  # each file has no alternative
+            self._source(command.source),
+            self._reporter(command.repository),
         )
-        if missing := next((name for name in names if name not in paths), None):
-            raise DeskhandError("download", f"{command.repository} has no file {missing}.", "Choose another model.")
+        for name in names:
+            if name not in paths:
+                cause = message(
+                    "model_setup.file_missing",
+                    "{repository} has no file {file}.",
+                    repository=command.repository,
+                    file=name,
+                )
+                raise DeskhandError("download", cause, message("model_setup.choose_another", "Choose another model."))
         return await self._settings.add_file(commands.AddModelFile(paths[names[0]]))
 
     async def start_ollama(self, command: commands.StartOllama) -> None:
@@ -74,30 +92,46 @@ class ModelStoreCommands:
         self._emit(ModelsChanged())
 
     async def pull(self, command: commands.PullOllamaModel) -> ModelInfo:
-        if not (name := command.name.strip().removeprefix("ollama:")):
-            raise DeskhandError("input", "Name a model, such as qwen3:4b.")
-        await (await self._models.start_ollama()).pull(
-            name, lambda done, total: self._emit(DownloadProgress(name, done, total))
-        )
-        return await self._settings.choose(commands.ChooseModel(f"ollama:{name if ':' in name else f'{name}:latest'}"))
+        name = command.name.strip().removeprefix("ollama:")
+        if not name:
+            raise DeskhandError("input", message("model_setup.name_a_model", "Name a model, such as qwen3:4b."))
+        ollama = await self._models.start_ollama()
+        await ollama.pull(name, self._reporter(name))
+        return await self._settings.choose(commands.ChooseModel(_ollama_id(name)))
 
     async def delete(self, command: commands.DeleteOllamaModel) -> None:
-        await (await self._models.start_ollama()).delete(name := command.name.removeprefix("ollama:"))
-        await self._settings.forget(commands.ForgetModel(f"ollama:{name if ':' in name else f'{name}:latest'}"))
+        name = command.name.removeprefix("ollama:")
+        ollama = await self._models.start_ollama()
+        await ollama.delete(name)
+        await self._settings.forget(commands.ForgetModel(_ollama_id(name)))
 
     async def unload(self, command: commands.UnloadModel) -> None:
         await self._models.runtime.unload()
         self._emit(ModelsChanged())
 
     async def _machine(self) -> Hardware:
-        self._hardware = self._hardware or await self._models.runtime.hardware()
+        if not self._hardware:
+            self._hardware = await self._models.runtime.hardware()
         return self._hardware
 
     def _source(self, given: str | None) -> str:
-        return self._preferences.current.hub_url if given is None else given and checked_url(given)
+        """Returns the address to download from. Empty stands for the default one."""
+        if given is None:
+            return self._preferences.current.hub_url
+        return checked_url(given) if given else ""
+
+    def _reporter(self, name: str) -> Callable[[int, int], None]:
+        return lambda done, total: self._emit(DownloadProgress(name, done, total))
 
 
-def _place(text: str) -> str:
-    """A file's address, or a repository's name."""
-    is_file = "://" in text and text.strip().partition("#")[0].partition("?")[0].lower().endswith(".gguf")
-    return checked_url(text).replace("/blob/", "/resolve/") if is_file else repositories.name_of(text)
+def _repository_or_file(text: str) -> str:
+    """Returns a repository's name, or the address from which a GGUF file can be downloaded."""
+    without_query = re.sub(r"[?#].*", "", text.strip())
+    if "://" in text and without_query.lower().endswith(".gguf"):
+        return checked_url(text).replace("/blob/", "/resolve/")
+    return repositories.name_of(text)
+
+
+def _ollama_id(name: str) -> str:
+    tagged = name if ":" in name else f"{name}:latest"
+    return f"ollama:{tagged}"

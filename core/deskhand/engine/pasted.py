@@ -8,7 +8,7 @@ from pathlib import Path
 
 from deskhand.system.disk import replace_file
 
-UNSENT_SECONDS = 86_400
+UNSENT_SECONDS = 24 * 60 * 60
 
 
 class PastedImages:
@@ -16,15 +16,14 @@ class PastedImages:
         self.folder = home / "pasted"
 
     def keep(self, png: bytes) -> str:
-        replace_file(path := self.folder / f"image-{uuid.uuid4().hex[:6]}.png", png)
+        """Returns the path of the new file, which belongs to no conversation yet."""
+        path = self.folder / f"image-{uuid.uuid4().hex[:6]}.png"
+        replace_file(path, png)
         return str(path)
 
     def claim(self, conversation: str, paths: Sequence[str]) -> tuple[str, ...]:
-        def moved(path: Path) -> Path:
-            (self.folder / conversation).mkdir(exist_ok=True)
-            return path.rename(self.folder / conversation / path.name)
-
-        return tuple(str(moved(Path(path))) if Path(path).parent == self.folder else path for path in paths)
+        """Moves the pasted images among some attachments to a conversation's folder. Returns where each is now."""
+        return tuple(self._claim(conversation, path) for path in paths)
 
     def forget(self, conversation: str) -> None:
         shutil.rmtree(self.folder / conversation, ignore_errors=True)
@@ -33,3 +32,10 @@ class PastedImages:
         for path in self.folder.glob("*.png"):
             if time.time() - path.stat().st_mtime > UNSENT_SECONDS:
                 path.unlink()
+
+    def _claim(self, conversation: str, path: str) -> str:
+        source = Path(path)
+        if source.parent != self.folder:
+            return path
+        (self.folder / conversation).mkdir(exist_ok=True)
+        return str(source.rename(self.folder / conversation / source.name))

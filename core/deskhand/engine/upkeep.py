@@ -28,8 +28,14 @@ class UpkeepCommands:
         http: Http,
         emit: Callable[[Event], None],
     ) -> None:
-        self._home, self._host, self._models, self._preferences = home, host, models, preferences
-        self._secrets, self._http, self._emit, self._proxy = secrets, http, emit, proxy.ProxyEnvironment()
+        self._home = home
+        self._host = host
+        self._models = models
+        self._preferences = preferences
+        self._secrets = secrets
+        self._http = http
+        self._emit = emit
+        self._proxy = proxy.ProxyEnvironment()
 
     async def back_up(self, command: upkeep.MakeBackup) -> upkeep.Backup:
         from deskhand.engine import backup
@@ -42,21 +48,25 @@ class UpkeepCommands:
         return await Doctor(self._home, self._host, self._models, self._http).examine(command.network)
 
     async def set_proxy(self, command: upkeep.SetProxy) -> tuple[Settings, Text | None]:
-        (address, password), before, kept = proxy.parse(command.address), self._preferences.current.proxy, True
+        address, password = proxy.parse(command.address)
+        previous = self._preferences.current.proxy
+        in_keyring = True
         if password:
-            kept = await self._secrets.put(_PROXY_PASSWORD, password)
-        elif "@" in before and address != before:  # one proxy's password must never go to another
+            in_keyring = await self._secrets.put(_PROXY_PASSWORD, password)
+        elif "@" in previous and address != previous:  # one proxy's password must never go to another
             await self._secrets.delete(_PROXY_PASSWORD)
         settings = await self._preferences.change(proxy=address, proxy_exceptions=command.exceptions.strip())
         await self.start()
         self._emit(SettingsChanged(settings))
-        return settings, None if kept else MEMORY_ONLY
+        return settings, None if in_keyring else MEMORY_ONLY
 
     async def start(self) -> None:
+        """Puts the stored proxy to use."""
         settings = self._preferences.current
         password = await self._secrets.get(_PROXY_PASSWORD) if "@" in settings.proxy else ""
         self._proxy.use(settings.proxy, password, settings.proxy_exceptions)
         self._http.reconnect()
 
     def close(self) -> None:
+        """Goes back to the system's proxy."""
         self._proxy.use("")

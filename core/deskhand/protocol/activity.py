@@ -1,7 +1,11 @@
 """What happened: timelines, spending and the audit trail."""
 
+from typing import Literal
+
 from deskhand.protocol.base import Command, Text, Value
 from deskhand.protocol.records import Sent
+
+TurnOutcome = Literal["done", "stopped", "failed", "open"]
 
 
 class TurnSummary(Value):
@@ -10,7 +14,7 @@ class TurnSummary(Value):
     time: float
     question: str
     seconds: float
-    outcome: str
+    outcome: TurnOutcome
 
 
 class Moment(Value):

@@ -75,7 +75,9 @@ def _get(collections: list[Collection], key: str) -> Collection:
 def _save(connection: sqlite3.Connection, collection: Collection) -> Collection:
     name = collection.name
     if not 0 < len(name) <= MAX_NAME:
-        cause = message("store.collection_name_length", "A collection's name needs 1 to {most} characters.", most=MAX_NAME)
+        cause = message(
+            "store.collection_name_length", "A collection's name needs 1 to {most} characters.", most=MAX_NAME
+        )
         raise DeskhandError("input", cause)
     others = [other for other in _all(connection) if other.id != collection.id]
     if _find(others, name):

@@ -5,8 +5,13 @@ import hashlib
 import re
 import time
 from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from deskhand.common.decoding import decode
+from deskhand.common.errors import CHOOSE_ANOTHER_NAME
+from deskhand.common.messages import message, problem_text
 from deskhand.protocol.agents import AgentInfo, AgentSpec, Case, Rollout, Version
 from deskhand.protocol.base import DeskhandError, Value
 from deskhand.store.database import Database
@@ -15,14 +20,21 @@ from deskhand.system import resources
 from deskhand.system.disk import replace_file
 from deskhand.teams import definitions
 
+# Enough for one character too many, in any encoding.
+MAX_BYTES = 4 * (definitions.MAX_LENGTH + 1)
 
-class File(Value):
+
+class AgentFile(Value):
     info: AgentInfo
     path: Path
     text: str = ""
 
+    @property
+    def key(self) -> str:
+        return self.info.name.casefold()
 
-class Record(Value):
+
+class AgentRecord(Value):
     """What is kept about an agent beside its file, which always holds the live version."""
 
     versions: tuple[Version, ...] = ()
@@ -30,110 +42,170 @@ class Record(Value):
     cases: tuple[Case, ...] = ()
 
     def number_of(self, text: str) -> int | None:
-        return next((version.number for version in self.versions if version.text.strip() == text.strip()), None)
+        for version in self.versions:
+            if version.text.strip() == text.strip():
+                return version.number
+        return None
 
     def text_of(self, number: int) -> str:
         if not 1 <= number <= len(self.versions):
-            raise DeskhandError("input", f"The agent has no version {number}.")
+            cause = message("agents.no_version", "The agent has no version {number}.", number=number)
+            raise DeskhandError("input", cause)
         return self.versions[number - 1].text
+
+
+class LiveAgent(NamedTuple):
+    spec: AgentSpec
+    version: int
+    record: AgentRecord
 
 
 class Roster:
     def __init__(self, home: Path, database: Database) -> None:
-        self._folder, self.records = home / "agents", Items(database, "agent", Record)
+        self._folder = home / "agents"
+        self.records = Items(database, "agent", AgentRecord)
 
-    async def files(self) -> dict[str, File]:
+    async def files(self) -> dict[str, AgentFile]:
         """By name, case-folded. The user's file replaces the example of the same name."""
-        return await asyncio.to_thread(self._read)
+        return await asyncio.to_thread(self._read_all)
 
-    async def file(self, name: str) -> File:
+    async def file(self, name: str) -> AgentFile:
+        """Finds an agent by its own name, or else by its file's."""
         files = await self.files()
         by_stem = {file.path.stem.casefold(): file for file in files.values()}
-        if not (found := (by_stem | files).get(name.strip().casefold())):
-            known = ", ".join(file.info.name for file in files.values())
-            raise DeskhandError("input", f"There is no agent named “{name}”.", f"The agents are: {known}.")
-        return found
+        key = name.strip().casefold()
+        if file := files.get(key) or by_stem.get(key):
+            return file
+        known = ", ".join(file.info.name for file in files.values())
+        cause = message("agents.unknown", "There is no agent named “{name}”.", name=name)
+        raise DeskhandError("input", cause, message("agents.known", "The agents are: {names}.", names=known))
 
-    async def live(self, name: str) -> tuple[AgentSpec, int, Record]:
-        """A file that was changed by hand becomes a version here."""
+    async def live(self, name: str) -> LiveAgent:
+        """Returns what an agent's file defines. A file that was changed by hand becomes a version here."""
         file = await self.file(name)
         if not file.info.spec:
-            raise DeskhandError("input", file.info.problem, "Mend it on the Agents page.")
-        record = await self.records.get(file.info.name.casefold())
-        if not (record and record.number_of(file.text)):
-            record = await self._add_version(file.info.name, file.text)
-        return file.info.spec, record.number_of(file.text) or 0, record
+            raise DeskhandError("input", file.info.problem, message("agents.mend_it", "Mend it on the Agents page."))
+        record = await self.records.get(file.key)
+        if not record or not record.number_of(file.text):
+            record = await self._add_version(file.key, file.text)
+        version = record.number_of(file.text)
+        assert version
+        return LiveAgent(file.info.spec, version, record)
 
     async def choose(self, name: str, conversation: str, earlier: list[int]) -> tuple[str, int]:
-        """The name and the version for a turn. Only a new conversation joins a trial, and then it stays in it."""
-        spec, live, record = await self.live(name)
-        if not (trial := record.rollout):
-            return spec.name, live
-        lot = int.from_bytes(hashlib.sha256(f"{conversation} {trial.version}".encode()).digest()[:4]) / 2**32
-        return spec.name, trial.version if (earlier[-1] == trial.version if earlier else lot < trial.share) else live
+        """Returns the name and the version for a turn. `earlier` are the versions that answered the turns before."""
+        live = await self.live(name)
+        trial = live.record.rollout
+        if trial and _takes_part(trial, conversation, earlier):
+            return live.spec.name, trial.version
+        return live.spec.name, live.version
 
     async def spec(self, name: str, version: int) -> AgentSpec:
-        return definitions.parse((await self.records.get(name.casefold()) or Record()).text_of(version), name)
+        record = await self.records.get(name.casefold()) or AgentRecord()
+        return definitions.parse(record.text_of(version), name)
 
     async def save(self, text: str, replaces: str, trial: bool) -> str:
-        spec, files = definitions.parse(text), await self.files()
-        key, old = spec.name.casefold(), await self.file(replaces) if replaces else None
+        """Returns the agent's name. A trial becomes a version, and leaves the file as it is."""
+        name = definitions.parse(text).name
+        key = name.casefold()
+        files = await self.files()
+        old = await self.file(replaces) if replaces else None
         if key in files and files[key] != old:
-            raise DeskhandError("input", f"An agent named “{spec.name}” exists already.", "Choose another name.")
-        if trial and not (old and old.info.name.casefold() == key):
-            raise DeskhandError("input", "A trial is a version of an agent that exists, under the same name.")
-        if old and old.info.spec:
-            await self.records.put(key, (await self.live(old.info.name))[2])
-        await self._add_version(spec.name, text)
+            cause = message("agents.exists", "An agent named “{name}” exists already.", name=name)
+            raise DeskhandError("input", cause, CHOOSE_ANOTHER_NAME)
+        if trial and (not old or old.key != key):
+            cause = message("agents.bad_trial", "A trial is a version of an agent that exists, under the same name.")
+            raise DeskhandError("input", cause)
+        if old and old.info.spec:  # its versions and cases follow a change of name
+            live = await self.live(old.info.name)
+            await self.records.put(key, live.record)
+        await self._add_version(key, text)
         if not trial:
-            own = old and not old.info.example
-            path = old.path if old and own else self._free_path(spec.name)
-            await asyncio.to_thread(replace_file, path, text.encode())
-            if old and own and old.info.name.casefold() != key:
-                await self.records.delete(old.info.name.casefold())
-        return spec.name
+            await self._write(name, text, old)
+        return name
 
     async def delete(self, name: str) -> None:
         file = await self.file(name)
         if file.info.example:
-            raise DeskhandError("input", "An example cannot be deleted.")
+            raise DeskhandError("input", message("agents.example_stays", "An example cannot be deleted."))
         file.path.unlink()
-        await self.records.delete(file.info.name.casefold())
+        await self.records.delete(file.key)
 
-    async def _add_version(self, name: str, text: str) -> Record:
-        def add(old: Record | None) -> Record:
-            old = old or Record()
-            new = () if old.number_of(text) else (Version(len(old.versions) + 1, time.time(), text),)
-            return Record(old.versions + new, old.rollout, old.cases)
+    async def _write(self, name: str, text: str, old: AgentFile | None) -> None:
+        if not old or old.info.example:
+            await asyncio.to_thread(replace_file, self._free_path(name), text.encode())
+            return
+        await asyncio.to_thread(replace_file, old.path, text.encode())
+        if old.key != name.casefold():
+            await self.records.delete(old.key)
 
-        return await self.records.change(name.casefold(), add)
+    async def _add_version(self, key: str, text: str) -> AgentRecord:
+        def add(stored: AgentRecord | None) -> AgentRecord:
+            record = stored or AgentRecord()
+            if record.number_of(text):
+                return record
+            version = Version(number=len(record.versions) + 1, time=time.time(), text=text)
+            return replace(record, versions=(*record.versions, version))
+
+        return await self.records.change(key, add)
 
     def _free_path(self, name: str) -> Path:
         stem = re.sub(r"[\W_]+", "-", name).strip("-").lower() or "agent"
-        paths = (self._folder / f"{stem}{f'-{at}' * (at > 1)}.yaml" for at in range(1, 10_000))
-        return next(path for path in paths if not path.exists())
+        path = self._folder / f"{stem}.yaml"
+        number = 1
+        while path.exists():
+            number += 1
+            path = self._folder / f"{stem}-{number}.yaml"
+        return path
 
-    def _read(self) -> dict[str, File]:
-        files: dict[str, File] = {}
+    def _read_all(self) -> dict[str, AgentFile]:
+        files: dict[str, AgentFile] = {}
         for folder in (resources.folder("agents"), self._folder):
-            for path in sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in (".yaml", ".yml")):
-                file = _file(path, folder != self._folder)
-                if (other := files.get(file.info.name.casefold())) and not other.info.example:
-                    problem = f"{path.name} has the same name as {other.path.name}."
-                    file = File(AgentInfo(path.name, None, problem), path, file.text)
-                files[file.info.name.casefold()] = file
+            for path in _yaml_files(folder):
+                file = _read(path, example=folder != self._folder)
+                other = files.get(file.key)
+                if other and not other.info.example:
+                    file = _name_clash(file, other)
+                files[file.key] = file
         return files
 
 
-def _file(path: Path, example: bool) -> File:
-    text = ""
+def _takes_part(trial: Rollout, conversation: str, earlier: list[int]) -> bool:
+    """Only a new conversation joins a trial, and then it stays in it."""
+    if earlier:
+        return earlier[-1] == trial.version
+    digest = hashlib.sha256(f"{conversation} {trial.version}".encode()).digest()
+    lot = int.from_bytes(digest[:4]) / 2**32  # from 0 to 1, and the same each time
+    return lot < trial.share
+
+
+def _yaml_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in (".yaml", ".yml"))
+
+
+def _read(path: Path, example: bool) -> AgentFile:
     try:
         with path.open("rb") as file:
-            text = decode(file.read(4 * definitions.MAX_LENGTH + 4))
-        spec = definitions.parse(text, path.name)
-        return File(AgentInfo(spec.name, spec, example=example), path, text)
+            text = decode(file.read(MAX_BYTES))
     except (UnicodeError, OSError) as error:
-        return File(AgentInfo(path.stem, None, f"{path.name} cannot be read: {error}."), path)
+        problem = message("agents.unreadable", "{file} cannot be read: {error}.", file=path.name, error=error)
+        return AgentFile(AgentInfo(path.stem, spec=None, problem=problem), path)
+    try:
+        spec = definitions.parse(text, path.name)
     except DeskhandError as error:
-        named = re.search(r"^name: *(\S.*)", text, re.MULTILINE | re.IGNORECASE)
-        return File(AgentInfo(named[1].strip(" \"'") if named else path.stem, None, str(error)), path, text)
+        info = AgentInfo(_apparent_name(text) or path.stem, spec=None, problem=problem_text(error.problem))
+        return AgentFile(info, path, text)
+    return AgentFile(AgentInfo(spec.name, spec, example=example), path, text)
+
+
+def _apparent_name(text: str) -> str:
+    """Returns the name in a text that does not parse, or nothing."""
+    line = re.search(r"^name: *(\S.*)", text, re.MULTILINE | re.IGNORECASE)
+    return line[1].strip(" \"'") if line else ""
+
+
+def _name_clash(file: AgentFile, other: AgentFile) -> AgentFile:
+    problem = message(
+        "agents.same_name", "{file} has the same name as {other}.", file=file.path.name, other=other.path.name
+    )
+    return replace(file, info=AgentInfo(file.path.name, spec=None, problem=problem))
