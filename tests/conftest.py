@@ -55,19 +55,22 @@ def unprepared_encoders(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch, closed_url):
     """No test sees the developer's data, keys, endpoint or Ollama."""
-    (path := tmp_path / "家 home").mkdir()
+    path = tmp_path / "家 home"
+    path.mkdir()
     monkeypatch.setenv("DESKHAND_HOME", str(path))
     monkeypatch.setenv("OLLAMA_HOST", closed_url)
     monkeypatch.setattr("deskhand.models.ollama_program.installed", lambda: None)
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
-    for name in [name for name in os.environ if name.startswith(("LLM_", "AWS_ACCESS", "AWS_SECRET", "LC_", "LANG"))]:
-        monkeypatch.delenv(name)
+    for name in list(os.environ):
+        if name.startswith(("LLM_", "AWS_ACCESS", "AWS_SECRET", "LC_", "LANG")):
+            monkeypatch.delenv(name)
     return path
 
 
 @pytest.fixture(autouse=True)
 def system_keyring():
-    keyring.set_keyring(backend := MemoryKeyring())
+    backend = MemoryKeyring()
+    keyring.set_keyring(backend)
     return backend
 
 
@@ -115,14 +118,16 @@ async def app(home):
 
 @pytest.fixture
 def docs(tmp_path):
-    (folder := tmp_path.resolve() / "我的 documents").mkdir()
+    folder = tmp_path.resolve() / "我的 documents"
+    folder.mkdir()
     return folder
 
 
 @pytest.fixture
 async def granted(app, tmp_path):
     """A folder that the file tools may use."""
-    (folder := tmp_path.resolve() / "工作 folder").mkdir()
+    folder = tmp_path.resolve() / "工作 folder"
+    folder.mkdir()
     await app.call(GrantFolder(str(folder)))
     return folder
 
@@ -130,7 +135,7 @@ async def granted(app, tmp_path):
 @pytest.fixture
 async def cloud(app, server):
     """The scripted server, as the default model and in the cloud."""
-    server.say("OK.")
+    server.say("OK.")  # connecting sends one request, to prove the key
     await app.call(ConnectEndpoint(Endpoint("Cloud", server.url)))
     server.requests.clear()
     return server
@@ -160,11 +165,11 @@ def vision_gguf():
 @pytest.fixture(scope="session")
 def llama_server(gguf):
     port = real.free_port()
-    command = [real.program("llama-server"), "-m", gguf, "--host", "127.0.0.1", "--port", port, "-c", 4096, "-np", 1]
-    with real.serving(
-        [*command, "-n", 200, "--api-key", "test-key"], lambda: real.fetch(f"http://127.0.0.1:{port}/health")
-    ):
-        yield f"http://127.0.0.1:{port}/v1"
+    url = f"http://127.0.0.1:{port}"
+    command = [real.program("llama-server"), "--model", gguf, "--host", "127.0.0.1", "--port", port]
+    command += ["--ctx-size", 4096, "--parallel", 1, "--n-predict", 200, "--api-key", "test-key"]
+    with real.serving(command, ready=lambda: real.fetch(f"{url}/health")):
+        yield f"{url}/v1"
 
 
 @pytest.fixture(scope="session")

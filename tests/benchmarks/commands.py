@@ -21,9 +21,25 @@ from tests.support.history import fill_history
 from tests.support.scripted import ScriptedModel
 
 COMMANDS = (
-    "--version; collections; search notice; ask Notice?; approvals list; approvals resume; tools list; skills list; "
-    "agents list; models; models list; audit list; audit list --match nowhere; audit usage; audit verify; "
-    "audit export {}/audit.csv; backup {}/backup.zip; restore {}/backup.zip; doctor"
+    "--version",
+    "collections",
+    "search notice",
+    "ask Notice?",
+    "approvals list",
+    "approvals resume",
+    "tools list",
+    "skills list",
+    "agents list",
+    "models",
+    "models list",
+    "audit list",
+    "audit list --match nowhere",
+    "audit usage",
+    "audit verify",
+    "audit export {}/audit.csv",
+    "backup {}/backup.zip",
+    "restore {}/backup.zip",
+    "doctor",
 )
 
 
@@ -36,7 +52,8 @@ async def prepare(home, folder, chats):
 
 def seconds(command):
     started = time.perf_counter()
-    assert (done := run(*command.split())).returncode == 0, done.stdout + done.stderr
+    done = run(*command.split())
+    assert done.returncode == 0, done.stdout + done.stderr
     return time.perf_counter() - started
 
 
@@ -44,10 +61,10 @@ def main(folder, chats):
     with tempfile.TemporaryDirectory() as work:
         os.environ |= {"LLM_BASE_URL": ScriptedModel(otherwise="OK.").url, "LLM_LOCATION": "local"}
         sizes = {"small": (files.pdf(Path(work, "lease.pdf"), files.LEASE), 10), "large": (folder, chats)}
-        for name, size in sizes.items():
+        for name, (documents, chat_count) in sizes.items():
             Path(work, name).mkdir()
-            asyncio.run(prepare(Path(work, name), *size))
-        for command in COMMANDS.split("; "):
+            asyncio.run(prepare(Path(work, name), documents, chat_count))
+        for command in COMMANDS:
             times = []
             for name in sizes:
                 os.environ["DESKHAND_HOME"] = str(Path(work, name))
@@ -59,4 +76,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--chats", type=int, default=10_000)
-    main(**vars(parser.parse_args()))
+    arguments = parser.parse_args()
+    main(arguments.folder, arguments.chats)

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 from deskhand.protocol import calls, chat, library
 from deskhand.protocol.records import Finished
@@ -15,7 +16,9 @@ from tests.support.scripted import calling
 
 class Driver:
     def __init__(self, engine):
-        self.engine, self.call, self.events = engine, engine.call, []
+        self.engine = engine
+        self.call = engine.call
+        self.events = []
         engine.subscribe(self.events.append)
 
     async def index(self, *paths, collection="default", embedder=None, full=False):
@@ -26,14 +29,17 @@ class Driver:
         return await self.call(library.Search(query, (collection,), top, library.Method(**method)))
 
     async def names(self, query, **options):
-        return list(dict.fromkeys(hit.name for hit in await self.search(query, **options)))
+        """Returns the names of the files that a search finds, best first."""
+        hits = await self.search(query, **options)
+        return list(dict.fromkeys(hit.name for hit in hits))
 
     async def files(self, collection="default"):
-        found = await self.call(library.ListFiles(collection))
-        return {file.path.replace("\\", "/").rpartition("/")[2]: file for file in found}
+        """Returns a collection's files by name."""
+        return {Path(file.path).name: file for file in await self.call(library.ListFiles(collection))}
 
     async def chat(self, temporary=False, **setup):
-        return (await self.call(chat.NewConversation(chat.ChatSetup(**setup), temporary))).id
+        conversation = await self.call(chat.NewConversation(chat.ChatSetup(**setup), temporary))
+        return conversation.id
 
     async def ask(self, text, conversation=None, attach=(), replaces=None, **setup):
         conversation = conversation or await self.chat(**setup)
@@ -44,15 +50,17 @@ class Driver:
         return await self.call(calls.ListApprovals())
 
     async def decide(self, decision="approve", **details):
-        """The oldest call that waits. Returns its turn once that has gone as far as it can."""
-        conversation = await self.call(calls.Decide((await self.pending())[0].id, decision, **details))
+        """Decides the oldest call that waits. Returns its turn once that has gone as far as it can."""
+        oldest, *_ = await self.pending()
+        conversation = await self.call(calls.Decide(oldest.id, decision, **details))
         return await self.call(chat.WaitForAnswer(conversation))
 
     async def use(self, model, tool, arguments, conversation=None, /, **setup):
         """Has the model make one call, approves it if need be, and returns its Finished record."""
         model.say(calling((tool, arguments)), "Done.")
         turn = await self.ask("Go.", conversation, **setup)
-        turn = await self.decide() if turn.waiting else turn
+        if turn.waiting:
+            turn = await self.decide()
         assert turn.ended.outcome == "done", turn.ended
         return turn.last(Finished)
 
@@ -68,16 +76,19 @@ async def until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while True:
         value = condition()
-        if value := await value if asyncio.iscoroutine(value) else value:
+        if asyncio.iscoroutine(value):
+            value = await value
+        if value:
             return value
         assert time.monotonic() < deadline, "the condition never came true"
         await asyncio.sleep(0.02)
 
 
 # DESKHAND_PROGRAM names an installed app, for the tests of the command line to run instead.
-COMMAND = (
-    [os.environ["DESKHAND_PROGRAM"]] if "DESKHAND_PROGRAM" in os.environ else [sys.executable, "-m", "deskhand_desktop"]
-)
+if "DESKHAND_PROGRAM" in os.environ:
+    COMMAND = [os.environ["DESKHAND_PROGRAM"]]
+else:
+    COMMAND = [sys.executable, "-m", "deskhand_desktop"]
 
 
 def run(*arguments, **options):

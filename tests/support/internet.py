@@ -9,11 +9,15 @@ class Internet:
     PUBLIC = "93.184.216.34"
 
     def __init__(self, monkeypatch):
-        self.pages, self.addresses, self.requests, self.resolved = {}, {}, [], []
+        self.pages = {}  # a text or a response, by host and path
+        self.addresses = {}  # by host
+        self.requests = []
+        self.resolved = []
         monkeypatch.setattr(web, "resolve", self._resolve)
-        monkeypatch.setattr(
-            web, "new_client", lambda: httpx2.AsyncClient(transport=httpx2.MockTransport(self._answer), trust_env=False)
-        )
+        monkeypatch.setattr(web, "new_client", self._new_client)
+
+    def _new_client(self):
+        return httpx2.AsyncClient(transport=httpx2.MockTransport(self._answer), trust_env=False)
 
     async def _resolve(self, host):
         self.resolved.append(host)

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -15,15 +16,22 @@ import pytest
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "deskhand-tests"
+START_SECONDS = 60
+POLL_SECONDS = 0.1
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def lacking(what):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+    if os.environ.get("CI"):
+        pytest.fail(f"needs {what}")
+    pytest.skip(f"needs {what}")
 
 
 def program(name):
-    return shutil.which(name) or lacking(f"{name} on the PATH")
+    path = shutil.which(name)
+    if not path:
+        lacking(f"{name} on the PATH")
+    return path
 
 
 def free_port():
@@ -52,44 +60,56 @@ def serving(command, ready, environment=None):
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(list(map(str, command)), env=os.environ | (environment or {}), **quiet) as process:
         try:
-            for _ in range(600):
+            for _ in range(round(START_SECONDS / POLL_SECONDS)):
                 with contextlib.suppress(OSError):
                     ready()
                     break
                 assert process.poll() is None, f"{command[0]} exited"
-                time.sleep(0.1)
+                time.sleep(POLL_SECONDS)
             yield
         finally:
             process.terminate()
             with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(3)
+                process.wait(timeout=3)
             process.kill()
 
 
 @contextlib.contextmanager
 def ollama():
     """A private Ollama with the test model as `smol` and an embedder as `minilm`. Yields its address."""
-    command, url = program("ollama"), f"http://127.0.0.1:{free_port()}"
+    url = f"http://127.0.0.1:{free_port()}"
     environment = {"OLLAMA_HOST": url, "OLLAMA_MODELS": str(CACHE / "ollama"), "OLLAMA_NO_CLOUD": "1"}
-    with serving([command, "serve"], lambda: fetch(f"{url}/api/tags"), environment):
-        for name, repository in (("smol", CHAT_MODEL), ("minilm", "sentence-transformers/all-MiniLM-L6-v2")):
-            if f'"{name}:latest"' not in fetch(f"{url}/api/tags").decode():
-                # A copy, because Ollama refuses the links in the hub's cache.
-                source = hub_folder(repository, "*.json", "*.txt", "model.safetensors")
-                folder = shutil.copytree(source, CACHE / name, dirs_exist_ok=True)
-                if name == "minilm":  # its importer cannot reach the pooling settings in their subfolder
-                    config = json.loads((folder / "config.json").read_text()) | {"pooling_mode_mean_tokens": True}
-                    shutil.rmtree(folder / "1_Pooling")
-                    (folder / "config.json").write_text(json.dumps(config))
-                    (folder / "modules.json").write_text(
-                        '[{"path": ".", "type": "sentence_transformers.models.Pooling"}]'
-                    )
-                (folder / "Modelfile").write_text("FROM .")
-                subprocess.run(
-                    [command, "create", name], cwd=folder, env=os.environ | environment, check=True, capture_output=True
-                )
-                shutil.rmtree(folder)
+    with serving([program("ollama"), "serve"], lambda: fetch(f"{url}/api/tags"), environment):
+        installed = fetch(f"{url}/api/tags").decode()
+        if '"smol:latest"' not in installed:
+            _import_into_ollama(_model_copy(CHAT_MODEL, "smol"), environment)
+        if '"minilm:latest"' not in installed:
+            folder = _model_copy("sentence-transformers/all-MiniLM-L6-v2", "minilm")
+            _move_pooling_settings(folder)
+            _import_into_ollama(folder, environment)
         yield url
+
+
+def _model_copy(repository, name):
+    """Ollama refuses the links in the hub's cache."""
+    source = hub_folder(repository, "*.json", "*.txt", "model.safetensors")
+    return shutil.copytree(source, CACHE / name, dirs_exist_ok=True)
+
+
+def _move_pooling_settings(folder):
+    """Ollama's importer cannot reach them in their subfolder."""
+    config = json.loads((folder / "config.json").read_text()) | {"pooling_mode_mean_tokens": True}
+    shutil.rmtree(folder / "1_Pooling")
+    (folder / "config.json").write_text(json.dumps(config))
+    (folder / "modules.json").write_text('[{"path": ".", "type": "sentence_transformers.models.Pooling"}]')
+
+
+def _import_into_ollama(folder, environment):
+    """Makes a model with the folder's name, and removes the folder."""
+    (folder / "Modelfile").write_text("FROM .")
+    command = [program("ollama"), "create", folder.name]
+    subprocess.run(command, cwd=folder, env=os.environ | environment, check=True, capture_output=True)
+    shutil.rmtree(folder)
 
 
 def gguf():
@@ -98,5 +118,6 @@ def gguf():
     if not path.exists():
         with ollama() as url:
             modelfile = json.loads(fetch(f"{url}/api/show", "POST", b'{"model": "smol"}'))["modelfile"]
-        os.link(next(line[5:] for line in modelfile.splitlines() if line.startswith("FROM ")), path)
+        blob = re.search(r"^FROM (.+)", modelfile, re.MULTILINE)[1]
+        os.link(blob, path)
     return path

@@ -203,8 +203,9 @@ class Doctor:
     async def _download_source(self) -> Text:
         settings = await self._call(GetSettings())
         url = settings.hub_url or os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
+        server = message("doctor.the_download_source", "The download source")
         with contextlib.suppress(StatusError):  # any answer shows that it is there
-            async with self._http.open("The download source", url, wait=SOURCE_SECONDS):
+            async with self._http.open(server, url, wait=SOURCE_SECONDS):
                 pass
         return message("doctor.reachable", "{url} can be reached.", url=url)
 

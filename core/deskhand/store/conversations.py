@@ -225,15 +225,13 @@ def _head(connection: sqlite3.Connection, conversation: str) -> int | None:
 
 def _parent(connection: sqlite3.Connection, conversation: str, turn: int) -> int | None:
     _check_member(connection, conversation, turn)
-    parent: int | None
-    (parent,) = connection.execute("SELECT parent FROM turns WHERE id = ?", (turn,)).fetchone()
+    parent: int | None = connection.execute("SELECT parent FROM turns WHERE id = ?", (turn,)).fetchone()[0]
     return parent
 
 
 def _newest_child(connection: sqlite3.Connection, conversation: str, turn: int) -> int | None:
     query = "SELECT max(id) FROM turns WHERE conversation = ? AND parent = ?"
-    child: int | None
-    (child,) = connection.execute(query, (conversation, turn)).fetchone()
+    child: int | None = connection.execute(query, (conversation, turn)).fetchone()[0]
     return child
 
 

@@ -14,6 +14,7 @@ from deskhand.protocol.upkeep import MakeBackup
 from tests.support import files
 from tests.support.driver import Driver, run
 
+USER_VERSION_BYTE = 63  # the lowest, in SQLite's file header
 SKILL = "---\nname: 周报\ndescription: Writes reports.\n---\nWrite.\n"
 
 
@@ -21,19 +22,20 @@ def contents(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def rewritten(source, target, **members):
-    with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w") as new:
-        for name, data in ({name: old.read(name) for name in old.namelist()} | members).items():
-            new.writestr(name, data)
-    return target
+def rewritten(source, target, members):
+    """Copies a zip file, with some members added or replaced."""
+    with zipfile.ZipFile(source) as archive:
+        old_members = {name: archive.read(name) for name in archive.namelist()}
+    return files.zipped(target, old_members | members)
 
 
 @pytest.fixture
 async def archive(home, tmp_path, model):
+    path = tmp_path / "备份.zip"
+    model.say("OK.")
     async with Engine() as engine:
-        model.say("OK.")
         await Driver(engine).ask("Kept")
-        await engine.call(MakeBackup(str(path := tmp_path / "备份.zip")))
+        await engine.call(MakeBackup(str(path)))
     return path
 
 
@@ -43,17 +45,21 @@ async def test_all_that_was_stored_comes_back_in_another_data_folder(app, model,
     await app.call(agents.SaveAgent("name: 助理\ninstructions: Help."))
     await app.call(tools.SaveSkill(SKILL, ""))
     await app.call(tools.SaveFact("I live in Oslo."))
-    (note := granted / "a.txt").write_text("old")
-    finished = await app.use(model, "write_file", {"path": "a.txt", "content": "new"}, conversation := await app.chat())
-    assert (await app.call(MakeBackup(str(path := tmp_path / "all.zip")))).conversations == 1
+    note = granted / "a.txt"
+    note.write_text("old")
+    conversation = await app.chat()
+    finished = await app.use(model, "write_file", {"path": "a.txt", "content": "new"}, conversation)
+    path = tmp_path / "all.zip"
+    assert (await app.call(MakeBackup(str(path)))).conversations == 1
 
-    (other := tmp_path / "other").mkdir()
+    other = tmp_path / "other"
+    other.mkdir()
     assert backup.restore(path, other) is None
     async with Engine(other) as engine:
         new = Driver(engine)
         for command in (chat.OpenConversation(conversation), GetSettings(), tools.ListFacts(), activity.VerifyLog()):
             assert await new.call(command) == await app.call(command)
-        assert "助理" in [one.name for one in await new.call(agents.ListAgents())]
+        assert "助理" in [agent.name for agent in await new.call(agents.ListAgents())]
         assert await new.call(tools.ReadSkill("周报")) == SKILL
         await new.call(library.FinishIndexing(keywords_only=True))
         assert await new.names("notice period") == [lease.name]
@@ -71,18 +77,22 @@ async def test_secrets_and_what_was_deleted_or_temporary_stay_out(app, home, mod
         await app.use(model, "write_file", {"path": "a.txt", "content": "swordfish!"}, conversation)
         if not temporary:
             await app.call(chat.DeleteConversation(conversation))
-    made = await app.call(MakeBackup(str(path := tmp_path / "b.zip")))
+    path = tmp_path / "b.zip"
+    made = await app.call(MakeBackup(str(path)))
     with zipfile.ZipFile(path) as archive:
         assert [name for name in archive.namelist() if b"swordfish" in archive.read(name)] == []
         assert json.loads(archive.read("mcp.json"))["mcpServers"]["s"]["command"] == "server"
-    assert (made.conversations, made.notes) == (0, ("The secrets of the server “s” were left out.",))
+        assert json.loads(archive.read("backup.json"))["notes"] == ["The secrets of the server “s” were left out."]
+    assert made.conversations == 0
+    assert [(note.id, note.arguments) for note in made.notes] == [("backup.secrets_left_out", {"name": "s"})]
     assert "swordfish" in (home / "mcp.json").read_text()
 
 
 async def test_restoring_waits_until_the_data_is_free_and_keeps_what_it_replaces(archive, model, home, docs):
     async with Engine() as engine:
         model.say("OK.")
-        await (app := Driver(engine)).ask("Later")
+        app = Driver(engine)
+        await app.ask("Later")
         await app.index(files.write(docs, a_txt="Zebras graze."))
         await app.index(docs, collection="later")
         assert "Another Deskhand is using this data" in run("restore", archive).stderr
@@ -90,7 +100,7 @@ async def test_restoring_waits_until_the_data_is_free_and_keeps_what_it_replaces
     (aside,) = (home / "replaced").iterdir()
     for folder, titles, found in ((home, ["Kept"], []), (aside, ["Later", "Kept"], ["a.txt"])):
         async with Engine(folder) as engine:
-            assert [one.title for one in await engine.call(chat.ListConversations())] == titles
+            assert [conversation.title for conversation in await engine.call(chat.ListConversations())] == titles
             await engine.call(library.FinishIndexing(keywords_only=True))
             assert await Driver(engine).names("zebras") == found
 
@@ -98,20 +108,24 @@ async def test_restoring_waits_until_the_data_is_free_and_keeps_what_it_replaces
 def test_a_damaged_database_is_restored_over(archive, home):
     (home / "deskhand.db").write_bytes(b"damaged" * 1000)
     assert "is damaged" in run("doctor").stdout
-    assert (run("restore", archive).returncode, run("audit", "verify").returncode) == (0, 0)
+    assert run("restore", archive).returncode == 0
+    assert run("audit", "verify").returncode == 0
 
 
 def test_a_bad_or_newer_backup_changes_nothing(archive, home, tmp_path):
     with zipfile.ZipFile(archive) as opened:
-        database, manifest = opened.read("deskhand.db"), json.loads(opened.read("backup.json"))
-    (cut := tmp_path / "cut.zip").write_bytes(archive.read_bytes()[:-200])
+        database = opened.read("deskhand.db")
+        manifest = json.loads(opened.read("backup.json"))
+    cut = tmp_path / "cut.zip"
+    cut.write_bytes(archive.read_bytes()[:-200])
+    newer_database = database[:USER_VERSION_BYTE] + bytes([99]) + database[USER_VERSION_BYTE + 1 :]
     faults = {
         cut: "not a Deskhand backup",
         files.zipped(tmp_path / "other.zip", {"a.txt": "a"}): "not a Deskhand backup",
-        rewritten(archive, tmp_path / "1.zip", **{"deskhand.db": database[:5000]}): "damaged",
-        rewritten(archive, tmp_path / "2.zip", **{"deskhand.db": b""}): "damaged",
-        rewritten(archive, tmp_path / "3.zip", **{"backup.json": json.dumps(manifest | {"format": 2})}): "newer",
-        rewritten(archive, tmp_path / "4.zip", **{"deskhand.db": database[:63] + b"\x63" + database[64:]}): "newer",
+        rewritten(archive, tmp_path / "1.zip", {"deskhand.db": database[:5000]}): "damaged",
+        rewritten(archive, tmp_path / "2.zip", {"deskhand.db": b""}): "damaged",
+        rewritten(archive, tmp_path / "3.zip", {"backup.json": json.dumps(manifest | {"format": 2})}): "newer",
+        rewritten(archive, tmp_path / "4.zip", {"deskhand.db": newer_database}): "newer",
     }
     before = contents(home)
     for path, cause in faults.items():
@@ -121,7 +135,7 @@ def test_a_bad_or_newer_backup_changes_nothing(archive, home, tmp_path):
 
 
 def test_no_file_of_a_backup_lands_outside_the_data_folder(archive, home, tmp_path):
-    backup.restore(rewritten(archive, tmp_path / "1.zip", **{"skills/../../../out": "x", "../out": "x"}), home)
+    backup.restore(rewritten(archive, tmp_path / "1.zip", {"skills/../../../out": "x", "../out": "x"}), home)
     assert [path for path in tmp_path.rglob("out") if not path.is_relative_to(home / "skills")] == []
 
 
@@ -131,5 +145,6 @@ def test_data_from_a_newer_version_is_refused_untouched(archive, home, tmp_path)
     before = contents(home)
     for command in (["search", "x"], ["ask", "x"], ["backup", tmp_path / "b.zip"], ["doctor"], ["--tour"]):
         done = run(*command)
-        assert (done.returncode, "written by a newer Deskhand" in done.stdout + done.stderr) == (1, True)
+        assert done.returncode == 1
+        assert "written by a newer Deskhand" in done.stdout + done.stderr
     assert contents(home) == before

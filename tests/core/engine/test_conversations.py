@@ -3,6 +3,7 @@ import random
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 
@@ -16,17 +17,19 @@ from tests.support.scripted import DONE, Raw, delta
 
 
 async def titles(app, query=""):
-    return [found.title for found in await app.call(chat.ListConversations(query))]
+    return [conversation.title for conversation in await app.call(chat.ListConversations(query))]
 
 
 async def shown(app, conversation):
-    return [(turn.question.text, turn.answer) for turn in (await app.call(chat.OpenConversation(conversation))).turns]
+    transcript = await app.call(chat.OpenConversation(conversation))
+    return [(turn.question.text, turn.answer) for turn in transcript.turns]
 
 
 async def test_editing_keeps_the_old_branch(app, model):
     model.say("A1", "A2", "A3", "B2")
-    first = await app.ask("Q1")
-    second = await app.ask("Q2", conversation := first.conversation)
+    conversation = await app.chat()
+    await app.ask("Q1", conversation)
+    second = await app.ask("Q2", conversation)
     await app.ask("Q3", conversation)
     edited = await app.ask("Q2 again", conversation, replaces=second.id)
     assert "A2" not in model.prompt
@@ -91,8 +94,10 @@ async def test_export(app, model, lease, tmp_path):
 
 
 async def test_a_running_answer_can_be_opened_and_blocks_a_second_question(app, model):
-    model.say(Raw([delta(content="So far"), release := threading.Event(), *DONE]))
-    await app.call(chat.Send(conversation := await app.chat(), "First"))
+    release = threading.Event()
+    model.say(Raw([delta(content="So far"), release, *DONE]))
+    conversation = await app.chat()
+    await app.call(chat.Send(conversation, "First"))
     await until(lambda: app.seen(chat.Streamed))
     assert (await app.call(chat.OpenConversation(conversation))).draft.text == "So far"
     with pytest.raises(DeskhandError, match="still being answered"):
@@ -102,12 +107,16 @@ async def test_a_running_answer_can_be_opened_and_blocks_a_second_question(app, 
 
 
 async def test_a_full_disk_is_explained_and_the_answer_is_still_shown(app, model):
-    model.say(Raw([release := threading.Event(), delta(content=" ".join(map(str, range(9000)))), *DONE]))
-    await app.call(chat.Send(conversation := await app.chat(), "First"))
+    release = threading.Event()
+    long_answer = " ".join(str(number) for number in range(9000))
+    model.say(Raw([release, delta(content=long_answer), *DONE]))
+    conversation = await app.chat()
+    await app.call(chat.Send(conversation, "First"))
     await app.engine._database.rows("PRAGMA max_page_count = 1")  # SQLite then reports what a full disk does
     release.set()
     turn = await app.call(chat.WaitForAnswer(conversation))
-    assert (str(turn.ended.problem.cause), turn.answer[-4:]) == ("The disk is full.", "8999")
+    assert str(turn.ended.problem.cause) == "The disk is full."
+    assert turn.answer == long_answer
     with pytest.raises(DeskhandError, match="disk is full"):
         await app.call(chat.Send(conversation, "long " * 9000))
 
@@ -138,12 +147,14 @@ async def test_a_kill_loses_nothing_that_was_shown(model):
     for _ in range(8):
         with subprocess.Popen([sys.executable, "-c", CHATTER], stdout=subprocess.PIPE, text=True) as process:
             lines = [process.stdout.readline() for _ in range(chance.randint(1, 12))]
-            threading.Event().wait(chance.random() / 100)
+            time.sleep(chance.random() / 100)
             process.kill()
             lines += [line for line in process.stdout if line.endswith("\n")]
         async with Engine() as engine:
             conversation = lines[0].split()[0]
             turns = (await engine.call(chat.OpenConversation(conversation, limit=999))).turns
             stored = {turn.id: len(turn.records) for turn in turns}
-            assert all(stored[int(turn)] >= int(records) for _, turn, records in map(str.split, lines))
+            for line in lines:
+                _, turn, records = line.split()
+                assert stored[int(turn)] >= int(records)
             assert (await Driver(engine).ask("Still there?", conversation)).answer == "OK."

@@ -32,15 +32,15 @@ def refusing_proxy():
 
 
 async def test_requests_go_through_the_proxy_except_to_this_computer(home, refusing_proxy, server, system_keyring):
-    before, address = dict(os.environ), refusing_proxy.address
+    before = dict(os.environ)
+    address = refusing_proxy.address
     async with Engine() as engine:
         settings, _ = await engine.call(SetProxy(address.replace("//", "//me:p%40ss@")))
-    assert (settings.proxy, dict(os.environ)) == (address.replace("//", "//me@"), before)
-    assert (system_keyring.secrets, files.holding(home, "p@ss"), files.holding(home, "p%40ss")) == (
-        {"proxy": "p@ss"},
-        [],
-        [],
-    )
+    assert settings.proxy == address.replace("//", "//me@")
+    assert dict(os.environ) == before
+    assert system_keyring.secrets == {"proxy": "p@ss"}
+    assert files.holding(home, "p@ss") == []
+    assert files.holding(home, "p%40ss") == []
     async with Engine() as engine:
         with pytest.raises(DeskhandError, match="403"):
             await engine.call(ConnectEndpoint(Endpoint("Far", "http://model.invalid/v1")))
@@ -48,9 +48,11 @@ async def test_requests_go_through_the_proxy_except_to_this_computer(home, refus
         await engine.call(ConnectEndpoint(Endpoint("Near", server.url)))
         assert (await Driver(engine).ask("Hello")).answer
         assert refusing_proxy.seen == [("http://model.invalid/v1/models", "Basic bWU6cEBzcw==")]
-        assert ["p%40ss" in str(without_secrets(online)) for online in (False, True)] == [False, True]
+        assert "p%40ss" not in str(without_secrets(online=False))
+        assert "p%40ss" in str(without_secrets(online=True))
         await engine.call(SetProxy("None"))
-        assert (urllib.request.getproxies_environment(), system_keyring.secrets) == ({"no": "*"}, {})
+        assert urllib.request.getproxies_environment() == {"no": "*"}
+        assert system_keyring.secrets == {}
 
 
 def test_a_proxy_as_people_type_it():
@@ -59,11 +61,15 @@ def test_a_proxy_as_people_type_it():
         "SOCKS://h:1080/": "socks5://h:1080",
         "[::1]:80": "http://[::1]:80",
     }
-    assert {text: proxy.parse(text)[0] for text in typed} == typed
+    for text, expected in typed.items():
+        address, _password = proxy.parse(text)
+        assert address == expected
     for text in ("ftp://h", "h:port", "my proxy", "http://"):
         with pytest.raises(DeskhandError, match="not a proxy"):
             proxy.parse(text)
-    assert [run("proxy", *words).stdout for words in (["h:1"], [], ["system"])] == ["http://h:1\n"] * 2 + ["system\n"]
+    assert run("proxy", "h:1").stdout == "http://h:1\n"
+    assert run("proxy").stdout == "http://h:1\n"
+    assert run("proxy", "system").stdout == "system\n"
 
 
 def test_the_doctor_names_what_is_broken(home, tmp_path, monkeypatch, server):
@@ -73,11 +79,15 @@ def test_the_doctor_names_what_is_broken(home, tmp_path, monkeypatch, server):
     done = run("doctor", "--json", "--network")
     checks = {check["name"]: check for check in json.loads(done.stdout)}
     failed = {name: check["detail"] for name, check in checks.items() if check["state"] == "failed"}
-    assert (done.returncode, list(failed)) == (1, ["MCP servers", "Agents and skills"])
-    assert "no-such-program" in failed["MCP servers"] and "line 2" in failed["Agents and skills"]
+    assert done.returncode == 1
+    assert list(failed) == ["MCP servers", "Agents and skills"]
+    assert "no-such-program" in failed["MCP servers"]
+    assert "line 2" in failed["Agents and skills"]
     assert [checks[name]["state"] for name in ("PDF and OCR", "Download source", "Keyring")] == ["ok", "ok", "note"]
 
 
 def test_the_self_test_passes_and_leaves_the_data_alone(home):
     done = run("self-test")
-    assert (done.returncode, done.stdout.count("ok "), list(home.iterdir())) == (0, 6, []), done.stdout
+    assert done.returncode == 0, done.stdout
+    assert done.stdout.count("ok ") == 6
+    assert list(home.iterdir()) == []

@@ -19,39 +19,63 @@ steps = st.lists(
 )
 
 
+class PlainTree:
+    """What the log should hold."""
+
+    def __init__(self):
+        self.parents = {}
+        self.records = {}
+        self.head = None
+
+    def pick(self, number):
+        turns = list(self.parents)
+        return turns[number % len(turns)] if turns else None
+
+    def add(self, turn, question, replaces):
+        self.parents[turn] = self.parents[replaces] if replaces else self.head
+        self.records[turn] = [question]
+        self.head = turn
+
+    def show(self, turn):
+        self.head = turn
+        while children := [child for child, parent in self.parents.items() if parent == self.head]:
+            self.head = max(children)
+
+    def branch(self):
+        turns = []
+        turn = self.head
+        while turn:
+            turns.insert(0, (turn, tuple(self.records[turn])))
+            turn = self.parents[turn]
+        return turns
+
+
 @settings(max_examples=60)
 @given(steps)
 def test_the_log_agrees_with_a_plain_tree(steps):
     async def check():
-        log = ConversationLog(database := Database(None, MIGRATIONS))
-        mine, other = [(await log.create(ChatSetup())).id for _ in range(2)]
-        parents, records, head = {}, {}, None
-        for action, pick, text in steps:
-            target = list(parents)[pick % len(parents)] if parents else None
+        database = Database(None, MIGRATIONS)
+        log = ConversationLog(database)
+        tree = PlainTree()
+        conversation = (await log.create(ChatSetup())).id
+        other = (await log.create(ChatSetup())).id
+        for action, number, text in steps:
+            target = tree.pick(number)
             if action == "note" and target:
                 await log.append(target, Noted(text))
-                records[target].append(Noted(text))
+                tree.records[target].append(Noted(text))
             elif action == "switch" and target:
-                await log.show_version(mine, head := target)
-                while children := [turn for turn, parent in parents.items() if parent == head]:
-                    head = max(children)
+                await log.show_version(conversation, target)
+                tree.show(target)
             else:
                 replaces = target if action == "edit" else None
-                turn = await log.start_turn(mine, Asked(text), replaces)
-                parents[turn.id], records[turn.id], head = (
-                    parents[replaces] if replaces else head,
-                    [Asked(text)],
-                    turn.id,
-                )
+                turn = await log.start_turn(conversation, Asked(text), replaces)
+                tree.add(turn.id, Asked(text), replaces)
                 await log.start_turn(other, Asked(text))
-            await log.find(text, 10)  # no text is query syntax
+            await log.find(text, limit=10)  # no text is query syntax
         await log.erase(other)
-        expected = []
-        while head:
-            expected.insert(0, (head, tuple(records[head])))
-            head = parents[head]
-        assert [(turn.id, turn.records) for turn in await log.branch(mine)] == expected
-        assert len(await log.every_turn(mine)) == len(parents)
+        assert [(turn.id, turn.records) for turn in await log.branch(conversation)] == tree.branch()
+        assert len(await log.every_turn(conversation)) == len(tree.parents)
         assert await database.read(events.first_broken) is None
         await database.close()
 
@@ -63,7 +87,8 @@ def test_the_log_agrees_with_a_plain_tree(steps):
     ["UPDATE events SET payload = replace(payload, 'two', '2') WHERE id = 2", "DELETE FROM events WHERE id = 1"],
 )
 async def test_tampering_breaks_the_chain(tamper):
-    log = ConversationLog(database := Database(None, MIGRATIONS))
+    database = Database(None, MIGRATIONS)
+    log = ConversationLog(database)
     conversation = await log.create(ChatSetup())
     for text in ("one", "two", "three"):
         await log.start_turn(conversation.id, Asked(text))
@@ -73,7 +98,8 @@ async def test_tampering_breaks_the_chain(tamper):
 
 
 def test_migrations_run_once_and_a_failed_one_changes_nothing(tmp_path):
-    path, first = tmp_path / "test.db", "CREATE TABLE a (x); INSERT INTO a VALUES (1)"
+    path = tmp_path / "test.db"
+    first = "CREATE TABLE a (x); INSERT INTO a VALUES (1)"
     connect(path, [first]).close()
     with pytest.raises(sqlite3.OperationalError):
         connect(path, [first, "DELETE FROM a; NOT SQL"])

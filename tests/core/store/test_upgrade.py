@@ -16,13 +16,12 @@ async def test_what_the_first_release_stored_opens_whole(home, model):
     async with Engine() as engine:
         (conversation,) = await engine.call(chat.ListConversations("notice"))
         (turn,) = (await engine.call(chat.OpenConversation(conversation.id))).turns
-        assert (turn.answer, turn.citations[0].hit.page, turn.ended.outcome) == (
-            "Three months [1]. 三个月。",
-            2,
-            "done",
-        )
+        assert turn.answer == "Three months [1]. 三个月。"
+        assert turn.citations[0].hit.page == 2
+        assert turn.ended.outcome == "done"
         assert (await engine.call(GetSettings())).instructions == "Be brief."
         assert [status.collection.name for status in await engine.call(ListCollections())] == ["Default", "租约"]
         model.say("1,450 euros.")
         await Driver(engine).ask("And the rent?", conversation.id)
-        assert ("三个月" in model.prompt, (await engine.call(VerifyLog())).broken) == (True, None)
+        assert "三个月" in model.prompt
+        assert (await engine.call(VerifyLog())).broken is None
