@@ -67,16 +67,16 @@ class ActivityCommands:
         return tuple(entries)
 
     async def export(self, command: commands.ExportAudit) -> int:
-        entries = [entry async for entry in self._entries(command.filter)]
+        entries = [entry async for entry in self._entries(command.filter, english_only=True)]
         await asyncio.to_thread(_write_audit, Path(command.path).expanduser(), entries)
         return len(entries)
 
     async def verify(self, command: commands.VerifyLog) -> Verdict:
         return await self._log.verify()
 
-    async def _entries(self, wanted: AuditFilter) -> AsyncIterator[AuditEntry]:
+    async def _entries(self, wanted: AuditFilter, english_only: bool = False) -> AsyncIterator[AuditEntry]:
         async for turns in self._log.batches():
-            for entry in await asyncio.to_thread(trail.matching, turns, wanted):
+            for entry in await asyncio.to_thread(trail.matching, turns, wanted, english_only):
                 yield entry
 
 

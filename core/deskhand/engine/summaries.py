@@ -8,6 +8,7 @@ from deskhand.common import places
 from deskhand.common.messages import listing, message, problem_text, sentences
 from deskhand.protocol import records
 from deskhand.protocol.base import Message, Text
+from deskhand.protocol.library import Hit
 from deskhand.system.text import is_secret_name
 
 SECRET = "[SECRET]"
@@ -73,8 +74,11 @@ class Summary(NamedTuple):
     text: Text
 
 
-def summarise(record: records.Record | None, caller: str = "") -> Summary:
-    """`record` is None once erased. `caller` is the agent that made the call, if the record belongs to one."""
+def summarise(record: records.Record | None, caller: str = "", english_only: bool = False) -> Summary:
+    """`record` is None once erased. `caller` is the agent that made the call, if the record belongs to one.
+
+    `english_only` saves work where the summary is not translated: in searches and exports, which read the whole log.
+    """
     match record:
         case None:
             return Summary("", message("audit.erased", "(erased)"))
@@ -88,7 +92,7 @@ def summarise(record: records.Record | None, caller: str = "") -> Summary:
         case records.Assigned():
             return Summary(record.agent, message("audit.version", "Version {number}", number=record.version))
         case records.Retrieved():
-            return Summary(_LIBRARY, _retrieval(record.passages))
+            return Summary(_LIBRARY, _retrieval(record.passages, english_only))
         case records.Offered():
             return Summary(_ROUTER, ", ".join((*record.tools, *record.skills)))
         case records.Requested():
@@ -159,15 +163,21 @@ def _answer(answered: records.Answered) -> Text:
     )
 
 
-def _retrieval(passages: Sequence[records.Passage]) -> Message:
+def _retrieval(passages: Sequence[records.Passage], english_only: bool) -> Message:
+    hits = [passage.hit for passage in passages[:MAX_SOURCES]]
+    sources = "; ".join(hit.label for hit in hits) if english_only else _sources(hits)
+    return message("audit.retrieved", "{count} passages: {sources}", count=len(passages), sources=sources)
+
+
+def _sources(hits: Sequence[Hit]) -> Text:
     sources: Text = ""
-    for passage in passages[:MAX_SOURCES]:
-        source = listing([passage.hit.name, places.describe(passage.hit)])
+    for hit in hits:
+        source = listing([hit.name, places.describe(hit)])
         if sources:
             sources = message("audit.more_sources", "{earlier}; {source}", earlier=sources, source=source)
         else:
             sources = source
-    return message("audit.retrieved", "{count} passages: {sources}", count=len(passages), sources=sources)
+    return sources
 
 
 def _result(finished: records.Finished) -> Message:

@@ -18,7 +18,7 @@ MIN_SECRET_LENGTH = 4  # a shorter value also occurs by chance
 _PLACEHOLDERS = tuple(f"[{kind}]".casefold() for kind in SECRET_KINDS)
 
 
-def entries(rows: Sequence[Row]) -> Iterator[AuditEntry]:
+def entries(rows: Sequence[Row], english_only: bool = False) -> Iterator[AuditEntry]:
     """Yields an entry for each event of one turn."""
     requests: dict[str, Requested] = {}
     secrets: list[str] = []  # from the arguments so far, which a later result may repeat
@@ -29,7 +29,8 @@ def entries(rows: Sequence[Row]) -> Iterator[AuditEntry]:
         if isinstance(record, Requested | Decided):
             hide_secrets(record.arguments, secrets)
         request = requests.get(record.call) if isinstance(record, CallRecord) else None
-        summary = summarise(record, request.agent if request else "")
+        summary = summarise(record, request.agent if request else "", english_only)
+        text = str(summary.text) if english_only else summary.text
         yield AuditEntry(
             event=row.event,
             time=row.time,
@@ -38,18 +39,18 @@ def entries(rows: Sequence[Row]) -> Iterator[AuditEntry]:
             who=summary.who,
             tool=shorten(request.tool, TOOL_LENGTH) if request else "",
             call=request.call if request else "",
-            summary=_safe_and_short(summary.text, secrets),
+            summary=_safe_and_short(text, secrets),
             chain=row.chain.hex(),
         )
 
 
-def matching(turns: Sequence[Sequence[Row]], wanted: AuditFilter) -> list[AuditEntry]:
+def matching(turns: Sequence[Sequence[Row]], wanted: AuditFilter, english_only: bool = False) -> list[AuditEntry]:
     """Returns the entries that pass a filter, each turn's newest first. Words are sought in the English."""
     words = wanted.text.casefold().split()
     matches = []
     for rows in turns:
         if _may_match(rows, wanted, words):
-            newest_first = reversed(list(entries(rows)))
+            newest_first = reversed(list(entries(rows, english_only)))
             matches += [entry for entry in newest_first if _matches(entry, wanted, words)]
     return matches
 
@@ -73,7 +74,7 @@ def _may_match(rows: Sequence[Row], wanted: AuditFilter, words: Sequence[str]) -
         return True
     texts = [rows[0].conversation]
     for row in rows:
-        summary = summarise(row.record)
+        summary = summarise(row.record, english_only=True)
         texts += [str(summary.who), str(summary.text)]
         if isinstance(row.record, Requested):
             texts += [row.record.tool, row.record.call, row.record.agent]

@@ -84,8 +84,10 @@ def test_deskhands_words_are_messages_and_the_users_are_not():
 
 def test_sources_are_named_with_their_places():
     hits = [Hit("a.pdf", page=2, body="", score=0), Hit("b.txt", page=None, body="", score=0)]
-    (entry,) = entries(Retrieved(tuple(Passage(number, hit) for number, hit in enumerate(hits))))
-    assert str(entry.summary) == "2 passages: a.pdf, page 2; b.txt"
+    turn = rows(Retrieved(tuple(Passage(number, hit) for number, hit in enumerate(hits))))
+    (entry,) = trail.entries(turn)
+    (exported,) = trail.entries(turn, english_only=True)
+    assert str(entry.summary) == exported.summary == "2 passages: a.pdf, page 2; b.txt"
     assert "place.page" in everything_in(entry)
 
 
