@@ -71,7 +71,8 @@ class RolloutDialog(dialogs.Form):
 
     @property
     def _live_version(self) -> int:
-        return next(report.version.number for report in self.versions.rows if report.live)
+        live = [report for report in self.versions.rows if report.live]
+        return live[0].version.number
 
     async def _load(self) -> None:
         reports = await self._link.call(agents.ListVersions(self._name))
