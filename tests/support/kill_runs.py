@@ -1,6 +1,6 @@
 """Runs one turn in processes that kill themselves at chosen event boundaries, until it is done.
 
-A line of standard input is one run: {"folder", "agent", "seed", "kills"}. The reply is the boundaries that were passed.
+A line of standard input is one run: {"folder", "agent", "seed", "kills"}. The reply is the exit code of each life.
 Each life is a fork, so it starts in milliseconds and still dies by a real SIGKILL.
 """
 
@@ -28,91 +28,130 @@ from deskhand.protocol.tools import GrantFolder
 from deskhand.store.conversations import ConversationLog
 from deskhand.tools.changes import Backups
 
+NEVER = 0  # boundaries count from 1
+LIFE_SECONDS = 60
+
 
 def die_at(number, folder):
+    """Has this process kill itself at a boundary: before or after storing events, or after writing a file."""
     passed = 0
 
     def boundary():
         nonlocal passed
-        (folder / "boundaries").write_text(str(passed := passed + 1))
+        passed += 1
+        (folder / "boundaries").write_text(str(passed))
         if passed == number:
             os.kill(os.getpid(), signal.SIGKILL)
 
-    append, write = ConversationLog.append, Backups.write
+    append = ConversationLog.append
+    write = Backups.write
 
-    async def bounded_append(*arguments):
+    async def bounded_append(*arguments, **options):
         boundary()
-        await append(*arguments)
+        await append(*arguments, **options)
         boundary()
 
-    def bounded_write(*arguments):
-        change = write(*arguments)
+    def bounded_write(*arguments, **options):
+        change = write(*arguments, **options)
         boundary()
         return change
 
-    ConversationLog.append, Backups.write = bounded_append, bounded_write
+    ConversationLog.append = bounded_append
+    Backups.write = bounded_write
+
+
+class User:
+    """Decides by the seed, and keeps a journal of what they saw and did."""
+
+    def __init__(self, engine, folder, seed):
+        self._call = engine.call
+        self._folder = folder
+        self._seed = seed
+
+    async def finish_turn(self, agent):
+        conversation = await self._conversation(agent)
+        turn = await self._call(chat.WaitForAnswer(conversation))
+        while not turn.ended:
+            if waiting := await self._call(ListApprovals()):
+                await self._decide_some(waiting)
+            else:
+                await self._call(chat.Resume(conversation))
+            turn = await self._call(chat.WaitForAnswer(conversation))
+        verdict = await self._call(VerifyLog())
+        left_waiting = await self._call(ListApprovals())
+        self._note("ended", turn.ended.outcome, verdict.broken, len(left_waiting))
+
+    async def _conversation(self, agent):
+        """Returns the one of an earlier life, or else begins it."""
+        if earlier := await self._call(chat.ListConversations()):
+            return earlier[0].id
+        await self._call(GrantFolder(str(self._folder / "files")))
+        conversation = await self._call(chat.NewConversation(chat.ChatSetup(agent=agent, collections=())))
+        await self._call(chat.Send(conversation.id, "Begin"))
+        return conversation.id
+
+    async def _decide_some(self, waiting):
+        for approval in waiting:
+            name = approval.call.arguments.get("path", "question")
+            self._note("shown", name, approval.id, approval.state, bool(approval.call.decided))
+        count = len(waiting) if self._seed % 2 else 1  # all at once, or one at a time
+        for approval in random.Random(self._seed).sample(waiting, count):
+            if approval.is_question:
+                await self._call(Decide(approval.id, "respond", "yes"))
+            else:
+                await self._decide(approval)
+
+    async def _decide(self, approval):
+        name = approval.call.arguments["path"]
+        if approval.state == "unknown":
+            has_run = "ran" in (self._folder / "files" / name).read_text()
+            decision = "reject" if has_run else "approve"
+        else:
+            decision = random.Random(f"{self._seed} {name}").choice(["approve", "approve", "edit", "reject"])
+            self._note("wants", name, decision)
+        edited = approval.call.arguments | {"new": "ran edited END"}
+        try:
+            await self._call(Decide(approval.id, decision, arguments=edited, again=True))
+        except DeskhandError:  # approved before the kill, it has gone on with the call that was just decided
+            assert approval.call.decided
+        self._note("decided", name, approval.id)
+
+    def _note(self, *words):
+        with (self._folder / "journal").open("a") as journal:
+            print(*words, file=journal)
 
 
 async def live(folder, agent, seed):
-    """The user: decides by the seed, and keeps a journal of what they saw and did."""
-
-    def note(*words):
-        with (folder / "journal").open("a") as journal:
-            print(*words, file=journal)
-
-    async with Engine(folder / "home") as engine:
-        if not (known := await engine.call(chat.ListConversations())):
-            await engine.call(GrantFolder(str(folder / "files")))
-            known = [await engine.call(chat.NewConversation(chat.ChatSetup(agent=agent, collections=())))]
-            await engine.call(chat.Send(known[0].id, "Begin"))
-        conversation = known[0].id
-        while not (turn := await engine.call(chat.WaitForAnswer(conversation))).ended:
-            if not (waiting := await engine.call(ListApprovals())):
-                await engine.call(chat.Resume(conversation))
-                continue
-            for one in waiting:
-                note("shown", one.call.arguments.get("path", "question"), one.id, one.state, bool(one.call.decided))
-            for approval in random.Random(seed).sample(waiting, 1 + seed % 2 * (len(waiting) - 1)):
-                if approval.is_question:
-                    await engine.call(Decide(approval.id, "respond", "yes"))
-                    continue
-                name = approval.call.arguments["path"]
-                decision = random.Random(f"{seed} {name}").choice(["approve", "approve", "edit", "reject"])
-                if approval.state == "unknown":
-                    decision = "reject" if "ran" in (folder / "files" / name).read_text() else "approve"
-                else:
-                    note("wants", name, decision)
-                edited = approval.call.arguments | {"new": "ran edited END"}
-                try:
-                    await engine.call(Decide(approval.id, decision, arguments=edited, again=True))
-                except DeskhandError:  # approved before the kill, it has gone on with the call that was just decided
-                    assert approval.call.decided
-                note("decided", name, approval.id)
-        note(
-            "ended",
-            turn.ended.outcome,
-            (await engine.call(VerifyLog())).broken,
-            len(await engine.call(ListApprovals())),
-        )
+    async with asyncio.timeout(LIFE_SECONDS), Engine(folder / "home") as engine:
+        await User(engine, folder, seed).finish_turn(agent)
 
 
 def one_life(run, kill):
-    if not (child := os.fork()):
-        try:
-            die_at(kill, Path(run["folder"]))
-            asyncio.run(asyncio.wait_for(live(Path(run["folder"]), run["agent"], run["seed"]), 60))
-        except BaseException:
-            traceback.print_exc()
-            os._exit(1)
-        os._exit(0)
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    """Returns the exit code."""
+    if child := os.fork():
+        _, status = os.waitpid(child, 0)
+        return os.waitstatus_to_exitcode(status)
+    try:
+        folder = Path(run["folder"])
+        die_at(kill, folder)
+        asyncio.run(live(folder, run["agent"], run["seed"]))
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)
+    os._exit(0)
 
 
-chardet.detect("警告".encode())
-for line in sys.stdin:
-    run, codes = json.loads(line), []
-    for kill in (*run["kills"], 0):
-        codes.append(one_life(run, kill))
-        if codes[-1] != -signal.SIGKILL:
-            break
-    print(json.dumps(codes), flush=True)
+def main():
+    chardet.detect("警告".encode())  # loads its tables once, and not in every life
+    for line in sys.stdin:
+        run = json.loads(line)
+        codes = []
+        for kill in (*run["kills"], NEVER):
+            codes.append(one_life(run, kill))
+            if codes[-1] != -signal.SIGKILL:
+                break
+        print(json.dumps(codes), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -10,10 +10,12 @@ REPOSITORY = "HuggingFaceTB/SmolVLM-256M-Instruct"
 
 
 def gguf():
-    model, projector = (real.CACHE / "vision-f32" / name for name in ("SmolVLM-256M.gguf", "mmproj-SmolVLM-256M.gguf"))
+    model = real.CACHE / "vision-f32" / "SmolVLM-256M.gguf"
+    projector = model.with_name("mmproj-SmolVLM-256M.gguf")
     if not projector.exists():
         folder = real.hub_folder(REPOSITORY, "*.json", "model.safetensors")
-        config, weights = json.loads((folder / "config.json").read_text()), dict(_weights(folder / "model.safetensors"))
+        config = json.loads((folder / "config.json").read_text())
+        weights = dict(_weights(folder / "model.safetensors"))
         model.parent.mkdir(parents=True, exist_ok=True)
         _text_model(model, folder, config["text_config"], weights)
         _projector(projector, config, weights)
@@ -24,18 +26,15 @@ def _weights(path):
     import safetensors
 
     for name, tensor in safetensors.deserialize(path.read_bytes()):  # as bytes, because NumPy has no bfloat16
-        yield (
-            name,
-            (np.frombuffer(tensor["data"], np.uint16).astype(np.uint32) << 16)
-            .view(np.float32)
-            .reshape(tensor["shape"]),
-        )
+        upper_halves = np.frombuffer(tensor["data"], np.uint16).astype(np.uint32)
+        yield name, (upper_halves << 16).view(np.float32).reshape(tensor["shape"])
 
 
 def _write(writer, path, tensors):
     for name, values in tensors:
         writer.add_tensor(name, values)  # as 32-bit floats: conda's llama.cpp has no instructions for 16-bit ones
-    writer.write_header_to_file(partial := path.with_suffix(".partial"))
+    partial = path.with_suffix(".partial")
+    writer.write_header_to_file(partial)
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
@@ -45,7 +44,7 @@ def _write(writer, path, tensors):
 def _text_model(path, folder, config, weights):
     import gguf
 
-    writer, tokenizer = gguf.GGUFWriter(None, "llama"), json.loads((folder / "tokenizer.json").read_text("utf-8"))
+    writer = gguf.GGUFWriter(None, "llama")
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
@@ -55,8 +54,26 @@ def _text_model(path, folder, config, weights):
     writer.add_head_count_kv(heads["k_proj"])
     writer.add_rope_freq_base(config["rope_theta"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    _add_tokenizer(writer, folder)
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    tensors = []
+    for name, values in weights.items():
+        if "text_model" not in name and "lm_head" not in name:
+            continue
+        *_, layer, _ = name.split(".")
+        if layer in heads:  # llama.cpp pairs the rotated dimensions differently
+            values = values.reshape(heads[layer], 2, -1, values.shape[1]).swapaxes(1, 2).reshape(values.shape)
+        tensors.append((names.get_name(name.replace("text_model.", ""), (".weight",)), values))
+    _write(writer, path, tensors)
+
+
+def _add_tokenizer(writer, folder):
+    import gguf
+
+    tokenizer = json.loads((folder / "tokenizer.json").read_text("utf-8"))
     added = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
-    tokens = sorted(ids := tokenizer["model"]["vocab"] | added, key=ids.get)
+    ids = tokenizer["model"]["vocab"] | added
+    tokens = sorted(ids, key=ids.get)
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
@@ -68,26 +85,13 @@ def _text_model(path, folder, config, weights):
     writer.add_eos_token_id(ids["<end_of_utterance>"])
     writer.add_add_bos_token(False)
     writer.add_chat_template(json.loads((folder / "chat_template.json").read_text())["chat_template"])
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-
-    def tensors():
-        for name, values in weights.items():
-            if count := heads.get(name.split(".")[-2]):  # llama.cpp pairs the rotated dimensions differently
-                values = (
-                    values.reshape(count, 2, -1, values.shape[1]).swapaxes(1, 2).reshape(values.shape)
-                    if "text" in name
-                    else values
-                )
-            if "text_model" in name or "lm_head" in name:
-                yield names.get_name(name.replace("text_model.", ""), (".weight",)), values
-
-    _write(writer, path, tensors())
 
 
 def _projector(path, config, weights):
     import gguf
 
-    writer, vision = gguf.GGUFWriter(None, "clip"), config["vision_config"]
+    writer = gguf.GGUFWriter(None, "clip")
+    vision = config["vision_config"]
     writer.add_clip_has_vision_encoder(True)
     writer.add_clip_projector_type("idefics3")
     writer.add_vision_use_gelu(True)
@@ -104,5 +108,9 @@ def _projector(path, config, weights):
     writer.add_vision_image_mean([0.5] * 3)
     writer.add_vision_image_std([0.5] * 3)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.MMPROJ, vision["num_hidden_layers"])
-    own = ((name, values) for name, values in weights.items() if "vision_model" in name or "connector" in name)
-    _write(writer, path, ((names.get_name(name, (".weight", ".bias")), values) for name, values in own))
+    tensors = [
+        (names.get_name(name, (".weight", ".bias")), values)
+        for name, values in weights.items()
+        if "vision_model" in name or "connector" in name
+    ]
+    _write(writer, path, tensors)
