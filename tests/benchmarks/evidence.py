@@ -23,16 +23,20 @@ from deskhand.agent.evidence import LOCAL_PASSAGES
 from deskhand.engine import Engine
 from tests.support.driver import Driver
 
-QUERIES, CHUNK, OVERLAP = 150, 1000, 20
+QUERIES = 150
+CHUNK = 1000  # characters
+OVERLAP = 20
+BASELINE_CHUNKS = 4
+RUN = 5  # words
 
 
 def runs(text):
     words = re.findall(r"\w+", text.lower())
-    return {tuple(words[at : at + 5]) for at in range(max(1, len(words) - 4))}
+    return {tuple(words[start : start + RUN]) for start in range(max(1, len(words) - RUN + 1))}
 
 
 def share(query, texts):
-    wanted = set().union(*(runs(one["text"]) for one in query["evidence"]))
+    wanted = set().union(*(runs(evidence["text"]) for evidence in query["evidence"]))
     return len(wanted & set().union(*map(runs, texts))) / len(wanted)
 
 
@@ -44,26 +48,30 @@ async def gather(folder):
     """Each query with Deskhand's hits and the baseline's."""
     queries = lines(folder / "queries.jsonl")
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as work:
-        (whole := Path(work, "whole")).mkdir()
-        (cut := Path(work, "cut")).mkdir()
+        whole = Path(work, "whole")
+        cut = Path(work, "cut")
+        whole.mkdir()
+        cut.mkdir()
         for number, text in enumerate(document["text"] for document in lines(folder / "corpus.jsonl")):
             (whole / f"{number}.txt").write_text(text, "utf-8")
-            for at in range(0, len(text), CHUNK - OVERLAP):
-                (cut / f"{number}-{at}.txt").write_text(text[at : at + CHUNK], "utf-8")
+            for start in range(0, len(text), CHUNK - OVERLAP):
+                (cut / f"{number}-{start}.txt").write_text(text[start : start + CHUNK], "utf-8")
         async with Engine(Path(home)) as engine:
-            app, found = Driver(engine), []
+            app = Driver(engine)
+            gathered = []
             await app.index(whole, full=True)
             await app.index(cut, collection="cut", full=True)
             for query in random.Random(0).sample(queries, min(QUERIES, len(queries))):
-                near = await app.search(query["text"], "cut", 12, keywords=False, steering=False, rerank=False)
-                chunks = [Path(path).read_text("utf-8") for path in dict.fromkeys(hit.path for hit in near)][:4]
-                found.append((query, await app.search(query["text"], top=LOCAL_PASSAGES), chunks))
-    return found
+                nearest = await app.search(query["text"], "cut", top=12, keywords=False, steering=False, rerank=False)
+                paths = list(dict.fromkeys(hit.path for hit in nearest))
+                chunks = [Path(path).read_text("utf-8") for path in paths[:BASELINE_CHUNKS]]
+                gathered.append((query, await app.search(query["text"], top=LOCAL_PASSAGES), chunks))
+    return gathered
 
 
-def report(found):
+def report(gathered):
     results = defaultdict(list)
-    for query, hits, chunks in found:
+    for query, hits, chunks in gathered:
         given = {
             "baseline": chunks,
             "whole passages": [hit.text for hit in hits],
@@ -72,8 +80,8 @@ def report(found):
         for name, texts in given.items():
             results[name].append((share(query, texts), sum(map(len, texts))))
     for name, pairs in results.items():
-        means = map(statistics.fmean, zip(*pairs, strict=True))
-        print("{}: {:.3f} of the evidence in {:.0f} characters".format(name, *means))
+        shares, lengths = zip(*pairs, strict=True)
+        print(f"{name}: {statistics.fmean(shares):.3f} of the evidence in {statistics.fmean(lengths):.0f} characters")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ import random
 import re
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -21,21 +20,29 @@ import psutil
 
 from deskhand.engine import Engine
 from deskhand.inference.encoders import access
-from deskhand.library.index import tables
-from deskhand.library.rows import Location
+from deskhand.library.index import tables, writing
+from deskhand.library.rows import Location, PassageVector
 from deskhand.protocol import library
 from tests.support.driver import COMMAND, Driver, until
+
+DIMENSIONS = 384
+VECTORS_PER_WRITE = 20_000
+SENTENCES_PER_PASSAGE = 19
+WARM_UP_QUERIES = 5
+QUERIES = 200
+RERANKED_QUERIES = 55
 
 
 def sentences():
     """Real English, so that words have their real frequencies: the docstrings of the standard library."""
     text = " ".join(path.read_text("utf-8", "replace") for path in Path(os.__file__).parent.glob("*.py"))
-    return sorted({" ".join(found.split()) for found in re.findall(r"[A-Z][a-z]+(?:\s+[a-z,]+){7,25}\.", text)})
+    return sorted({" ".join(sentence.split()) for sentence in re.findall(r"[A-Z][a-z]+(?:\s+[a-z,]+){7,25}\.", text)})
 
 
 def measured(*arguments):
     """Runs a command. Returns its seconds, and the peak memory of all its processes together in MB."""
-    started, peak = time.perf_counter(), 0
+    started = time.perf_counter()
+    peak = 0
     with psutil.Popen(
         [*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as process:
@@ -50,15 +57,17 @@ def measured(*arguments):
 
 def fill_with_random_vectors(folder, embedder):
     """Embedding this many passages takes over an hour. Random vectors cost a search the same."""
-    location, chance = Location(str(folder / "files.db"), str(folder / "index")), np.random.default_rng(0)
-    rows = tables.select(tables.tables(location).table(tables.PASSAGES), ["id", "file"]).to_pylist()
-    for start in range(0, len(rows), 20_000):
-        batch = rows[start : start + 20_000]
-        vectors = chance.standard_normal((len(batch), 384), np.float32) / np.float32(384**0.5)
-        tables.add_vectors(
-            location, embedder, [(r["id"], r["file"], v.tobytes()) for r, v in zip(batch, vectors, strict=True)]
-        )
-    tables.tidy(location, False)
+    location = Location(str(folder / "files.db"), str(folder / "index"))
+    chance = np.random.default_rng(0)
+    rows = tables.select(tables.tables_at(location).passages(), ["id", "file"]).to_pylist()
+    for start in range(0, len(rows), VECTORS_PER_WRITE):
+        batch = rows[start : start + VECTORS_PER_WRITE]
+        matrix = chance.standard_normal((len(batch), DIMENSIONS), np.float32) / np.float32(DIMENSIONS**0.5)
+        vectors = [
+            PassageVector(row["id"], row["file"], vector.tobytes()) for row, vector in zip(batch, matrix, strict=True)
+        ]
+        writing.add_vectors(location, embedder, vectors)
+    writing.tidy(location)
     return len(rows)
 
 
@@ -68,23 +77,31 @@ async def percentiles(app, queries, **method):
         started = time.perf_counter()
         await app.search(query, **method)
         times.append(1000 * (time.perf_counter() - started))
-    return {"p50_ms": round(statistics.median(times[5:])), "p95_ms": round(statistics.quantiles(times[5:], n=20)[-1])}
+    times = times[WARM_UP_QUERIES:]
+    return {"p50_ms": round(statistics.median(times)), "p95_ms": round(statistics.quantiles(times, n=20)[-1])}
 
 
 async def searches(home, queries):
     async with Engine() as engine:
-        app, embedder = Driver(engine), access.default("english_embedder")
+        app = Driver(engine)
+        embedder = access.default("english_embedder")
         for name in (embedder, access.default("reranker")):
-            await engine._library._encoders.prepare(name, lambda *_: None)
+            await engine._inference.encoders.install(name)
         count = fill_with_random_vectors(home / "library" / "default", embedder)
-        await (await engine._library.open("default")).shelf.catalog.set_note("embedder", embedder)
-        fused, reranked = await percentiles(app, queries, rerank=False), await percentiles(app, queries[:60])
-        return {"passages": count, "fused": fused, "reranked": reranked}
+        indexer = await engine._library.open("default")
+        await indexer.collection.catalog.set_note("embedder", embedder)
+        return {
+            "passages": count,
+            "fused": await percentiles(app, queries, rerank=False),
+            "reranked": await percentiles(app, queries[: WARM_UP_QUERIES + RERANKED_QUERIES]),
+        }
 
 
 async def changes(folder):
     async with Engine(background=True) as engine:
-        app, seconds, path = Driver(engine), {}, folder / "0" / "new.txt"
+        app = Driver(engine)
+        seconds = {}
+        path = folder / "0" / "new.txt"
         await engine.call(library.ConfigureCollection("default", library.Options(keywords_only=True, rerank=False)))
         await app.search("warm")
         await asyncio.sleep(3)
@@ -107,27 +124,34 @@ async def changes(folder):
         return seconds
 
 
+def report(name, figures):
+    print(name, json.dumps(figures), flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--passages", type=int, default=20_000)
     parser.add_argument("--files", type=int, default=2_000)
-    arguments, pool, chance = parser.parse_args(), sentences(), random.Random(0)
+    arguments = parser.parse_args()
+    pool = sentences()
+    chance = random.Random(0)
     with tempfile.TemporaryDirectory() as scratch:
-        home, folder = Path(scratch, "home").resolve(), Path(scratch, "files").resolve()
+        home = Path(scratch, "home").resolve()
+        folder = Path(scratch, "files").resolve()
         os.environ["DESKHAND_HOME"] = str(home)
         for number in range(arguments.files):
-            (path := folder / str(number % 100) / f"note-{number}.txt").parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(" ".join(chance.choices(pool, k=19 * arguments.passages // arguments.files)))
-        queries = [" ".join(sentence.split()[:10]) for sentence in chance.sample(pool, 205)]
-        for name, step in {
-            "searchable": lambda: measured("index", folder, "--keywords-only"),
-            "rescan": lambda: measured("index", folder, "--keywords-only"),
-            "search": lambda: asyncio.run(searches(home, queries)),
-            "one search from the command line": lambda: measured("search", queries[0]),
-            "seconds until a change shows": lambda: asyncio.run(changes(folder)),
-        }.items():
-            print(name, json.dumps(step()), flush=True)
+            path = folder / str(number % 100) / f"note-{number}.txt"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(
+                " ".join(chance.choices(pool, k=SENTENCES_PER_PASSAGE * arguments.passages // arguments.files))
+            )
+        queries = [" ".join(sentence.split()[:10]) for sentence in chance.sample(pool, WARM_UP_QUERIES + QUERIES)]
+        report("searchable", measured("index", folder, "--keywords-only"))
+        report("rescan", measured("index", folder, "--keywords-only"))
+        report("search", asyncio.run(searches(home, queries)))
+        report("one search from the command line", measured("search", queries[0]))
+        report("seconds until a change shows", asyncio.run(changes(folder)))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -17,36 +17,55 @@ from pathlib import Path
 import numpy as np
 
 from deskhand.engine import Engine
-from deskhand.inference.encoders import access, runtime
+from deskhand.inference.encoders import access
+from deskhand.inference.loading import load
 from deskhand.models.interface import ToolSpec
 from deskhand.tools.router import FEW
 
 
-async def main(folder):
-    tools, queries = (
-        [json.loads(line) for line in (folder / f"{name}.jsonl").read_bytes().splitlines()]
-        for name in ("tools", "queries")
-    )
-    offered, found, seconds = [ToolSpec(one["name"], one["description"], {}) for one in tools], [], []
+def records(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+async def by_router(tools, queries):
+    """For each query, whether its tool was offered, and the seconds that choosing took."""
+    offered = []
+    seconds = []
     with tempfile.TemporaryDirectory() as home:
         async with Engine(Path(home)) as engine:
             for query in queries:
-                began = time.perf_counter()
-                found.append(
-                    query["tool"] in (await engine._toolbox.router.choose("", query["text"], offered, [])).tools
-                )
-                seconds.append(time.perf_counter() - began)
-    encoder = runtime.loaded(access.default("english_embedder"))
-    vectors = np.stack([encoder.embed(f"{tool.name}: {tool.description}", "") for tool in offered])
-    plain = [
-        query["tool"] in [offered[at].name for at in np.argsort(-vectors @ encoder.embed(query["text"], ""))[:FEW]]
-        for query in queries
-    ]
-    for name, hits in (("router", found), ("plain similarity", plain)):
-        half = len(hits) // 2
-        print(f"{name}: {np.mean(hits):.3f} (first half {np.mean(hits[:half]):.3f}, second {np.mean(hits[half:]):.3f})")
-    median, p95 = (1000 * statistics.quantiles(seconds[1:], n=20)[at] for at in (9, 18))
-    print(f"median {median:.1f} ms, p95 {p95:.1f} ms; the first, which loads and embeds, {seconds[0]:.1f} s")
+                started = time.perf_counter()
+                choice = await engine._toolbox.router.choose("", query["text"], tools, [])
+                seconds.append(time.perf_counter() - started)
+                offered.append(query["tool"] in choice.tools)
+    return offered, seconds
+
+
+def by_similarity(tools, queries):
+    encoder = load(access.encoder_model(access.default("english_embedder")))
+    vectors = np.stack([encoder.embed(f"{tool.name}: {tool.description}", prefix="") for tool in tools])
+    offered = []
+    for query in queries:
+        nearest = np.argsort(-vectors @ encoder.embed(query["text"], prefix=""))[:FEW]
+        offered.append(query["tool"] in [tools[index].name for index in nearest])
+    return offered
+
+
+def report(name, hits):
+    half = len(hits) // 2
+    print(f"{name}: {np.mean(hits):.3f} (first half {np.mean(hits[:half]):.3f}, second {np.mean(hits[half:]):.3f})")
+
+
+async def main(folder):
+    tools = [ToolSpec(tool["name"], tool["description"], {}) for tool in records(folder / "tools.jsonl")]
+    queries = records(folder / "queries.jsonl")
+    offered, seconds = await by_router(tools, queries)
+    report("router", offered)
+    report("plain similarity", by_similarity(tools, queries))
+    first, *later = seconds
+    median = 1000 * statistics.median(later)
+    p95 = 1000 * statistics.quantiles(later, n=20)[-1]
+    print(f"median {median:.1f} ms, p95 {p95:.1f} ms; the first, which loads and embeds, {first:.1f} s")
 
 
 if __name__ == "__main__":

@@ -27,7 +27,8 @@ def _typeset(page, text):
 
 def picture(text):
     with pymupdf.open() as document:
-        _typeset(page := document.new_page(), text)
+        page = document.new_page()
+        _typeset(page, text)
         return page.get_pixmap(dpi=110).tobytes("png")
 
 
@@ -57,7 +58,11 @@ def docx(path, heading, text, rows, media=()):
     def paragraph(content, style=""):
         return f"<w:p><w:pPr>{style}</w:pPr><w:r><w:t>{escape(content)}</w:t></w:r></w:p>"
 
-    table = "".join(f"<w:tr>{''.join(f'<w:tc>{paragraph(cell)}</w:tc>' for cell in row)}</w:tr>" for row in rows)
+    def table_row(cells):
+        content = "".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in cells)
+        return f"<w:tr>{content}</w:tr>"
+
+    table = "".join(map(table_row, rows))
     body = paragraph(heading, '<w:pStyle w:val="Heading1"/>') + paragraph(text) + f"<w:tbl>{table}</w:tbl>"
     namespace = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
     entries = {

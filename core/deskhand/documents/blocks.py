@@ -1,15 +1,29 @@
-"""What every reader produces, whatever the format."""
+"""What every reader takes and produces, whatever the format."""
 
 from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
 
-from deskhand.protocol.base import Value
+from deskhand.common.messages import message
+from deskhand.protocol.base import Message, Value
 from deskhand.protocol.library import BlockKind, Box
 
 CELL_SEPARATOR = " | "
+PASSWORD_PROTECTED = message("document.password", "encrypted: save a copy without the password")
 
 
 class UnreadableError(Exception):
-    """A file is refused. The message is the reason, and begins with its kind: "encrypted: …"."""
+    """A file is refused."""
+
+    def __init__(self, reason: Message) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+class Source(Value):
+    path: Path
+    part: int = 0  # of a document that is read in parts
+    charset: str | None = None  # as declared by the mail or the server that the file came from
 
 
 class Block(Value):
@@ -17,25 +31,45 @@ class Block(Value):
     kind: BlockKind = "text"
     level: int = 0  # of a heading, from 1
     page: int | None = None
-    place: str = ""  # a slide, sheet or attachment; passages never cross from one to the next
+    place: str = ""  # a slide, sheet or attachment, as `common.places` reads it; no passage spans two
     row: int | None = None  # in a sheet, or the line in source code
     cells: tuple[str, ...] = ()
     box: Box | None = None  # from OCR
+
+
+class Heading(Value):
+    level: int
+    text: str
 
 
 class Document(Value):
     blocks: list[Block]
     title: str = ""
     scans: tuple[int, ...] = ()  # the pages, slides or pictures that need OCR
-    outline: tuple[tuple[int, str], ...] = ()  # the headings in force where this part begins
+    outline: tuple[Heading, ...] = ()  # the headings in force where this part begins
     parts: int = 1  # a long PDF is read in parts, side by side
 
 
+class Picture(Value):
+    """An image that may hold text."""
+
+    image: Any  # a Pillow image
+    page: int | None = None
+    place: str = ""
+    is_page: bool = False  # it is what the source pane shows, so its lines can be highlighted there
+
+
 def table_row(
-    cells: Iterable[str], header: bool = False, page: int | None = None, place: str = "", row: int | None = None
+    cells: Iterable[str], *, header: bool = False, page: int | None = None, place: str = "", row: int | None = None
 ) -> Block:
     values = [" ".join(cell.split()) for cell in cells]
     while values and not values[-1]:
         values.pop()
     kind: BlockKind = "header" if header else "row"
     return Block(CELL_SEPARATOR.join(values), kind, page=page, place=place, row=row, cells=tuple(values))
+
+
+def with_heading(outline: Iterable[Heading], heading: Heading) -> tuple[Heading, ...]:
+    """The headings in force after a new one, which ends those of its own level and below."""
+    above = [earlier for earlier in outline if earlier.level < heading.level]
+    return (*above, heading)

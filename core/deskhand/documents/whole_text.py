@@ -1,22 +1,31 @@
-"""Runs in a worker: a whole document as plain text."""
+"""Runs in a worker: a whole document as plain text, for a model."""
 
 from pathlib import Path
 
-from deskhand.documents import readers
-from deskhand.documents.blocks import UnreadableError
+from deskhand.common.messages import message
+from deskhand.documents import parsing
+from deskhand.documents.blocks import Block, UnreadableError
 from deskhand.protocol.base import DeskhandError
 
 
-def text(path: str) -> str:
-    """A whole document as plain text, for a file that is not in the library."""
+def text(path: str, charset: str | None) -> str:
+    """With headings as in Markdown, and a line in brackets where each page, slide or sheet begins."""
     try:
-        first = readers.read(Path(path))
-        parts = (first, *(readers.read(Path(path), part) for part in range(1, first.parts)))
-    except UnreadableError as reason:
-        raise DeskhandError("input", f"It was not read ({reason}).") from reason
-    lines, where = [first.title] * bool(first.title), ""
-    for block in (block for part in parts for block in part.blocks):
-        if where != (where := block.place or f"page {block.page}" * bool(block.page)):
-            lines.append(f"({where})")
-        lines.append("#" * block.level + " " + block.text if block.kind == "heading" else block.text)
+        document = parsing.read_whole(Path(path), charset)
+    except UnreadableError as error:
+        cause = message("document.not_read", "It was not read ({reason}).", reason=error.reason)
+        raise DeskhandError("input", cause) from error
+    lines = [document.title] if document.title else []
+    place = ""
+    for block in document.blocks:
+        if _place(block) != place:
+            place = _place(block)
+            lines.append(f"({place})")
+        lines.append(f"{'#' * block.level} {block.text}" if block.kind == "heading" else block.text)
     return "\n".join(lines)
+
+
+def _place(block: Block) -> str:
+    if block.page and not block.place:
+        return f"page {block.page}"
+    return block.place

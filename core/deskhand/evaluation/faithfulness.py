@@ -14,19 +14,27 @@ from deskhand.system import resources
 from deskhand.system.text import estimate_tokens
 
 MAX_STATEMENTS = 10
+MIN_STATEMENT_TOKENS = 3
+ANSWER_TOKENS = 1024
+VERDICT_TOKENS = 8
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
-_VERDICT = re.compile(r"\W*(?:(yes\b|是|支持)|no\b|否|不)", re.IGNORECASE)
+_VERDICT = re.compile(r"\W*(?:(?P<supported>yes\b|是|支持)|no\b|否|不)", re.IGNORECASE)
 
 
 async def faithfulness(model: Model, question: str, hits: Sequence[Hit]) -> float | None:
     """None if the answer made no statement that the model gave a verdict on."""
     passages = Numbering().number(hits)
-    request = Request(prompt.for_question(question, passages).messages, 1024, False)
+    request = Request(prompt.for_question(question, passages).messages, max_tokens=ANSWER_TOKENS, think=False)
     answer = "".join([part.text async for part in model.stream(request) if isinstance(part, Delta)])
-    statements = [text.strip() for text in _SENTENCE_END.split(MARKER.sub("", answer)) if estimate_tokens(text) >= 3]
     verdicts = []
-    for statement in statements[:MAX_STATEMENTS]:
-        asked = resources.prompt("faithfulness", passages=listing(passages), statement=statement)
-        if verdict := _VERDICT.match(await model.complete(asked, 8)):
-            verdicts.append(bool(verdict[1]))
-    return sum(verdicts) / len(verdicts) if verdicts else None
+    for statement in _statements(answer)[:MAX_STATEMENTS]:
+        judging = resources.prompt("faithfulness", passages=listing(passages), statement=statement)
+        reply = await model.complete(judging, VERDICT_TOKENS)
+        if verdict := _VERDICT.match(reply):
+            verdicts.append(verdict["supported"] is not None)
+    return verdicts.count(True) / len(verdicts) if verdicts else None
+
+
+def _statements(answer: str) -> list[str]:
+    sentences = _SENTENCE_END.split(MARKER.sub("", answer))
+    return [sentence.strip() for sentence in sentences if estimate_tokens(sentence) >= MIN_STATEMENT_TOKENS]

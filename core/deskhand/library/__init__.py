@@ -1,1 +1,1 @@
-"""Reading, indexing and searching the user's files."""
+"""Indexing and searching the user's files."""

@@ -2,8 +2,11 @@
 
 import tempfile
 
-from deskhand.protocol.base import DeskhandError
+from deskhand.common.messages import message
+from deskhand.protocol.base import DeskhandError, Text
 from deskhand.system import resources
+
+_SCANNED_PAGE = 2  # of the sample
 
 
 def search() -> str:
@@ -15,9 +18,15 @@ def search() -> str:
     return f"LanceDB {lancedb.__version__}, ONNX Runtime {onnxruntime.__version__}"
 
 
-def reading() -> str:
-    from deskhand.documents.readers import ocr
+def reading() -> Text:
+    from deskhand.documents import scans
+    from deskhand.inference.ocr import OCR
 
-    if "deposit" not in " ".join(block.text for block in ocr.read(resources.folder("sample.pdf"), 2).blocks):
-        raise DeskhandError("crash", "OCR misread the sample page.", "Reinstall Deskhand.")
-    return "A scanned sample page was read."
+    page = scans.read(OCR, resources.folder("sample.pdf"), _SCANNED_PAGE)
+    if not any("deposit" in block.text for block in page.blocks):
+        raise DeskhandError(
+            "crash",
+            message("library.sample_misread", "OCR misread the sample page."),
+            message("library.reinstall", "Reinstall Deskhand."),
+        )
+    return message("library.sample_read", "A scanned sample page was read.")

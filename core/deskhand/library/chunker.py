@@ -6,21 +6,32 @@ import re
 import zlib
 from collections.abc import Iterator
 
-from deskhand.documents.blocks import Block, Document
+from deskhand.documents.blocks import Block, Document, Heading, with_heading
 from deskhand.protocol.base import Value
 from deskhand.protocol.library import Box
 from deskhand.system.text import estimate_tokens, shorten
 
 MAX_TOKENS = 370  # with a heading path and a table's header, a passage stays within 500
 MIN_SHARE = 0.7  # of the maximum: a cut is looked for between the two
-SMALL_SECTION = 120  # a shorter section shares a passage with the next
+HALVED_BELOW = 1.3  # passages; less text than this makes two halves, not one passage and a scrap
+SMALL_SECTION = 120  # tokens; a shorter section shares a passage with the next
 OVERLAP = 0.1
-RUNNING_HEADER = 80  # characters; a shorter text at the top of a page does not continue the last section
 
+# In characters.
+RUNNING_HEADER = 80  # a shorter text at the top of a page does not continue the last section
+MAX_HEADING = 200
+MAX_TABLE_HEADER = 400
+MAX_PER_TOKEN = 5
+HASHED_AFTER_CUT = 24
+
+# Each match ends where the next passage may begin.
+_PARAGRAPH_END = re.compile(r"\n\n+")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)]*\s+(?![a-z])|[。！？；][”’」）]*\s*")
-# Where to cut, best first. Each match ends where the next passage may begin.
-_BREAKS = (re.compile(r"\n\n+"), _SENTENCE_END, re.compile(r"\n"), re.compile(r"[，、,;]\s*|\s+"))
-_LINE_BREAKS = (_BREAKS[0], _BREAKS[2], _BREAKS[1], _BREAKS[3])
+_LINE_END = re.compile(r"\n")
+_WORD_END = re.compile(r"[，、,;]\s*|\s+")
+# Where to cut, best first.
+_PROSE_BREAKS = (_PARAGRAPH_END, _SENTENCE_END, _LINE_END, _WORD_END)
+_LINE_BREAKS = (_PARAGRAPH_END, _LINE_END, _SENTENCE_END, _WORD_END)
 
 
 class Chunk(Value):
@@ -32,119 +43,163 @@ class Chunk(Value):
     titles: str  # the section headings above it and inside it
 
 
-class _Placed(Value):
+class _Entry(Value):
+    """A block, with what it stands under."""
+
     block: Block
     path: tuple[str, ...]  # the headings above it
-    header: str = ""  # its table's header row
-    opens: bool = False  # it comes straight after a heading
+    table_header: str = ""
+    follows_heading: bool = False
 
 
 def chunk(document: Document) -> Iterator[Chunk]:
     for section in _sections(document):
-        texts = [placed.block.text + ("\n" if _is_line(placed.block) else "\n\n") for placed in section]
-        starts = [0, *itertools.accumulate(map(len, texts))]
-        text = "".join(texts)
+        yield from _section_chunks(section, document.title)
 
-        # Headings at the top go into the path, unless there is nothing else.
-        start = next((starts[at] for at, placed in enumerate(section) if placed.block.kind != "heading"), 0)
-        while start < len(text):
-            first = bisect.bisect_right(starts, start) - 1
-            reach = _reach(text, start)
-            by_line = _is_line(section[bisect.bisect_left(starts, reach) - 1].block)
-            end = reach if reach == len(text) else _cut(text, start, reach, _LINE_BREAKS if by_line else _BREAKS)
-            spanned = section[first : bisect.bisect_left(starts, end)]
-            if body := text[start:end].strip():
-                yield _chunk(body, spanned, document.title)
-            start = end if _is_line(spanned[-1].block) or end == len(text) else _overlap(text, start, end)
+
+def _sections(document: Document) -> Iterator[list[_Entry]]:
+    """Runs of blocks that a passage may span. A heading loses no text by moving into the path."""
+    outline = document.outline
+    if document.title:
+        outline = (Heading(0, document.title), *outline)
+    path = tuple(heading.text for heading in outline)
+    section: list[_Entry] = []
+    tokens = 0.0  # of the section's text, without its headings; counted only until it is no longer small
+    table_header = ""
+    for block in document.blocks:
+        if not block.text.strip():
+            continue
+        if block.kind == "heading" and len(block.text) > MAX_HEADING:
+            block = _as_text(block)
+        previous = section[-1].block if section else block
+        moved = (block.page, block.place) != (previous.page, previous.place)
+        is_heading = block.kind == "heading"
+        # A heading directly under one of its own rank would push that one out of the path, so that becomes text.
+        if is_heading and section and not tokens and block.level <= previous.level:
+            section = [_Entry(_as_text(entry.block), entry.path) for entry in section]
+            tokens = 1
+        if moved or (is_heading and tokens >= SMALL_SECTION):
+            yield section
+            section = []
+            tokens = 0.0
+        if is_heading:
+            outline = with_heading(outline, Heading(block.level, block.text))
+            path = tuple(heading.text for heading in outline)
+        elif tokens < SMALL_SECTION:
+            tokens += estimate_tokens(block.text)
+        if moved or block.kind != "row":
+            table_header = ""
+        follows_heading = bool(section) and previous.kind == "heading"
+        section.append(_Entry(block, path, table_header, follows_heading))
+        if block.kind == "header":
+            table_header = shorten(block.text, MAX_TABLE_HEADER)
+    if section:
+        yield section
+
+
+def _as_text(heading: Block) -> Block:
+    return Block(heading.text, page=heading.page, place=heading.place)
+
+
+def _section_chunks(section: list[_Entry], title: str) -> Iterator[Chunk]:
+    texts = [entry.block.text + ("\n" if _is_line(entry.block) else "\n\n") for entry in section]
+    starts = [0, *itertools.accumulate(map(len, texts))]
+    text = "".join(texts)
+    start = starts[_first_body_block(section)]
+    while start < len(text):
+        end = _furthest_end(text, start)
+        if end < len(text):
+            last_block = section[bisect.bisect_left(starts, end) - 1].block
+            end = _cut(text, start, end, _LINE_BREAKS if _is_line(last_block) else _PROSE_BREAKS)
+        spanned = section[bisect.bisect_right(starts, start) - 1 : bisect.bisect_left(starts, end)]
+        if body := text[start:end].strip():
+            yield _chunk(body, spanned, title)
+        overlaps = end < len(text) and not _is_line(spanned[-1].block)
+        start = _overlapping_start(text, start, end) if overlaps else end
 
 
 def _is_line(block: Block) -> bool:
     return block.kind in ("row", "header") or block.row is not None or block.box is not None
 
 
-def _sections(document: Document) -> Iterator[list[_Placed]]:
-    """Runs of blocks that a passage may span. A heading loses no text by moving into the path."""
-    outline = [(0, document.title)] * bool(document.title) + list(document.outline)
-    section: list[_Placed] = []
-    size, header = 0.0, ""
-    for block in document.blocks:
-        if not block.text.strip():
-            continue
-        if block.kind == "heading" and len(block.text) > 200:
-            block = Block(block.text, page=block.page, place=block.place)
-        last = section[-1].block if section else block
-        moved = (block.page, block.place) != (last.page, last.place)
-        heading = block.kind == "heading"
-        # A heading directly under one of its own rank would push that one out of the path.
-        displaces = heading and section and not size and block.level <= last.level
-        if displaces:
-            section = [
-                _Placed(Block(old.block.text, page=last.page, place=last.place), old.path, "") for old in section
-            ]
-            size = 1
-        if moved or (heading and size >= SMALL_SECTION):
-            yield section
-            section, size = [], 0.0
-        if heading:
-            outline = [*(entry for entry in outline if entry[0] < block.level), (block.level, block.text)]
-        elif size < SMALL_SECTION:
-            size += estimate_tokens(block.text)
-        if moved or block.kind != "row":
-            header = ""
-        section.append(
-            _Placed(block, tuple(text for _, text in outline), header, bool(section) and last.kind == "heading")
-        )
-        if block.kind == "header":
-            header = shorten(block.text, 400)
-    if section:
-        yield section
+def _first_body_block(section: list[_Entry]) -> int:
+    """Headings at the top go into the path, unless there is nothing else."""
+    for index, entry in enumerate(section):
+        if entry.block.kind != "heading":
+            return index
+    return 0
 
 
-def _reach(text: str, start: int) -> int:
-    """The furthest that a passage from `start` may go."""
-    length = min(len(text) - start, MAX_TOKENS * 5)
-    while (tokens := estimate_tokens(text[start : start + length])) > MAX_TOKENS:
-        length = int(length * 0.99 * MAX_TOKENS / tokens)
-    return start + length
+def _furthest_end(text: str, start: int) -> int:
+    length = min(len(text) - start, MAX_TOKENS * MAX_PER_TOKEN)
+    while True:
+        tokens = estimate_tokens(text[start : start + length])
+        if tokens <= MAX_TOKENS:
+            return start + length
+        length = int(length * 0.99 * MAX_TOKENS / tokens)  # a little short, so that this soon ends
 
 
-def _cut(text: str, start: int, reach: int, breaks: tuple[re.Pattern[str], ...]) -> int:
-    # Just over one passage is left: make two halves, not one and a scrap.
-    if len(text) - start < 1.3 * (reach - start):
-        reach = start + (len(text) - start) * 2 // 3
-    earliest = start + int((reach - start) * MIN_SHARE)
+def _cut(text: str, start: int, furthest: int, breaks: tuple[re.Pattern[str], ...]) -> int:
+    remaining = len(text) - start
+    if remaining < HALVED_BELOW * (furthest - start):
+        furthest = start + remaining * 2 // 3  # which puts the earliest cut near the middle
+    earliest = start + int((furthest - start) * MIN_SHARE)
     for pattern in breaks:
-        if ends := [match.end() for match in pattern.finditer(text, earliest, reach)]:
+        if ends := [match.end() for match in pattern.finditer(text, earliest, furthest)]:
             # Chosen by content, not position: after an edit the cuts fall back into step and vectors are reused.
-            return min(ends, key=lambda end: zlib.crc32(text[end : end + 24].encode(errors="replace")))
-    return reach
+            return min(ends, key=lambda end: zlib.crc32(text[end : end + HASHED_AFTER_CUT].encode(errors="replace")))
+    return furthest
 
 
-def _overlap(text: str, start: int, end: int) -> int:
+def _overlapping_start(text: str, start: int, end: int) -> int:
     """Where the next passage begins: a little before `end`, at a sentence if one starts there."""
-    size = int((end - start) * OVERLAP)
-    for pattern, since in ((_SENTENCE_END, end - size * 3 // 2), (_BREAKS[3], end - size)):
-        if (match := pattern.search(text, since, end)) and text[match.end() : end].strip():
+    overlap = int((end - start) * OVERLAP)
+    for pattern, reach in ((_SENTENCE_END, overlap * 3 // 2), (_WORD_END, overlap)):
+        match = pattern.search(text, end - reach, end)
+        if match and text[match.end() : end].strip():
             return match.end()
-    return end - size
+    return end - overlap
 
 
-def _chunk(body: str, blocks: list[_Placed], title: str) -> Chunk:
-    first = blocks[0]
-    # Short sections share a passage; only the headings that stand above all of them go on top.
-    shared = itertools.takewhile(
-        lambda level: len(set(level)) == 1, zip(*(placed.path for placed in blocks), strict=False)
+def _chunk(body: str, entries: list[_Entry], title: str) -> Chunk:
+    first = entries[0]
+    inner_headings = [entry.block.text for entry in entries if entry.block.kind == "heading"]
+    path = _heading_path(entries, inner_headings)
+    return Chunk(
+        body=body,
+        heading=f"{' › '.join(path)}\n{first.table_header}".strip(),
+        page=first.block.page,
+        place=_place([entry.block for entry in entries]),
+        boxes=tuple(entry.block.box for entry in entries if entry.block.box),
+        titles="\n".join(text for text in (*path, *inner_headings) if text != title),
     )
-    inner = [placed.block.text for placed in blocks if placed.block.kind == "heading"]
-    path = dict.fromkeys(" ".join(level[0].split()) for level in shared if level[0] not in inner)
-    own = [text for text in first.path if " ".join(text.split()) not in path and text not in inner]
-    if first.opens or len(first.block.text) > RUNNING_HEADER:
-        path |= dict.fromkeys(own)
-    place = first.block.place
-    if rows := [placed.block.row for placed in blocks if placed.block.row is not None]:
-        unit, low, high = "line" if first.block.kind == "code" else "row", rows[0], rows[-1]
-        place = f"{place}, {unit} {low}" if low == high else f"{place}, {unit}s {low}-{high}"
-    heading = f"{' › '.join(path)}\n{first.header}".strip()
-    boxes = tuple(placed.block.box for placed in blocks if placed.block.box)
-    titles = "\n".join(text for text in (*path, *inner) if text != title)
-    return Chunk(body, heading, first.block.page, place.removeprefix(", "), boxes, titles)
+
+
+def _heading_path(entries: list[_Entry], inner_headings: list[str]) -> list[str]:
+    """The headings that go on top of a passage, without those that are in its body."""
+    # Short sections share a passage. First come the headings that stand above all of them.
+    path = []
+    for same_level in zip(*(entry.path for entry in entries), strict=False):
+        if len(set(same_level)) > 1:
+            break
+        if same_level[0] not in inner_headings:
+            path.append(_one_line(same_level[0]))
+    first = entries[0]
+    if first.follows_heading or len(first.block.text) > RUNNING_HEADER:
+        path += [text for text in first.path if _one_line(text) not in path and text not in inner_headings]
+    return list(dict.fromkeys(path))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _place(blocks: list[Block]) -> str:
+    """In the form that `common.places` reads."""
+    first = blocks[0]
+    rows = [block.row for block in blocks if block.row is not None]
+    if not rows:
+        return first.place
+    unit = "line" if first.kind == "code" else "row"
+    span = f"{unit} {rows[0]}" if rows[0] == rows[-1] else f"{unit}s {rows[0]}-{rows[-1]}"
+    return f"{first.place}, {span}" if first.place else span

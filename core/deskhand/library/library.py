@@ -1,31 +1,32 @@
-"""The library as the engine uses it: collections, indexing, search and source views."""
+"""The library as the engine uses it: collections, indexing and search."""
 
 import asyncio
 import contextlib
 import os
 import shutil
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from deskhand.common.messages import message
 from deskhand.common.paths import is_within
 from deskhand.inference.encoders import access
 from deskhand.inference.service import Inference
 from deskhand.library import remote, storage
+from deskhand.library.dependencies import LibraryDependencies
 from deskhand.library.indexing.indexer import Indexer
 from deskhand.library.indexing.pool import ReaderPool
 from deskhand.library.indexing.scan import is_key_file
+from deskhand.library.open_collection import OpenCollection
 from deskhand.library.retrieval import Retrieval, Writer
-from deskhand.library.rows import Found
-from deskhand.library.services import Services
-from deskhand.library.shelf import Shelf
+from deskhand.library.rows import Found, Query
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import Collection, CollectionStatus, FileInfo, Hit, LibraryChanged, Method
 from deskhand.settings.secrets import Secrets
 from deskhand.store.collections import Collections
-from deskhand.system.priority import Foreground
+from deskhand.system.priority import Foreground, Priority
 from deskhand.system.tasks import Tasks
 from deskhand.system.terms import is_foreign
 from deskhand.system.text import storable
@@ -34,9 +35,13 @@ from deskhand.system.worker import Worker
 MAX_QUERY = 4000  # characters of a question that are searched for
 MAX_TOP = 1000
 SETTLE_SECONDS = 6
+SETTLE_POLL_SECONDS = 0.05
+WATCH_POLL_SECONDS = 2
 
 
 class Library:
+    """A collection's key is its id or its name."""
+
     def __init__(
         self,
         home: Path,
@@ -44,203 +49,268 @@ class Library:
         secrets: Secrets,
         inference: Inference,
         foreground: Foreground,
-        services: Services,
+        dependencies: LibraryDependencies,
     ) -> None:
         self.collections = collections
-        self._folder, self._secrets, self._foreground, self._services = home / "library", secrets, foreground, services
-        self._index = Worker("index", threads=4, environment={"LANCEDB_LOG": "error"}, online=True)
-        self._readers, self._ocr = ReaderPool(foreground), ReaderPool(foreground, ocr=True)
-        self._encoders = inference.encoders
-        self._retrieval = Retrieval(self._encoders)
+        self._home = home
+        self._secrets = secrets
+        self._inference = inference
+        self._foreground = foreground
+        self._dependencies = dependencies
+        self._index = Worker(
+            message("index.worker", "index"), threads=4, environment={"LANCEDB_LOG": "error"}, online=True
+        )
+        self._readers = ReaderPool(foreground)
+        self._retrieval = Retrieval(inference.encoders)
+        self._indexers: dict[str, Indexer] = {}  # of the open collections, by id
         self._opening = asyncio.Lock()  # the default collection must not reopen in a folder that is being removed
-        self._open: dict[str, Indexer] = {}
-        self._watching, self._tasks = False, Tasks()
+        self._watching = False
+        self._tasks = Tasks()
 
     async def open(self, key: str) -> Indexer:
+        """A collection's indexer, with the latest definition."""
         async with self._opening:
-            collection = await self.collections.get(key)
-            options = await storage.options(collection, self._secrets)
-        if collection.id not in self._open:
-            shelf = Shelf(collection, self._folder / collection.id, self._index, self._services)
-            self._open[collection.id] = Indexer(shelf, self._readers, self._ocr, self._encoders, self._foreground)
-        self._open[collection.id].shelf.redefine(collection, options)
-        return self._open[collection.id]
+            definition = await self.collections.get(key)
+            storage_options = await storage.options(definition, self._secrets)
+        if definition.id not in self._indexers:
+            collection = OpenCollection(definition, self._folder(definition), self._index, self._dependencies)
+            self._indexers[definition.id] = Indexer(
+                collection, self._home, self._readers, self._inference, self._foreground
+            )
+        indexer = self._indexers[definition.id]
+        indexer.collection.definition = definition
+        indexer.collection.storage_options = storage_options
+        return indexer
 
     async def watch(self) -> None:
         """Keep every collection up to date from now on, also as another process redefines them."""
-        self._watching, seen = True, dict[str, Collection]()
+        self._watching = True
+        seen: dict[str, Collection] = {}
         while True:
-            current = {found.id: found for found in await self.collections.all()}
-            for key in self._open.keys() - current.keys():
+            current = {definition.id: definition for definition in await self.collections.all()}
+            for key in self._indexers.keys() - current.keys():
                 await self._close(key)
-            for key, collection in current.items():
-                running = self._open.get(key)
-                if not collection.conversation and (not running or running.following != collection):
-                    with contextlib.suppress(DeskhandError):  # the Library page shows why
-                        await (await self.open(key)).start()
+            for definition in current.values():
+                await self._follow(definition)
             if current != seen:
-                self._services.emit(LibraryChanged(""))
+                self._dependencies.emit(LibraryChanged(""))
             seen = current
-            await asyncio.sleep(2)
+            await asyncio.sleep(WATCH_POLL_SECONDS)
 
     async def change(self, key: str, edit: Callable[[Collection], Collection]) -> Collection:
-        collection = await self.collections.change(key, edit)
-        await self.restart(collection.id)
-        return collection
+        definition = await self.collections.change(key, edit)
+        await self.restart(definition.id)
+        return definition
 
     async def restart(self, key: str) -> None:
         indexer = await self.open(key)
-        if self._watching and not indexer.shelf.collection.conversation:
+        if self._watching and not indexer.collection.definition.conversation:
             await indexer.start()
-        indexer.shelf.changed()
+        indexer.collection.report_change()
 
     async def add(self, key: str, paths: Sequence[str]) -> Collection:
         added = await asyncio.to_thread(checked_paths, paths)
 
-        def edit(collection: Collection) -> Collection:
-            excluded = tuple(old for old in collection.excluded if not any(is_within(new, old) for new in added))
-            return replace(collection, roots=tuple(dict.fromkeys((*collection.roots, *added))), excluded=excluded)
+        def edit(old: Collection) -> Collection:
+            excluded = [path for path in old.excluded if not any(is_within(new, path) for new in added)]
+            return replace(old, roots=_distinct([*old.roots, *added]), excluded=tuple(excluded))
 
         return await self.change(key, edit)
 
     async def remove(self, key: str, paths: Sequence[str]) -> None:
-        indexer, removed = await self.open(key), [_absolute(path) for path in paths]
+        indexer = await self.open(key)
+        definition = indexer.collection.definition
+        removed = [_absolute(path) for path in paths]
         for path in removed:
-            if path not in indexer.shelf.collection.roots and not await indexer.shelf.catalog.known([path]):
-                raise DeskhandError("input", f"{path} is not in the collection “{indexer.shelf.collection.name}”.")
+            if path not in definition.roots and not await indexer.collection.catalog.known([path]):
+                cause = message(
+                    "library.not_in_collection",
+                    "{path} is not in the collection “{name}”.",
+                    path=path,
+                    name=definition.name,
+                )
+                raise DeskhandError("input", cause)
 
-        def edit(collection: Collection) -> Collection:
-            roots = tuple(root for root in collection.roots if not any(is_within(root, path) for path in removed))
-            excluded = (path for path in (*collection.excluded, *removed) if any(is_within(path, r) for r in roots))
-            return replace(collection, roots=roots, excluded=tuple(dict.fromkeys(excluded)))
+        def edit(old: Collection) -> Collection:
+            roots = [root for root in old.roots if not _is_within_any(root, removed)]
+            excluded = [path for path in (*old.excluded, *removed) if _is_within_any(path, roots)]
+            return replace(old, roots=tuple(roots), excluded=_distinct(excluded))
 
         await self.change(key, edit)
         await indexer.scan(removed)
         await indexer.erase()
 
-    async def delete(self, key: str) -> None:
-        collection = await self.collections.get(key)
-        if collection.storage:
-            await (indexer := await self.open(key)).stop()
-            await self._index.call(remote.tables.destroy, indexer.shelf.location)
-        await self.discard(collection)
-
-    async def discard(self, collection: Collection) -> None:
-        """Remove all that is kept on this machine."""
-        if collection.storage:
-            await self._secrets.delete(storage.account(collection))
-        async with self._opening:
-            await self.collections.delete(collection)
-            await self._close(collection.id)
-            if self._index.running:
-                await self._index.call(remote.search.forget)
-            await asyncio.to_thread(shutil.rmtree, self._folder / collection.id, ignore_errors=True)
-        self._services.emit(LibraryChanged(collection.id))
-
-    async def status(self, collection: Collection) -> CollectionStatus:
-        shelf = (await self.open(collection.id)).shelf
-        totals, embedder = await asyncio.gather(shelf.catalog.totals(), shelf.catalog.note("embedder"))
-        return CollectionStatus(
-            collection, totals.files, totals.failed, totals.passages, embedder or None, shelf.progress
-        )
-
-    async def search(
-        self, keys: Sequence[str], text: str, top: int, method: Method, earlier: str = "", write: Writer | None = None
-    ) -> Found:
-        if not 0 < top <= MAX_TOP:
-            raise DeskhandError("input", f"The number of hits must be from 1 to {MAX_TOP}.")
-        shelves, text = await self.filled(keys), storable(text.strip()[:MAX_QUERY])
-        if not (shelves and text):
-            return Found([])
-        if is_foreign(text):
-            for collection in (shelf.collection for shelf in shelves):
-                if not (collection.multilingual or collection.options.embedder):
-                    await self.change(collection.id, lambda old: replace(old, multilingual=True))
-        with self._foreground.busy():
-            return await self._retrieval.search(shelves, text, top, method, earlier[:MAX_QUERY], write)
-
-    async def passages(self, keys: Sequence[str], paths: Sequence[str], most: int) -> tuple[list[Hit], bool]:
-        """The passages of some files or folders, in order. Beyond `most` they are sampled, and False says so."""
-        hits: dict[Hit, None] = {}
-        whole = True
-        for shelf in await self.filled(keys):
-            found, complete = await self._index.call(remote.search.passages, shelf.location, tuple(paths), most)
-            hits, whole = hits | dict.fromkeys(found), whole and complete
-        return list(hits), whole
-
-    async def has_passages(self, keys: Sequence[str]) -> bool:
-        return bool(await self.filled(keys))
-
-    async def searchable_paths(self, keys: Sequence[str]) -> list[str]:
-        """The files that have passages, in order and without repeats."""
-        paths: list[str] = []
-        for shelf in await self.filled(keys):
-            paths += [file.path for file in await shelf.catalog.files() if file.passages]
-        return list(dict.fromkeys(paths))
-
-    async def has_file_type(self, keys: Sequence[str], suffixes: Sequence[str]) -> bool:
-        for shelf in await self.filled(keys):
-            if await shelf.catalog.has_type(suffixes):
-                return True
-        return False
-
     async def attach(self, conversation: str, paths: Sequence[str]) -> list[FileInfo]:
         """Read files into a collection that only their conversation searches. Returns what became of each."""
         if not await self.collections.find(conversation):
             await self.collections.create(conversation, lambda new: replace(new, conversation=conversation))
-        collection = await self.add(conversation, paths)
-        indexer = await self.open(collection.id)
+        definition = await self.add(conversation, paths)
+        indexer = await self.open(definition.id)
         await indexer.scan(paths)
-        await indexer.read_text()
-        await indexer.read_scans()
-        files = await indexer.shelf.catalog.files()
-        return [file for file in files if any(is_within(file.path, path) for path in paths)]
+        await indexer.read_text(Priority.INTERACTIVE)
+        await indexer.read_scans(Priority.INTERACTIVE)
+        return [file for file in await indexer.collection.catalog.files() if _is_within_any(file.path, paths)]
 
     async def enrich(self, key: str) -> None:
         """Run the stages that follow the text: OCR, written context and vectors."""
         indexer = await self.open(key)
         await indexer.enrich()
 
-    async def filled(self, keys: Sequence[str]) -> list[Shelf]:
-        shelves = dict.fromkeys([(await self.open(key)).shelf for key in keys])
-        return [shelf for shelf in shelves if await shelf.catalog.has_passages()]
+    async def delete(self, key: str) -> None:
+        definition = await self.collections.get(key)
+        if definition.storage:
+            indexer = await self.open(key)
+            await indexer.stop()
+            await indexer.collection.call_index(remote.writing.destroy)
+        await self.discard(definition)
+
+    async def discard(self, definition: Collection) -> None:
+        """Remove all that is kept of a collection on this machine."""
+        if definition.storage:
+            await storage.delete_keys(definition, self._secrets)
+        async with self._opening:
+            await self.collections.delete(definition)
+            await self._close(definition.id)
+            if self._index.running:
+                await self._index.call(remote.search.forget)
+            await asyncio.to_thread(shutil.rmtree, self._folder(definition), ignore_errors=True)
+        self._dependencies.emit(LibraryChanged(definition.id))
+
+    async def status(self, definition: Collection) -> CollectionStatus:
+        collection = await self._collection(definition.id)
+        totals, embedder = await asyncio.gather(collection.catalog.totals(), collection.catalog.note("embedder"))
+        return CollectionStatus(
+            definition,
+            files=totals.files,
+            failed=totals.failed,
+            passages=totals.passages,
+            embedder=embedder or None,
+            progress=collection.progress,
+        )
+
+    async def files(self, key: str) -> tuple[FileInfo, ...]:
+        collection = await self._collection(key)
+        return await collection.catalog.files()
+
+    async def has_passages(self, keys: Sequence[str]) -> bool:
+        return bool(await self._searchable(keys))
+
+    async def searchable_paths(self, keys: Sequence[str]) -> list[str]:
+        """The files that have passages, in order and without repeats."""
+        paths: list[str] = []
+        for collection in await self._searchable(keys):
+            paths += [file.path for file in await collection.catalog.files() if file.passages]
+        return list(_distinct(paths))
+
+    async def has_file_type(self, keys: Sequence[str], suffixes: Sequence[str]) -> bool:
+        for collection in await self._searchable(keys):
+            if await collection.catalog.has_type(suffixes):
+                return True
+        return False
+
+    async def search(
+        self, keys: Sequence[str], text: str, top: int, method: Method, earlier: str = "", write: Writer | None = None
+    ) -> Found:
+        """`earlier` is the question that this one follows up. `write` stands in for the default chat model."""
+        if not 0 < top <= MAX_TOP:
+            cause = message("library.bad_top", "The number of hits must be from 1 to {most}.", most=MAX_TOP)
+            raise DeskhandError("input", cause)
+        collections = await self._searchable(keys)
+        text = storable(text.strip()[:MAX_QUERY])
+        if not (collections and text):
+            return Found([])
+        if is_foreign(text):
+            for collection in collections:
+                await self._make_multilingual(collection.definition)
+        query = Query(text, top, method, earlier=earlier[:MAX_QUERY])
+        with self._foreground.busy():
+            return await self._retrieval.search(collections, query, write)
+
+    async def passages(self, keys: Sequence[str], paths: Sequence[str], most: int) -> tuple[list[Hit], bool]:
+        """The passages of some files or folders, in order. Beyond `most` they are sampled, and False says so."""
+        all_hits: list[Hit] = []
+        all_complete = True
+        for collection in await self._searchable(keys):
+            hits, complete = await collection.call_index(remote.search.passages, tuple(paths), most)
+            all_hits += hits
+            if not complete:
+                all_complete = False
+        return list(dict.fromkeys(all_hits)), all_complete
 
     async def settle(self, keys: Sequence[str]) -> int:
         """Wait for files that are about to become searchable. Returns how many are still unread."""
-        indexers, deadline = [await self.open(key) for key in keys], time.monotonic() + SETTLE_SECONDS
+        indexers = [await self.open(key) for key in keys]
+        deadline = time.monotonic() + SETTLE_SECONDS
         for indexer in indexers:
-            while indexer.reading and (left := deadline - time.monotonic()) > 0:
-                if (indexer.shelf.progress.seconds_left or 0) > left and await indexer.shelf.catalog.has_passages():
-                    break
-                await asyncio.sleep(0.05)
-        return sum([await indexer.shelf.catalog.count_waiting() for indexer in indexers])
+            while await _is_worth_waiting_for(indexer, seconds=deadline - time.monotonic()):
+                await asyncio.sleep(SETTLE_POLL_SECONDS)
+        return sum([await indexer.collection.catalog.count_waiting() for indexer in indexers])
 
     async def warm_up(self, keys: Sequence[str]) -> None:
-        for shelf in await self.filled(keys):
-            options, embedder = shelf.collection.options, await shelf.catalog.note("embedder")
-            models = [embedder, options.rerank and (options.reranker or access.default("reranker"))]
-            await asyncio.gather(
-                self._index.call(remote.search.warm_up, shelf.location),
-                *(self._encoders.ready(name) for name in models if name and not options.keywords_only),
-            )
+        """Load the index and the encoders that a search of these collections needs."""
+        for collection in await self._searchable(keys):
+            names = await _encoder_names(collection)
+            preloads = [self._inference.encoders.preload(name) for name in names]
+            await asyncio.gather(collection.call_index(remote.search.warm_up), *preloads)
 
-    async def start_loading(self, keys: Sequence[str]) -> None:
-        await self.filled(keys)  # an unknown name is the caller's error
+    async def start_warm_up(self, keys: Sequence[str]) -> None:
+        await self._searchable(keys)  # an unknown name is the caller's error
         self._tasks.start(self.warm_up(keys))
 
     async def check_storage(self, key: str) -> None:
-        await self._index.call(remote.tables.tidy, (await self.open(key)).shelf.location, False)
+        """Raises if the collection's index cannot be written."""
+        collection = await self._collection(key)
+        await collection.call_index(remote.writing.tidy)
 
     async def close(self) -> None:
         await self._tasks.close()
-        await asyncio.gather(*map(self._close, list(self._open)))
-        parts = (self._index, self._readers, self._ocr)
-        await asyncio.gather(*(part.close() for part in parts))
+        await asyncio.gather(*(self._close(key) for key in list(self._indexers)))
+        await asyncio.gather(self._index.close(), self._readers.close())
+
+    def _folder(self, definition: Collection) -> Path:
+        return self._home / "library" / definition.id
+
+    async def _collection(self, key: str) -> OpenCollection:
+        indexer = await self.open(key)
+        return indexer.collection
+
+    async def _searchable(self, keys: Sequence[str]) -> list[OpenCollection]:
+        """Those of the collections that have passages, each once."""
+        collections = dict.fromkeys([await self._collection(key) for key in keys])
+        return [collection for collection in collections if await collection.catalog.has_passages()]
+
+    async def _follow(self, definition: Collection) -> None:
+        running = self._indexers.get(definition.id)
+        if definition.conversation or (running and running.following == definition):
+            return
+        with contextlib.suppress(DeskhandError):  # the Library page shows why
+            indexer = await self.open(definition.id)
+            await indexer.start()
+
+    async def _make_multilingual(self, definition: Collection) -> None:
+        if not (definition.multilingual or definition.options.embedder):
+            await self.change(definition.id, lambda old: replace(old, multilingual=True))
 
     async def _close(self, key: str) -> None:
-        if indexer := self._open.pop(key, None):
+        if indexer := self._indexers.pop(key, None):
             await indexer.stop()
-            await indexer.shelf.catalog.close()
+            await indexer.collection.catalog.close()
+
+
+def checked_paths(paths: Sequence[str]) -> list[str]:
+    """The paths as the library writes them. Raises for one that cannot be added."""
+    absolute = [_absolute(path) for path in paths]
+    for path in absolute:
+        shown = storable(path)
+        if not os.path.exists(path):
+            raise DeskhandError("input", message("library.no_such_path", "{path} does not exist.", path=shown))
+        if shown != path:
+            cause = message("library.bad_name", "The name {path} is in an unknown encoding.", path=shown)
+            raise DeskhandError("input", cause, message("library.rename", "Rename it."))
+        if os.path.isfile(path) and is_key_file(Path(path).name):
+            cause = message("library.key_file", "{path} looks like a key file, and those are never indexed.", path=path)
+            raise DeskhandError("input", cause)
+    return absolute
 
 
 def _absolute(path: str) -> str:
@@ -249,12 +319,29 @@ def _absolute(path: str) -> str:
     return os.path.realpath(given) if given.is_dir() else str(given.parent.resolve() / given.name)
 
 
-def checked_paths(paths: Sequence[str]) -> list[str]:
-    for path in (found := [_absolute(path) for path in paths]):
-        if not os.path.exists(path):
-            raise DeskhandError("input", f"{storable(path)} does not exist.")
-        if storable(path) != path:
-            raise DeskhandError("input", f"The name {storable(path)} is in an unknown encoding.", "Rename it.")
-        if os.path.isfile(path) and is_key_file(Path(path).name):
-            raise DeskhandError("input", f"{path} looks like a key file, and those are never indexed.")
-    return found
+def _is_within_any(path: str, folders: Sequence[str]) -> bool:
+    return any(is_within(path, folder) for folder in folders)
+
+
+def _distinct(paths: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(paths))
+
+
+async def _is_worth_waiting_for(indexer: Indexer, seconds: float) -> bool:
+    """Whether it is reading, and either will be done in time or has nothing to search yet."""
+    if not indexer.is_reading or seconds <= 0:
+        return False
+    seconds_needed = indexer.collection.progress.seconds_left or 0
+    return seconds_needed <= seconds or not await indexer.collection.catalog.has_passages()
+
+
+async def _encoder_names(collection: OpenCollection) -> list[str]:
+    options = collection.definition.options
+    if options.keywords_only:
+        return []
+    names = []
+    if embedder := await collection.catalog.note("embedder"):
+        names.append(embedder)
+    if options.rerank:
+        names.append(options.reranker or access.default("reranker"))
+    return names

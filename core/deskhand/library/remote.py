@@ -6,12 +6,10 @@ from deskhand.system.worker import RemoteModule
 
 if TYPE_CHECKING:
     from deskhand.library import reading
-    from deskhand.library.index import search, tables
-    from deskhand.library.indexing import watch
+    from deskhand.library.index import search, writing
 else:
     reading = RemoteModule("deskhand.library.reading")
     search = RemoteModule("deskhand.library.index.search")
-    tables = RemoteModule("deskhand.library.index.tables")
-    watch = RemoteModule("deskhand.library.indexing.watch")
+    writing = RemoteModule("deskhand.library.index.writing")
 
-__all__ = ["reading", "search", "tables", "watch"]
+__all__ = ["reading", "search", "writing"]

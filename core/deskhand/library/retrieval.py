@@ -4,106 +4,153 @@ import asyncio
 import contextlib
 import statistics
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
 from deskhand.inference.encoders import access
 from deskhand.inference.encoders.values import QueryVector
 from deskhand.library import remote
-from deskhand.library.rows import Found, Query, Steer
-from deskhand.library.shelf import Shelf
+from deskhand.library.open_collection import OpenCollection
+from deskhand.library.rows import Found, Query, Steering
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import Hit, Method
 from deskhand.system import resources
 
 RERANKED = 12
 RERANK_WEIGHT = 0.6  # against 1 for the fused score
+MIN_FUSED_SPREAD = 0.02  # so that the reranker still decides between hits that are tied
 SAME_PAGE_PENALTY = 0.08
-REMOTE_SECONDS = 20  # a search goes on without a server that takes longer
+ENCODER_SECONDS = 20  # a search goes on without an embedder or reranker that takes longer
+HYPOTHETICAL_ANSWER_TOKENS = 150
 
-Writer = Callable[[str, int], Awaitable[str]]
+Writer = Callable[[str, int], Awaitable[str]]  # a model's reply to a prompt, in at most so many tokens
 
 
 class Retrieval:
     def __init__(self, encoders: access.Encoders) -> None:
         self._encoders = encoders
 
-    async def search(
-        self, shelves: Sequence[Shelf], text: str, top: int, method: Method, earlier: str, write: Writer | None
-    ) -> Found:
-        query = Query(text, max(top + RERANKED, 2 * RERANKED), method, earlier)
-        results = await asyncio.gather(*(self._search(shelf, query, write) for shelf in shelves))
-        merged: dict[tuple[str, int | None, str], Hit] = {}  # a file may be in two collections
-        for hit in sorted((hit for found in results for hit in found.hits), key=lambda hit: -hit.score):
-            merged.setdefault((hit.path, hit.page, hit.text), hit)
-        hits = list(merged.values())
-        wanted = [shelf.collection.options for shelf in shelves]
-        if rerankers := {options.reranker for options in wanted if _enabled(method.rerank, options.rerank)}:
-            # A server gets passages only if every collection in the search chose it.
-            agreed = len(rerankers) == 1 and len({options.reranker for options in wanted}) == 1
-            name = (rerankers.pop() if agreed else None) or access.default("reranker")
-            hits[:RERANKED] = await self._rerank(name, f"{earlier} {text}".strip(), hits[:RERANKED])
-        named = tuple(path for found in results for path in found.named)
-        return Found(_spread(hits)[:top], named, tuple(path for found in results for path in found.only))
+    async def search(self, collections: Sequence[OpenCollection], query: Query, write: Writer | None) -> Found:
+        wider = replace(query, top=max(query.top + RERANKED, 2 * RERANKED))
+        results = await asyncio.gather(*(self._search_one(collection, wider, write) for collection in collections))
+        hits: list[Hit] = []
+        named: list[str] = []
+        only: list[str] = []
+        for result in results:
+            hits += result.hits
+            named += result.named
+            only += result.only
+        hits = _without_repeats(_best_first(hits))
+        if reranker := _reranker(collections, query.method):
+            hits[:RERANKED] = await self._rerank(reranker, _whole_question(query), hits[:RERANKED])
+        return Found(_favouring_other_pages(hits)[: query.top], named=tuple(named), only=tuple(only))
 
-    async def _search(self, shelf: Shelf, query: Query, write: Writer | None) -> Found:
-        async def steered() -> Steer:
-            if query.method.steering:
-                return await shelf.index.call(remote.search.steer, shelf.location, query.text, query.earlier)
-            return Steer()
-
-        embedder = await shelf.catalog.note("embedder")
-        if not (embedder and query.method.vectors) or shelf.collection.options.keywords_only:
-            query = replace(query, steer=await steered())
+    async def _search_one(self, collection: OpenCollection, query: Query, write: Writer | None) -> Found:
+        embedder = await collection.catalog.note("embedder")
+        if embedder and query.method.vectors and not collection.definition.options.keywords_only:
+            guess = await _hypothetical_answer(collection, query, write)
+            steering, vector = await asyncio.gather(
+                _steering(collection, query), self._embed(embedder, query.earlier, query.text, guess)
+            )
+            rest_vector = None
+            if vector and steering.strength and steering.rest:
+                rest_vector = await self._embed(embedder, query.earlier, steering.rest, guess)
+            query = replace(query, steering=steering, vector=vector, rest_vector=rest_vector)
         else:
-            guess = await _hypothetical_answer(shelf, query, write)
-            steer, vector = await asyncio.gather(steered(), self._embed(embedder, query.earlier, query.text, guess))
-            inside = vector and steer.strength and steer.rest
-            rest = await self._embed(embedder, query.earlier, steer.rest, guess) if inside else None
-            query = replace(query, vector=vector, steer=steer, rest_vector=rest)
-        return await shelf.index.call(remote.search.search, shelf.location, query)
+            query = replace(query, steering=await _steering(collection, query))
+        return await collection.call_index(remote.search.search, query)
 
     async def _embed(self, embedder: str, *parts: str) -> QueryVector | None:
-        with contextlib.suppress(DeskhandError, TimeoutError):  # keywords still answer
-            return await asyncio.wait_for(self._encoders.query(embedder, " ".join(filter(None, parts))), REMOTE_SECONDS)
-        return None
+        text = " ".join(part for part in parts if part)
+        try:
+            return await asyncio.wait_for(self._encoders.embed_query(embedder, text), ENCODER_SECONDS)
+        except (DeskhandError, TimeoutError):  # keywords still answer
+            return None
 
-    async def _rerank(self, name: str, query: str, hits: list[Hit]) -> list[Hit]:
-        """The cross-encoder's order alone is worse than the fused one; the two together are better than either."""
-        scores = None
-        if len(hits) > 1:
-            with contextlib.suppress(DeskhandError, TimeoutError):
-                texts = [hit.text for hit in hits]
-                scores = await asyncio.wait_for(self._encoders.scores(name, query, texts), REMOTE_SECONDS)
-        if not scores or not (spread := statistics.pstdev(scores)):
+    async def _rerank(self, reranker: str, question: str, hits: list[Hit]) -> list[Hit]:
+        if len(hits) < 2:
             return hits
-        # On the scale of the fused scores, and never below the hits that were not reranked.
-        low, gain = min(scores), max(statistics.pstdev(hit.score for hit in hits), 0.02) / spread
-        blended = [
-            replace(hit, score=round(hit.score + (score - low) * gain * RERANK_WEIGHT, 4))
-            for hit, score in zip(hits, scores, strict=True)
-        ]
-        return sorted(blended, key=lambda hit: -hit.score)
+        texts = [hit.text for hit in hits]
+        try:
+            scores = await asyncio.wait_for(self._encoders.score(reranker, question, texts), ENCODER_SECONDS)
+        except (DeskhandError, TimeoutError):
+            return hits
+        return _blended(hits, scores) if scores else hits
 
 
-async def _hypothetical_answer(shelf: Shelf, query: Query, write: Writer | None) -> str:
-    if _enabled(query.method.hyde, shelf.collection.options.hyde):
-        prompt = resources.prompt("hypothetical_answer", question=f"{query.earlier} {query.text}".strip())
-        with contextlib.suppress(DeskhandError):
-            return await (write(prompt, 150) if write else shelf.services.write(prompt, 150, True))
+async def _steering(collection: OpenCollection, query: Query) -> Steering:
+    if not query.method.steering:
+        return Steering()
+    return await collection.call_index(remote.search.steer, query.text, query.earlier)
+
+
+async def _hypothetical_answer(collection: OpenCollection, query: Query, write: Writer | None) -> str:
+    """A model's guess at the answer, which is often closer to the passage than the question is (HyDE)."""
+    if not _enabled(query.method.hyde, collection.definition.options.hyde):
+        return ""
+    prompt = resources.prompt("hypothetical_answer", question=_whole_question(query))
+    with contextlib.suppress(DeskhandError):
+        if write:
+            return await write(prompt, HYPOTHETICAL_ANSWER_TOKENS)
+        # The prompt holds only the question, and nothing from the collection.
+        return await collection.dependencies.complete(prompt, max_tokens=HYPOTHETICAL_ANSWER_TOKENS, cloud_allowed=True)
     return ""
 
 
-def _spread(hits: list[Hit]) -> list[Hit]:
+def _reranker(collections: Sequence[OpenCollection], method: Method) -> str | None:
+    """None if no collection wants one. A server gets passages only if every collection in the search chose it."""
+    all_options = [collection.definition.options for collection in collections]
+    if not any(_enabled(method.rerank, options.rerank) for options in all_options):
+        return None
+    choices = {options.reranker for options in all_options}
+    agreed = choices.pop() if len(choices) == 1 else None
+    return agreed or access.default("reranker")
+
+
+def _blended(hits: list[Hit], scores: list[float]) -> list[Hit]:
+    """The cross-encoder's order alone is worse than the fused one; the two together are better than either."""
+    spread = statistics.pstdev(scores)
+    if not spread:
+        return hits
+    # On the scale of the fused scores, and never below the hits that were not reranked.
+    gain = max(statistics.pstdev(hit.score for hit in hits), MIN_FUSED_SPREAD) / spread
+    lowest = min(scores)
+    return _best_first(
+        _with_score(hit, hit.score + (score - lowest) * gain * RERANK_WEIGHT)
+        for hit, score in zip(hits, scores, strict=True)
+    )
+
+
+def _without_repeats(hits: list[Hit]) -> list[Hit]:
+    """A file may be in two collections."""
+    distinct: dict[tuple[str, int | None, str], Hit] = {}
+    for hit in hits:
+        distinct.setdefault((hit.path, hit.page, hit.text), hit)
+    return list(distinct.values())
+
+
+def _favouring_other_pages(hits: list[Hit]) -> list[Hit]:
     """Another page is worth more than a second passage from a page that is already there."""
     seen: Counter[tuple[str, int | None]] = Counter()
-    spread = []
+    rescored = []
     for hit in hits:
         repeats = seen[hit.path, hit.page] if hit.page else 0
-        spread.append(replace(hit, score=round(max(hit.score / 2, hit.score - SAME_PAGE_PENALTY * repeats), 4)))
+        rescored.append(_with_score(hit, max(hit.score / 2, hit.score - SAME_PAGE_PENALTY * repeats)))
         seen[hit.path, hit.page] += 1
-    return sorted(spread, key=lambda hit: -hit.score)
+    return _best_first(rescored)
+
+
+def _best_first(hits: Iterable[Hit]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: -hit.score)
+
+
+def _with_score(hit: Hit, score: float) -> Hit:
+    return replace(hit, score=round(score, 4))
+
+
+def _whole_question(query: Query) -> str:
+    return f"{query.earlier} {query.text}".strip()
 
 
 def _enabled(asked: bool | None, option: bool) -> bool:

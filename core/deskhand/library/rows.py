@@ -1,11 +1,12 @@
 """Values that pass between the library and its workers."""
 
 from deskhand.inference.encoders.values import QueryVector
-from deskhand.protocol.base import Value
+from deskhand.protocol.base import Message, Value
 from deskhand.protocol.library import Hit, Method
 
 # Raise this when readers, the chunker or terms change what a file yields: every file is then read again.
 INDEX_VERSION = 1
+_NO_ROWS = b"\x90"  # an empty list in MessagePack
 
 
 class Row(Value, array_like=True):
@@ -24,16 +25,30 @@ class Row(Value, array_like=True):
 
 
 class Reading(Value):
-    """A file, or one part of it."""
+    """What was read from a file, or from one part of it."""
 
-    rows: bytes = b"\x90"  # packed, so that the window's process passes them on without unpacking
+    rows: bytes = _NO_ROWS  # packed, so that the window's process passes them on without unpacking
     count: int = 0
     foreign: int = 0  # passages that are not English
     title: str = ""
     subjects: str = ""
     scans: tuple[int, ...] = ()
     parts: int = 1
-    refusal: str = ""
+    refusal: Message | None = None
+
+
+class PassageText(Value):
+    """A passage as it is embedded."""
+
+    id: int
+    file: int
+    text: str
+
+
+class PassageVector(Value):
+    id: int
+    file: int
+    data: bytes  # float32
 
 
 class Location(Value):
@@ -44,7 +59,7 @@ class Location(Value):
     storage: tuple[tuple[str, str], ...] = ()
 
 
-class Steer(Value):
+class Steering(Value):
     """The files that a question points to."""
 
     strength: dict[int, float] = {}  # by file, up to 1
@@ -59,8 +74,8 @@ class Query(Value):
     method: Method
     earlier: str = ""  # the question that this one follows up
     vector: QueryVector | None = None
-    steer: Steer = Steer()
-    rest_vector: QueryVector | None = None
+    steering: Steering = Steering()
+    rest_vector: QueryVector | None = None  # of `steering.rest`
 
 
 class Found(Value):

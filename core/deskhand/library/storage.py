@@ -3,6 +3,7 @@
 import os
 import re
 
+from deskhand.common.messages import message
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import Collection, Storage
 from deskhand.settings.secrets import Secrets
@@ -10,24 +11,38 @@ from deskhand.system.http import checked_url, is_loopback
 
 
 def checked(storage: Storage) -> Storage:
-    if not re.fullmatch(r"s3://[\w.-]+(/[\w./-]*)?", url := storage.url.strip()):
-        raise DeskhandError("input", f"“{storage.url}” is not an S3 address.", "Write it as s3://bucket/folder.")
-    return Storage(url.rstrip("/"), storage.endpoint.strip() and checked_url(storage.endpoint), storage.region.strip())
+    url = storage.url.strip()
+    if not re.fullmatch(r"s3://[\w.-]+(/[\w./-]*)?", url):
+        raise DeskhandError(
+            "input",
+            message("library.not_s3", "“{url}” is not an S3 address.", url=storage.url),
+            message("library.write_s3_address", "Write it as s3://bucket/folder."),
+        )
+    endpoint = checked_url(storage.endpoint) if storage.endpoint.strip() else ""
+    return Storage(url=url.rstrip("/"), endpoint=endpoint, region=storage.region.strip())
 
 
-def account(collection: Collection) -> str:
-    return f"storage {collection.id}"
+async def save_keys(collection: Collection, secrets: Secrets, access_key: str, secret_key: str) -> bool:
+    """Returns whether a keyring has them. Otherwise they last until Deskhand quits."""
+    return await secrets.put(_account(collection), f"{access_key}:{secret_key}")
+
+
+async def delete_keys(collection: Collection, secrets: Secrets) -> None:
+    await secrets.delete(_account(collection))
 
 
 async def options(collection: Collection, secrets: Secrets) -> dict[str, str]:
-    if not (storage := collection.storage):
+    """LanceDB's storage options. Empty for a collection on this machine."""
+    storage = collection.storage
+    if not storage:
         return {}
-    access, _, secret = (await secrets.get(account(collection))).partition(":")
-    found = {
+    saved = await secrets.get(_account(collection))
+    access_key, _, secret_key = saved.partition(":")
+    settings = {
         "region": storage.region or "us-east-1",
-        "aws_access_key_id": access or os.environ.get("AWS_ACCESS_KEY_ID", ""),
-        "aws_secret_access_key": secret or os.environ.get("AWS_SECRET_ACCESS_KEY", ""),
-        "aws_session_token": "" if access else os.environ.get("AWS_SESSION_TOKEN", ""),
+        "aws_access_key_id": access_key or os.environ.get("AWS_ACCESS_KEY_ID", ""),
+        "aws_secret_access_key": secret_key or os.environ.get("AWS_SECRET_ACCESS_KEY", ""),
+        "aws_session_token": "" if access_key else os.environ.get("AWS_SESSION_TOKEN", ""),
         "endpoint": storage.endpoint,
         "allow_http": str(storage.endpoint.startswith("http://")).lower(),
         "proxy_excludes": "*" if is_loopback(storage.endpoint) else "",
@@ -35,7 +50,15 @@ async def options(collection: Collection, secrets: Secrets) -> dict[str, str]:
         "client_retry_timeout": "20",
     }
     # Without keys, the S3 client would go looking for a cloud machine's metadata service.
-    if not (found["aws_access_key_id"] and found["aws_secret_access_key"]):
-        advice = "Enter them in the collection's settings, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
-        raise DeskhandError("key", f"There are no storage keys for “{collection.name}”.", advice)
-    return {name: value for name, value in found.items() if value}
+    if not (settings["aws_access_key_id"] and settings["aws_secret_access_key"]):
+        cause = message("library.no_storage_keys", "There are no storage keys for “{name}”.", name=collection.name)
+        advice = message(
+            "library.enter_storage_keys",
+            "Enter them in the collection's settings, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.",
+        )
+        raise DeskhandError("key", cause, advice)
+    return {name: value for name, value in settings.items() if value}
+
+
+def _account(collection: Collection) -> str:
+    return f"storage {collection.id}"

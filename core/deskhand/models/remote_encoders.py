@@ -6,6 +6,7 @@ import math
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, TypeVar
 
+from deskhand.common.messages import message
 from deskhand.models.ollama import Ollama
 from deskhand.models.openai_compatible import Server
 from deskhand.protocol.base import DeskhandError
@@ -15,15 +16,17 @@ T = TypeVar("T")
 Masker = Callable[[Sequence[str]], Awaitable[Sequence[str]]]
 
 ATTEMPTS = 6
+FIRST_WAIT = 0.5  # seconds, doubled for each further attempt
 MAX_WAIT = 60
+_BUSY_STATUSES = (429, 502, 503)
 
 
 class RemoteEncoder:
     def __init__(self, server: Ollama | Server, model: str, local: bool, mask: Masker) -> None:
-        self._server, self._model, self.local, self._mask = server, model, local, mask
-
-    async def _outgoing(self, texts: Sequence[str]) -> Sequence[str]:
-        return texts if self.local else await self._mask(texts)
+        self.local = local
+        self._server = server
+        self._model = model
+        self._mask = mask
 
     async def embed(self, texts: Sequence[str]) -> list[bytes]:
         """Unit vectors, as float32."""
@@ -31,12 +34,13 @@ class RemoteEncoder:
         async def request(batch: Sequence[str]) -> Any:
             body = {"model": self._model, "input": list(batch)}
             if isinstance(self._server, Ollama):
-                return (await self._server.post("/api/embed", body))["embeddings"]
-            return [row["embedding"] for row in _in_order((await self._server.post("/embeddings", body))["data"])]
+                reply = await self._server.post("/api/embed", body)
+                return reply["embeddings"]
+            reply = await self._server.post("/embeddings", body)
+            return [row["embedding"] for row in _in_order(reply["data"])]
 
-        vectors: list[list[float]] = await self._persist(request, await self._outgoing(texts))
-        lengths = [math.hypot(*vector) or 1 for vector in vectors]
-        return [array.array("f", [x / size for x in row]).tobytes() for row, size in zip(vectors, lengths, strict=True)]
+        vectors: list[list[float]] = await self._send(request, await self._outgoing(texts))
+        return [_unit_bytes(vector) for vector in vectors]
 
     async def score(self, query: str, texts: Sequence[str]) -> list[float]:
         query, *texts = await self._outgoing([query, *texts])
@@ -46,11 +50,14 @@ class RemoteEncoder:
             rows = reply if isinstance(reply, list) else reply["results"]
             return [float(row["relevance_score" if "relevance_score" in row else "score"]) for row in _in_order(rows)]
 
-        return await self._persist(request, texts)
+        return await self._send(request, texts)
 
-    async def _persist(self, request: Callable[[Sequence[str]], Awaitable[list[T]]], texts: Sequence[str]) -> list[T]:
-        """Split what is too large, and wait out a rate limit."""
-        attempt = 0
+    async def _outgoing(self, texts: Sequence[str]) -> Sequence[str]:
+        return texts if self.local else await self._mask(texts)
+
+    async def _send(self, request: Callable[[Sequence[str]], Awaitable[list[T]]], texts: Sequence[str]) -> list[T]:
+        """One result for each text. Splits a batch that is too large, and waits out a rate limit."""
+        retries = 0
         while True:
             try:
                 results = await request(texts)
@@ -58,15 +65,34 @@ class RemoteEncoder:
                     raise ValueError("wrong count")
                 return results
             except (KeyError, TypeError, ValueError, AttributeError) as error:
-                cause = f"The reply for {self._model} was not one result for each text."
-                raise DeskhandError("server", cause, "Check that the model can do this job.") from error
+                raise self._bad_reply() from error
             except StatusError as error:
-                too_large = error.status == 413 or (error.status == 400 and "batch" in error.detail.lower())
-                if too_large and (half := len(texts) // 2):
-                    return await self._persist(request, texts[:half]) + await self._persist(request, texts[half:])
-                if error.status not in (429, 502, 503) or (attempt := attempt + 1) == ATTEMPTS:
+                if _is_too_large(error) and len(texts) > 1:
+                    half = len(texts) // 2
+                    return await self._send(request, texts[:half]) + await self._send(request, texts[half:])
+                if error.status not in _BUSY_STATUSES or retries + 1 == ATTEMPTS:
                     raise
-                await asyncio.sleep(min(MAX_WAIT, 2**attempt / 4 if error.retry_after is None else error.retry_after))
+                wait = FIRST_WAIT * 2**retries if error.retry_after is None else error.retry_after
+                await asyncio.sleep(min(wait, MAX_WAIT))
+                retries += 1
+
+    def _bad_reply(self) -> DeskhandError:
+        return DeskhandError(
+            "server",
+            message(
+                "inference.bad_reply", "The reply for {model} was not one result for each text.", model=self._model
+            ),
+            message("inference.check_model_job", "Check that the model can do this job."),
+        )
+
+
+def _is_too_large(error: StatusError) -> bool:
+    return error.status == 413 or (error.status == 400 and "batch" in error.detail.lower())
+
+
+def _unit_bytes(vector: list[float]) -> bytes:
+    length = math.hypot(*vector) or 1
+    return array.array("f", [value / length for value in vector]).tobytes()
 
 
 def _in_order(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:

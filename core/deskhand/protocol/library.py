@@ -33,7 +33,10 @@ class Hit(Value):
 
     @property
     def where(self) -> str:
-        return self.place or (f"page {self.page}" if self.page else "")
+        """In English, for models and the terminal. The window uses `common.places.describe`."""
+        if self.page and not self.place:
+            return f"page {self.page}"
+        return self.place
 
     @property
     def label(self) -> str:
@@ -92,7 +95,7 @@ class FileInfo(Value):
     path: str
     state: FileState
     passages: int
-    reason: Text
+    reason: Text  # why the file, or a scanned page of it, was not read
 
 
 class Method(Value):
@@ -221,7 +224,7 @@ class ViewSource(Command[PageView | TextView]):
 class LibraryChanged(Event):
     """A collection, or the state of its files, has changed."""
 
-    collection: str
+    collection: str  # empty if any may have
 
 
 class IndexProgress(Event):

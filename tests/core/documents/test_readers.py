@@ -7,9 +7,10 @@ from pathlib import Path
 import pymupdf
 import pytest
 
-from deskhand.documents import readers, viewing
+from deskhand.common.places import WORKBOOK_SUFFIXES
+from deskhand.documents import formats, limits, parsing, scans, viewing
 from deskhand.documents.blocks import UnreadableError
-from deskhand.documents.readers import ocr
+from deskhand.inference.ocr import OCR
 from deskhand.library.chunker import chunk
 from deskhand.protocol.library import Hit, TextView
 from tests.support import files, real
@@ -26,7 +27,8 @@ HTML += "<table><tr><th>Item<th>Price<tr><td>Rope<td>12</table>"
 
 def passages(path):
     return [
-        Hit(str(path), found.page, found.body, 1, found.heading, found.place) for found in chunk(readers.read(path))
+        Hit(str(path), passage.page, passage.body, score=1, heading=passage.heading, place=passage.place)
+        for passage in chunk(parsing.read(path))
     ]
 
 
@@ -34,15 +36,18 @@ def text_of(path):
     return "\n".join(hit.text for hit in passages(path))
 
 
+def odf_row(cells):
+    content = "".join(f"<table:table-cell><text:p>{cell}</text:p></table:table-cell>" for cell in cells)
+    return f"<table:table-row>{content}</table:table-row>"
+
+
 def make(path):
-    suffix, xml_rule = path.suffix, RULE.replace("&", "&amp;").replace("<", "&lt;")
+    suffix = path.suffix
+    xml_rule = RULE.replace("&", "&amp;").replace("<", "&lt;")
     if suffix == ".docx":
         files.docx(path, "Safety", RULE, ROWS)
     elif suffix == ".odt":
-        cells = (
-            "".join(f"<table:table-cell><text:p>{cell}</text:p></table:table-cell>" for cell in row) for row in ROWS
-        )
-        table = "".join(f"<table:table-row>{row}</table:table-row>" for row in cells)
+        table = "".join(map(odf_row, ROWS))
         body = f"<text:h>Safety</text:h><text:p>{xml_rule}</text:p><table:table>{table}</table:table>"
         content = f"<office:document-content {ODF}><office:body><office:text>{body}</office:text></office:body>"
         files.zipped(path, {"content.xml": f"{content}</office:document-content>"})
@@ -67,7 +72,9 @@ def test_headings_text_and_tables_are_kept_and_highlighted(tmp_path, name):
     assert hit.text.startswith(f"Safety\n{RULE}\n\nItem | Price\nRope | 12")
     view = viewing.view(hit, None, 800)
     assert isinstance(view, TextView)
-    marked = [block.cells[cell][start:end] for block in view.blocks for cell, start, end in block.highlights]
+    marked = []
+    for block in view.blocks:
+        marked += [block.cells[cell][start:end] for cell, start, end in block.highlights]
     assert marked[:5] == [RULE, "Item", "Price", "Rope", "12"]
 
 
@@ -113,7 +120,8 @@ def test_slides_mail_json_rtf_and_code(tmp_path):
     assert (deck[1].page, deck[1].place, deck[1].text) == (2, "slide 2", f"Risks\n{RULE}")
 
     message = EmailMessage()
-    message["Subject"], message["From"] = "值班安排", "desk@example.com"
+    message["Subject"] = "值班安排"
+    message["From"] = "desk@example.com"
     message.set_content(CHINESE, charset="gb2312")
     message.add_attachment(b"Item;Price\nRope;12", maintype="text", subtype="csv", filename="价格.csv")
     (tmp_path / "a.eml").write_bytes(bytes(message))
@@ -142,7 +150,7 @@ def test_pdf_tables_keep_their_rows_and_passages_their_headings(tmp_path):
     book = files.pdf(
         tmp_path / "book.pdf", [f"Page {n}" for n in range(1, 71)], outline=[(1, "Rules", 1), (2, "Pets", 60)]
     )
-    last = list(chunk(readers.read(book, 1)))[-1]
+    last = list(chunk(parsing.read(book, 1)))[-1]
     assert (last.page, last.heading, last.body) == (70, "Rules › Pets", "Page 70")
 
 
@@ -160,21 +168,25 @@ def test_the_highlight_lies_on_the_passage(tmp_path, rotation):
 @pytest.mark.parametrize("turned", [0, 90, 180, 270])
 def test_only_scanned_pages_need_ocr(tmp_path, turned):
     path = files.pdf(
-        tmp_path / "a.pdf", [RULE, "Night guards walk the yard.\nThey report every hour.", ""], [2], turned=turned
+        tmp_path / "a.pdf",
+        [RULE, "Night guards walk the yard.\nThey report every hour.", ""],
+        scanned=[2],
+        turned=turned,
     )
-    assert readers.read(path).scans == (2,)
-    assert [block.text for block in ocr.read(path, 2).blocks] == [
+    assert parsing.read(path).scans == (2,)
+    assert [block.text for block in scans.read(OCR, path, 2).blocks] == [
         "Night guards walk the yard.",
         "They report every hour.",
     ]
 
 
 def test_ocr_reads_chinese_in_images_slides_and_documents(tmp_path):
-    (tmp_path / "a.png").write_bytes(picture := files.picture(CHINESE))
+    picture = files.picture(CHINESE)
+    (tmp_path / "a.png").write_bytes(picture)
     deck = files.pptx(tmp_path / "a.pptx", [("Photo", picture)])
     for path in (tmp_path / "a.png", deck, files.docx(tmp_path / "a.docx", "Scan", "", ROWS, [picture])):
-        assert readers.read(path).scans == (1,)
-        assert "必须佩戴安全帽" in ocr.read(path, 1).blocks[0].text
+        assert parsing.read(path).scans == (1,)
+        assert "必须佩戴安全帽" in scans.read(OCR, path, 1).blocks[0].text
 
 
 def test_old_office_files_go_through_libreoffice(tmp_path, monkeypatch):
@@ -186,43 +198,62 @@ def test_old_office_files_go_through_libreoffice(tmp_path, monkeypatch):
     assert text_of(tmp_path / "a.doc") == RULE
     monkeypatch.setattr("shutil.which", lambda *_, **__: None)
     with pytest.raises(UnreadableError, match="install LibreOffice"):
-        readers.read(tmp_path / "a.doc")
+        parsing.read(tmp_path / "a.doc")
 
 
 @pytest.mark.parametrize(
-    ("name", "data", "reason"),
+    ("name", "data", "message_id", "english"),
     [
         *(
-            (f"a.{suffix}", b"not what it claims", "damaged")
+            (f"a.{suffix}", b"not what it claims", "document.damaged", "damaged")
             for suffix in "pdf docx xlsx xls pptx odt epub png msg".split()
         ),
-        ("a.docx", bytes.fromhex("d0cf11e0") + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
-        ("a.exe", b"MZ\0\0\0\0\x01", "unsupported"),
-        ("notes.txt", b"-----BEGIN OPENSSH PRIVATE KEY-----\n" + b"A" * 70, "skipped"),
+        (
+            "a.docx",
+            bytes.fromhex("d0cf11e0") + "EncryptedPackage".encode("utf-16-le"),
+            "document.password",
+            "encrypted",
+        ),
+        ("a.WAV", b"RIFF\0\0\0\0\x01", "document.unsupported", r"unsupported: \.wav files are not read$"),
+        ("a.txt", b"MZ\0\0\0\0\x01", "document.not_text", "unsupported: it is not text$"),
+        ("notes.txt", b"-----BEGIN OPENSSH PRIVATE KEY-----\n" + b"A" * 70, "document.private_key", "skipped"),
     ],
 )
-def test_a_refusal_gives_its_reason(tmp_path, name, data, reason):
+def test_a_refusal_gives_its_reason(tmp_path, name, data, message_id, english):
     (tmp_path / name).write_bytes(data)
-    with pytest.raises(UnreadableError, match=f"^{reason}"):
-        readers.read(tmp_path / name)
+    with pytest.raises(UnreadableError, match=f"^{english}") as raised:
+        parsing.read(tmp_path / name)
+    assert raised.value.reason.id == message_id
+
+
+def test_every_format_names_functions_that_exist_and_suffixes_of_its_own():
+    for file_format in formats.FORMATS:
+        names = [name for name in (file_format.reader, file_format.pictures, file_format.page_view) if name]
+        assert all(callable(formats.function(name)) for name in names)
+        assert all(formats.BY_SUFFIX[suffix] is file_format for suffix in file_format.suffixes.split())
+        if file_format.reader == "sheets:read_workbook":
+            assert set(file_format.suffixes.split()) <= set(WORKBOOK_SUFFIXES)
 
 
 def test_locked_and_oversized_files_are_refused(tmp_path, monkeypatch):
     locked = files.pdf(tmp_path / "a.pdf", [RULE], encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="x")
     with pytest.raises(UnreadableError, match=r"^encrypted"):
-        readers.read(locked)
-    monkeypatch.setattr(readers, "MAX_TEXT_BYTES", 1000)
+        parsing.read(locked)
+    monkeypatch.setattr(limits, "MAX_TEXT_BYTES", 1000)
+    monkeypatch.setattr(limits, "MAX_MARKUP_BYTES", 5000)
     (tmp_path / "a.txt").write_text("word " * 300)
     for path in (tmp_path / "a.txt", files.zipped(tmp_path / "a.docx", {"word/document.xml": " " * 9000})):
         with pytest.raises(UnreadableError, match=r"^too large"):
-            readers.read(path)
+            parsing.read(path)
 
 
 @pytest.mark.parametrize("name", ["R-data.pdf", "debian-reference.zh-cn.pdf"])
 def test_every_passage_of_a_real_manual_is_highlighted(name):
     folders = (Path("/usr/share/doc/r-doc-pdf/manual"), Path("/usr/share/debian-reference"))
-    path = next((folder / name for folder in folders if (folder / name).exists()), None)
-    hits = passages(path or real.lacking("Debian's r-doc-pdf and debian-reference-zh-cn"))
+    copies = [folder / name for folder in folders if (folder / name).exists()]
+    if not copies:
+        real.lacking("Debian's r-doc-pdf and debian-reference-zh-cn")
+    hits = passages(copies[0])
     assert len(hits) > 50
     assert [hit.label for hit in hits if len(hit.body) > 60 and not viewing.view(hit, None, 100).highlights] == []
 

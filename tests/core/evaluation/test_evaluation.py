@@ -33,7 +33,8 @@ async def test_two_settings_on_a_beir_set_leave_nothing_behind(app, home, docs, 
     def lines(**texts):
         return "\n".join(json.dumps({"_id": key, "text": text}) for key, text in texts.items())
 
-    corpus, queries = lines(d1="Dogs are welcome.", d2="The rent is due."), lines(q1="puppy", q2="rent", q3="unjudged")
+    corpus = lines(d1="Dogs are welcome.", d2="The rent is due.")
+    queries = lines(q1="puppy", q2="rent", q3="unjudged")
     files.write(docs, corpus_jsonl=corpus, queries_jsonl=queries)
     files.write(docs / "qrels", test_tsv="query-id\tcorpus-id\tscore\r\nq1\td1\t1\r\n\r\nq2\td2\t2\r\n")
     report = await app.call(Evaluate((KEYWORDS, Setting("default")), str(docs), k=1))

@@ -8,14 +8,13 @@ import sys
 import pytest
 
 from deskhand.engine import Engine
-from deskhand.library import remote
-from deskhand.library.catalog import Known, Stamp
+from deskhand.library.catalog import KnownFile, Stamp
 from deskhand.library.indexing import scan
 from deskhand.library.indexing.pool import ReaderPool
 from deskhand.protocol import library
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import Collection, Options
-from deskhand.system.priority import Foreground
+from deskhand.system.priority import Foreground, Priority
 from tests.support import files
 from tests.support.driver import COMMAND, Driver, run, until
 
@@ -58,23 +57,22 @@ async def test_a_single_file_is_followed_through_an_atomic_save(watching, docs):
 
 
 async def test_pausing_holds_the_work_until_it_is_resumed(watching, docs):
-    await watching.call(library.PauseIndexing("default", True))
+    await watching.call(library.PauseIndexing("default", paused=True))
     await watching.call(library.AddPaths((str(files.write(docs, a_txt="aardvark")),)))
     await asyncio.sleep(0.5)
     assert await watching.files() == {}
-    await watching.call(library.PauseIndexing("default", False))
+    await watching.call(library.PauseIndexing("default", paused=False))
     assert await finds(watching, "aardvark", ["a.txt"])
 
 
 async def test_the_window_and_the_command_line_work_at_the_same_time(watching, docs):
-    folders = [
-        files.write(docs / name, **{f"{name}{n}_txt": f"{name} {n}" for n in range(200)}) for name in ("owl", "elk")
-    ]
-    await watching.call(library.AddPaths((str(folders[0]),)))
-    done = await asyncio.to_thread(run, "index", folders[1], "--keywords-only")
+    owls = files.write(docs / "owl", **{f"owl{n}_txt": f"owl {n}" for n in range(200)})
+    elks = files.write(docs / "elk", **{f"elk{n}_txt": f"elk {n}" for n in range(200)})
+    await watching.call(library.AddPaths((str(owls),)))
+    done = await asyncio.to_thread(run, "index", elks, "--keywords-only")
     assert done.returncode == 0, done.stderr
     assert len(await watching.search("owl elk", top=1000)) == 400
-    files.write(folders[1], late_txt="latecomer")
+    files.write(elks, late_txt="latecomer")
     assert await finds(watching, "latecomer", ["late.txt"])
 
 
@@ -91,10 +89,11 @@ async def test_changes_made_while_closed_are_found_and_an_unplugged_drive_is_no_
 
 
 def test_an_empty_mount_point_is_an_unplugged_drive_but_an_emptied_folder_is_not(docs, home):
-    collection, here = Collection("c", "c", (str(docs),)), str(docs.stat().st_dev)
+    collection = Collection("c", "c", roots=(str(docs),))
+    here = str(docs.stat().st_dev)
     known = {
-        str(docs / "a.txt"): Known(1, Stamp(1, 1, "1", "other"), False),
-        str(docs / "b.txt"): Known(2, Stamp(1, 1, "2", here), False),
+        str(docs / "a.txt"): KnownFile(1, Stamp(size=1, changed=1, inode="1", device="other"), offline=False),
+        str(docs / "b.txt"): KnownFile(2, Stamp(size=1, changed=1, inode="2", device=here), offline=False),
     }
     changes = scan.compare(collection, known, collection.roots, str(home))
     assert (changes.offline, changes.gone) == ([1], [2])
@@ -115,8 +114,12 @@ async def test_hidden_files_dependencies_and_keys_are_skipped(app, docs):
 async def test_a_bad_file_is_named_once_and_never_stops_the_rest(app, docs):
     (files.write(docs, good_txt="aardvark", empty_txt=" ") / "bad.pdf").write_bytes(b"nonsense")
     await app.index(docs)
-    reasons = {name: file.reason.partition(":")[0] for name, file in (await app.files()).items()}
-    assert reasons == {"good.txt": "", "empty.txt": "empty", "bad.pdf": "damaged"}
+    listed = await app.files()
+    assert {name: file.reason.id for name, file in listed.items() if file.reason} == {
+        "empty.txt": "document.empty",
+        "bad.pdf": "document.damaged",
+    }
+    assert (listed["good.txt"].state, str(listed["empty.txt"].reason)) == ("ready", "empty: no text was found in it")
     app.events.clear()
     await app.index(docs)
     assert app.seen(library.IndexProgress) == []
@@ -125,9 +128,12 @@ async def test_a_bad_file_is_named_once_and_never_stops_the_rest(app, docs):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a named pipe to hang on")
 async def test_a_file_that_hangs_its_reader_is_timed_out(docs):
     os.mkfifo(docs / "hang.txt")
-    pool = ReaderPool(Foreground(), ocr=True, time_limit=2)
-    assert (await pool.read(remote.reading.read, 1, str(docs / "hang.txt"), 0)).refusal.startswith("timed out")
-    assert (await pool.read(remote.reading.read, 2, str(files.write(docs, a_txt="fine") / "a.txt"), 0)).count == 1
+    files.write(docs, a_txt="fine")
+    pool = ReaderPool(Foreground(), time_limit=2)
+    hung = await pool.read(file=1, path=str(docs / "hang.txt"), part=0, priority=Priority.BACKGROUND)
+    assert (hung.refusal.id, str(hung.refusal)) == ("document.timed_out", "timed out: reading took over 2 s")
+    fine = await pool.read(file=2, path=str(docs / "a.txt"), part=0, priority=Priority.BACKGROUND)
+    assert fine.count == 1
     await pool.close()
 
 
@@ -179,10 +185,25 @@ async def test_scanned_pages_follow_the_text(app, docs, server):
     files.pdf(docs / "mixed.pdf", files.LEASE, scanned=[2])
     await app.index(docs)
     assert ((await app.files())["mixed.pdf"].state, await app.search("notice")) == ("scanning", ())
-    await (await app.engine._library.open("default")).read_scans()
+    indexer = await app.engine._library.open("default")
+    await indexer.read_scans()
     (hit,) = await app.search("notice")
     assert ((await app.files())["mixed.pdf"].state, hit.page) == ("ready", 2)
     assert 0.2 < (await app.call(library.ViewSource(hit))).highlights[0][1] < 0.3
+
+
+async def test_an_attachment_is_read_while_indexing_waits(app, docs):
+    the_library = app.engine._library
+    await app.index(files.pdf(docs / "indexed" / "old.pdf", files.LEASE[:1], scanned=[1]))
+    attachment = files.pdf(docs / "new.pdf", files.LEASE[1:2], scanned=[1])
+    indexer = await the_library.open("default")
+    with the_library._foreground.busy():  # as while a local model answers in another chat
+        indexing = asyncio.ensure_future(indexer.read_scans())
+        (attached,) = await the_library.attach("chat", [str(attachment)])
+        assert (attached.path, attached.state) == (str(attachment), "ready")
+        assert await the_library.searchable_paths(["default", "chat", "chat"]) == [str(attachment)]
+    await indexing
+    assert await app.names("rent") == ["old.pdf"]
 
 
 async def test_a_folder_that_holds_deskhands_own_data(app, home):

@@ -1,16 +1,15 @@
-import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from deskhand.engine import Engine
-from deskhand.inference.encoders import access, prepare, runtime
+from deskhand.inference.encoders import access
 from deskhand.library.index import fusion
 from deskhand.protocol import library
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import Options
 from deskhand.protocol.models import ConnectEndpoint, Endpoint
 from deskhand.protocol.settings import ChangeSettings
-from tests.support import files, real
+from tests.support import files
 from tests.support.driver import Driver
 from tests.support.scripted import Status
 
@@ -22,7 +21,9 @@ TOPICS = {
 
 
 def embedded(server):
-    texts = [text for request in server.encoder_requests for text in request.get("input", ())]
+    texts = []
+    for request in server.encoder_requests:
+        texts += request.get("input", ())
     server.encoder_requests.clear()
     return texts
 
@@ -81,7 +82,8 @@ async def test_vectors_find_by_meaning_and_the_reranker_runs(app, docs, embedder
     assert (status.embedder, status.progress.problem) == (embedder, None)
     question = "Can I keep a puppy?"
     assert await app.names(question, vectors=False) == []
-    reranked, fused = await app.search(question), await app.search(question, rerank=False)
+    reranked = await app.search(question)
+    fused = await app.search(question, rerank=False)
     assert reranked[0].name == fused[0].name == "pets.txt"
     assert reranked[0].score > fused[0].score
 
@@ -106,16 +108,15 @@ async def test_a_question_in_another_language_upgrades_the_collection(app, docs,
 async def test_the_default_embedder_is_english_only_if_the_user_and_folder_are(docs, language, text, role):
     async with Engine(language=language) as engine:
         await Driver(engine).index(files.write(docs, a_txt=text.replace("café", "cafe", 7)))
-        assert await (await engine._library.open("default")).shelf.wanted_embedder() == access.default(
-            f"{role}_embedder"
-        )
+        indexer = await engine._library.open("default")
+        assert await indexer.collection.wanted_embedder() == access.default(f"{role}_embedder")
 
 
 async def test_a_failed_download_leaves_keywords_working(app, docs, closed_url):
     await app.call(ChangeSettings({"hub_url": closed_url}))
     await app.call(library.ConfigureCollection("default", Options(rerank=False)))
     status = await app.index(files.write(docs, **TOPICS), embedder="nobody/nothing")
-    assert "mirror" in status.progress.problem.advice
+    assert "mirror" in str(status.progress.problem.advice)
     assert await app.names("boiler") == ["repairs.txt"]
 
 
@@ -150,9 +151,11 @@ async def test_the_old_vectors_serve_until_the_new_are_whole(app, docs, own_serv
 
 
 def test_half_filled_vectors_leave_the_keyword_order_alone():
-    keywords, vectors = {1: 1.0, 2: 0.8}, {3: 1.0, 2: 0.9}
+    keywords = {1: 1.0, 2: 0.8}
+    vectors = {3: 1.0, 2: 0.9}
     for embedded_share in (0.1, 0.5, 0.7):
-        scores = fusion.fuse(keywords, vectors, fusion.vector_share(1, 1, embedded_share), frozenset({1}))
+        share = fusion.vector_share(coverage=1, known=1, embedded=embedded_share)
+        scores = fusion.fuse(keywords, vectors, share, unembedded=frozenset({1}))
         assert sorted(scores, key=scores.get, reverse=True) == [1, 2, 3]
 
 
@@ -186,21 +189,6 @@ async def test_ollama_embeds(app, docs, ollama, monkeypatch):
     await app.call(library.ConfigureCollection("default", Options(rerank=False)))
     assert (await app.index(files.write(docs, **TOPICS), embedder="ollama:minilm")).progress.problem is None
     assert (await app.names("Can I keep a puppy?"))[0] == "pets.txt"
-
-
-def test_converted_weights_agree_with_the_published_onnx_graph(embedder, tmp_path, monkeypatch):
-    monkeypatch.setenv("HF_ASSETS_CACHE", str(tmp_path))
-    sources = {
-        "ours": real.hub_folder("sentence-transformers/all-MiniLM-L6-v2", "*.json", "model.safetensors"),
-        "theirs": real.hub_folder(embedder, "*.json", "onnx/model_quantized.onnx"),
-    }
-    vectors = []
-    for name, folder in sources.items():
-        prepare.prepare(name, access._files_in(folder))
-        vectors.append(
-            [np.frombuffer(data, np.float32) for data in runtime.embed_passages(name, list(TOPICS.values()))]
-        )
-    assert min(ours @ theirs for ours, theirs in zip(*vectors, strict=True)) > 0.97
 
 
 async def test_the_english_embedder_stands_in_while_the_multilingual_one_is_out_of_reach(

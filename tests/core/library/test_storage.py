@@ -12,10 +12,11 @@ from tests.support import files, real
 
 @pytest.fixture(scope="module")
 def s3(tmp_path_factory):
-    folder, options = tmp_path_factory.mktemp("seaweed"), []
+    folder = tmp_path_factory.mktemp("seaweed")
     keys = {"name": "test", "credentials": [{"accessKey": "id", "secretKey": "s3-secret"}], "actions": ["Admin"]}
     (folder / "s3.json").write_text(json.dumps({"identities": [keys, {"name": "anonymous", "actions": ["Admin"]}]}))
     ports = {name: real.free_port() for name in ("master", "volume", "filer", "s3")}
+    options = []
     for name, port in ports.items():
         options += [f"-{name}.port={port}", f"-{name}.port.grpc={real.free_port()}"]
     options += ["-s3", f"-s3.config={folder / 's3.json'}", "-s3.port.iceberg=0", "-master.volumeSizeLimitMB=16"]

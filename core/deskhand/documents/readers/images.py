@@ -1,53 +1,62 @@
-"""Image files, and pictures inside documents. Their text comes later, from OCR."""
+"""Image files. Their text comes later, from OCR."""
 
+import base64
 import io
-import zipfile
 from pathlib import Path
 from typing import Any
 
-from deskhand.documents.blocks import Block, Document
+from deskhand.documents import parsing
+from deskhand.documents.blocks import Document, Picture, Source
+from deskhand.protocol.library import Hit, PageView
 
-_PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".gif", ".webp")
-_SMALLEST_PICTURE = 3000  # bytes; below this are bullets and icons
-_TEXT_PER_PICTURE = 300  # characters; with less, a document's content is probably in its pictures
-
-
-def read(path: Path) -> Document:
-    from PIL import Image
-
-    with Image.open(path) as image:
-        frames = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
-    return Document([], scans=tuple(range(1, frames + 1)))
+MODEL_PIXELS = 1280
+JPEG_QUALITY = 88
+MAX_HEIGHT_TO_WIDTH = 4  # of a page as it is shown
 
 
-def upright(source: Path | bytes, frame: int = 1) -> Any:
+def read(source: Source) -> Document:
+    return Document([], scans=tuple(range(1, _page_count(source.path) + 1)))
+
+
+def pictures(path: Path, number: int) -> list[Picture]:
+    page = number if _page_count(path) > 1 else None
+    return [Picture(upright(path, number), page=page, is_page=True)]
+
+
+def view(hit: Hit, number: int, width: int) -> PageView:
+    path = Path(hit.path)
+    pages = len(parsing.read(path).scans)  # which also says why a file cannot be shown
+    number = max(1, min(number, pages))
+    image = upright(path, number)
+    image.thumbnail((width, MAX_HEIGHT_TO_WIDTH * width))
+    data = io.BytesIO()
+    image.save(data, "ppm")
+    highlights = hit.boxes if number == (hit.page or 1) else ()
+    return PageView(data.getvalue(), page=number, pages=pages, highlights=highlights)
+
+
+def for_a_model(path: str) -> str:
+    """An image as a JPEG in base64: upright, no larger than models use, and without the place where it was taken."""
+    image = upright(Path(path))
+    image.thumbnail((MODEL_PIXELS, MODEL_PIXELS))
+    data = io.BytesIO()
+    image.save(data, "JPEG", quality=JPEG_QUALITY)
+    return base64.b64encode(data.getvalue()).decode()
+
+
+def upright(source: Path | io.BytesIO, page: int = 1) -> Any:
     """As an RGB image the way a viewer shows it: turned by its EXIF tag, on white where it is transparent."""
     from PIL import Image, ImageOps
 
-    with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source) as file:
-        file.seek(frame - 1)
+    with Image.open(source) as file:
+        file.seek(page - 1)
         image = ImageOps.exif_transpose(file).convert("RGBA")
     return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
 
 
-def worth_reading(path: Path, blocks: list[Block]) -> tuple[int, ...]:
-    """The numbers of a zipped document's pictures, if it has little text of its own."""
-    with zipfile.ZipFile(path) as archive:
-        count = len(_names(archive))
-    sparse = sum(len(block.text) for block in blocks) < count * _TEXT_PER_PICTURE
-    return tuple(range(1, count + 1)) if sparse else ()
+def _page_count(path: Path) -> int:
+    """Only a TIFF's frames are pages. Those of other formats are an animation."""
+    from PIL import Image
 
-
-def embedded(path: Path, number: int) -> bytes:
-    with zipfile.ZipFile(path) as archive:
-        return archive.read(_names(archive)[number - 1])
-
-
-def _names(archive: zipfile.ZipFile) -> list[str]:
-    return [
-        entry.filename
-        for entry in archive.infolist()
-        if entry.filename.lower().endswith(_PICTURES)
-        and entry.file_size >= _SMALLEST_PICTURE
-        and "thumbnail" not in entry.filename.lower()
-    ]
+    with Image.open(path) as image:
+        return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1

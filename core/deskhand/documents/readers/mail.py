@@ -3,72 +3,90 @@
 import email
 import email.policy
 import tempfile
-from collections.abc import Iterable
 from pathlib import Path, PurePath
 from typing import Any
 
 from msgspec.structs import replace
 
 from deskhand.common.decoding import decode
-from deskhand.documents import readers
-from deskhand.documents.blocks import Block, Document, UnreadableError
+from deskhand.common.messages import message
+from deskhand.documents import formats, limits, parsing
+from deskhand.documents.blocks import Block, Document, Source, UnreadableError
 from deskhand.documents.readers import markup, plain
+from deskhand.protocol.base import Value
 
 _NESTED_MAIL = (".eml", ".mht", ".mhtml", ".msg")
 
 
-def read_eml(path: Path) -> Document:
-    return _message(email.message_from_bytes(readers.text_bytes(path), policy=email.policy.default))
+class _Attachment(Value):
+    name: str
+    data: bytes
+    charset: str | None = None
 
 
-def _message(message: Any) -> Document:
-    if message.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime"):
-        raise UnreadableError("encrypted: save a decrypted copy")
-    blocks, files = [], []
-    for part in message.walk():  # this also enters forwarded messages
-        if part.get_filename() and not part.is_multipart():
-            files.append((part.get_filename(), part.get_payload(decode=True)))
-        elif part is message or part.get("From"):
-            fields = {name: str(part.get(name, "")) for name in ("From", "To", "Cc", "Date")}
-            body = part.get_body(("plain", "html"))
-            # Declared charsets are often wrong: "gb2312" usually means GB18030.
-            text = decode(body.get_payload(decode=True)) if body else ""
-            blocks += _letter(str(part.get("Subject", "")), fields, text, body and body.get_content_subtype() == "html")
-    return Document(blocks + _attachments(files))
-
-
-def read_msg(path: Path) -> Document:
-    from oxmsg import Message
-
-    message = Message.load(str(path))
-    fields = {
-        "From": str(email.policy.default.header_factory("Subject", message.sender or "")),  # decodes =?UTF-8?…
-        "To": ", ".join(f"{person.name} <{person.email_address}>" for person in message.recipients),
-        "Date": str(message.sent_date or ""),
-    }
-    blocks = _letter(message.subject, fields, message.body or message.html_body or "", html=not message.body)
-    files = [(file.file_name or "", file.file_bytes or b"") for file in message.attachments if file.attached_by_value]
-    return Document(blocks + _attachments(files))
-
-
-def _letter(subject: str, fields: dict[str, str], body: str, html: bool) -> list[Block]:
-    head = Block("\n".join(f"{name}: {value}" for name, value in fields.items() if value))
-    blocks = markup.parse(body).blocks if html else plain.paragraphs(body.replace("\r\n", "\n"))
-    return [Block(subject, "heading", 1), head, *blocks]
-
-
-def _attachments(files: Iterable[tuple[str, bytes]]) -> list[Block]:
+def read_eml(source: Source) -> Document:
+    mail: Any = email.message_from_bytes(limits.text_bytes(source.path), policy=email.policy.default)
+    if mail.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime"):
+        raise UnreadableError(message("document.encrypted_mail", "encrypted: save a decrypted copy"))
     blocks = []
-    for name, data in files:
-        suffix, place = PurePath(name).suffix.lower(), f"attachment {name}"
-        blocks.append(Block(f"Attachment: {name}", place=place))
-        if suffix in (".txt", *readers.READERS) and suffix not in _NESTED_MAIL:
-            with tempfile.TemporaryDirectory() as folder:
-                (copy := Path(folder, f"attachment{suffix}")).write_bytes(data)
-                try:
-                    found = (first := readers.read(copy)).blocks
-                    found += [block for part in range(1, first.parts) for block in readers.read(copy, part).blocks]
-                except UnreadableError as reason:
-                    found = [Block(f"(not read, {reason})")]
-            blocks += [replace(block, page=None, place=place, level=block.level + 1) for block in found]
-    return blocks
+    attachments = []
+    for part in mail.walk():  # this also enters forwarded messages
+        if part.get_filename() and not part.is_multipart():
+            data = part.get_payload(decode=True)
+            attachments.append(_Attachment(part.get_filename(), data, part.get_content_charset()))
+        elif part is mail or part.get("From"):
+            blocks += _mime_letter(part)
+    for attachment in attachments:
+        blocks += _attachment_blocks(attachment)
+    return Document(blocks)
+
+
+def read_msg(source: Source) -> Document:
+    import oxmsg
+
+    mail = oxmsg.Message.load(str(source.path))
+    fields = {
+        "From": str(email.policy.default.header_factory("Subject", mail.sender or "")),  # decodes =?UTF-8?…
+        "To": ", ".join(f"{person.name} <{person.email_address}>" for person in mail.recipients),
+        "Date": str(mail.sent_date or ""),
+    }
+    blocks = _letter(mail.subject, fields, mail.body or mail.html_body or "", is_html=not mail.body)
+    for file in mail.attachments:
+        if file.attached_by_value:
+            blocks += _attachment_blocks(_Attachment(file.file_name or "", file.file_bytes or b""))
+    return Document(blocks)
+
+
+def _mime_letter(mail: Any) -> list[Block]:
+    subject = str(mail.get("Subject", ""))
+    fields = {name: str(mail.get(name, "")) for name in ("From", "To", "Cc", "Date")}
+    body = mail.get_body(("plain", "html"))
+    if not body:
+        return _letter(subject, fields, "", is_html=False)
+    text = decode(body.get_payload(decode=True), body.get_content_charset())
+    return _letter(subject, fields, text, is_html=body.get_content_subtype() == "html")
+
+
+def _letter(subject: str, fields: dict[str, str], body: str, is_html: bool) -> list[Block]:
+    head = Block("\n".join(f"{name}: {value}" for name, value in fields.items() if value))
+    blocks = markup.parse(body).blocks if is_html else plain.paragraphs(body.replace("\r\n", "\n"))
+    return [Block(subject, "heading", level=1), head, *blocks]
+
+
+def _attachment_blocks(attachment: _Attachment) -> list[Block]:
+    place = f"attachment {attachment.name}"
+    content = [replace(block, page=None, place=place, level=block.level + 1) for block in _content(attachment)]
+    return [Block(f"Attachment: {attachment.name}", place=place), *content]
+
+
+def _content(attachment: _Attachment) -> list[Block]:
+    suffix = PurePath(attachment.name).suffix.lower()
+    if suffix not in formats.BY_SUFFIX or suffix in _NESTED_MAIL:
+        return []
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, f"attachment{suffix}")
+        copy.write_bytes(attachment.data)
+        try:
+            return parsing.read_whole(copy, attachment.charset).blocks
+        except UnreadableError as error:
+            return [Block(f"(not read, {error.reason})")]

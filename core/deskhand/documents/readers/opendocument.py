@@ -2,42 +2,43 @@
 
 import zipfile
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import lxml.etree
 
-from deskhand.documents.blocks import Block, Document, table_row
-from deskhand.documents.readers import images
-from deskhand.documents.readers.word import SAFE_XML
+from deskhand.documents.blocks import Block, Document, Source, table_row
+from deskhand.documents.readers import embedded, safe_xml
 
-_NAMESPACE = "{urn:oasis:names:tc:opendocument:xmlns:%s:1.0}%s"
+_PRESENTATION_CLASS = "{urn:oasis:names:tc:opendocument:xmlns:presentation:1.0}class"
+_OUTLINE_LEVEL = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}outline-level"
 
 
-def read(path: Path) -> Document:
-    with zipfile.ZipFile(path) as archive:
-        body = lxml.etree.fromstring(archive.read("content.xml"), SAFE_XML).find("{*}body")
+def read(source: Source) -> Document:
+    with zipfile.ZipFile(source.path) as archive:
+        body = safe_xml.parse(archive.read("content.xml")).find("{*}body")
     lxml.etree.strip_elements(body, "{*}tracked-changes", "{*}binary-data", with_tail=False)
     for gap in body.iter("{*}s", "{*}tab", "{*}line-break", "{*}p", "{*}note-body"):
         gap.tail = f" {gap.tail or ''}"
+    blocks: list[Block] = []
     if slides := body.findall("{*}presentation/{*}page"):
-        blocks = [block for n, slide in enumerate(slides, 1) for block in _blocks(slide, n, f"slide {n}")]
+        for number, slide in enumerate(slides, 1):
+            blocks += _blocks(slide, page=number, place=f"slide {number}")
     else:
-        blocks = list(_blocks(body, None, ""))
-    return Document(blocks, scans=images.worth_reading(path, blocks))
+        blocks += _blocks(body, page=None, place="")
+    return Document(blocks, scans=embedded.worth_reading(source.path, blocks))
 
 
 def _blocks(parent: Any, page: int | None, place: str) -> Iterator[Block]:
     for element in parent.iterchildren("{*}*"):
         name = lxml.etree.QName(element).localname
-        if name == "h" or element.get(_NAMESPACE % ("presentation", "class")) == "title":
-            level = int(element.get(_NAMESPACE % ("text", "outline-level"), 1))
-            yield Block(_text(element), "heading", level, page, place)
+        if name == "h" or element.get(_PRESENTATION_CLASS) == "title":
+            level = int(element.get(_OUTLINE_LEVEL, 1))
+            yield Block(_text(element), "heading", level=level, page=page, place=place)
         elif name == "p":
             yield Block(_text(element), page=page, place=place)
         elif name == "table":
             for index, row in enumerate(element.iter("{*}table-row")):
-                yield table_row(map(_text, row.iterchildren("{*}*")), index == 0, page, place)
+                yield table_row(map(_text, row.iterchildren("{*}*")), header=index == 0, page=page, place=place)
         else:
             yield from _blocks(element, page, place)
 

@@ -9,33 +9,37 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from deskhand.documents.blocks import Block, Document, UnreadableError, table_row
-from deskhand.documents.readers import MAX_TEXT_BYTES, plain
+from deskhand.common.messages import message
+from deskhand.documents import limits
+from deskhand.documents.blocks import PASSWORD_PROTECTED, Block, Document, Source, UnreadableError, table_row
+from deskhand.documents.readers import plain
 from deskhand.protocol.base import Value
 
 MAX_CELLS = 20_000_000
 _DELIMITERS = "\t;,|，"
-_DECLARED = re.compile(r'\A"?sep=(.)"?\n')  # Excel's own hint
+_DELIMITER_SAMPLE = 200_000  # characters
+_HEADER_SAMPLE = 200  # rows
+_TITLE_SHARE = 0.6  # of a table's usual width; a row above it with no more cells filled is a title
+_MAX_HEADING_LEVEL = 3
+_DECLARED_DELIMITER = re.compile(r'\A"?sep=(.)"?\n')  # Excel's own hint
 _FIGURE = re.compile(r"[-+(]?[$€£¥]?\d[\d., ]*%?\)?")
 
-Row = tuple[int, list[str]]
+Row = tuple[int, list[str]]  # the number that a spreadsheet shows beside it, and its cells
 
 
 class Table(Value):
-    """Rows carry the number that a spreadsheet shows beside them."""
-
     sheet: str
     titles: list[Row]
     header: Row | None
     rows: list[Row]
 
 
-def read_workbook(path: Path) -> Document:
-    return Document([block for table in workbook_tables(path) for block in _blocks(table)])
+def read_workbook(source: Source) -> Document:
+    return _document(workbook_tables(source.path))
 
 
-def read_csv(path: Path) -> Document:
-    return Document([block for table in csv_tables(path) for block in _blocks(table)])
+def read_csv(source: Source) -> Document:
+    return _document(csv_tables(source.path, source.charset))
 
 
 def workbook_tables(path: Path) -> Iterator[Table]:
@@ -44,23 +48,33 @@ def workbook_tables(path: Path) -> Iterator[Table]:
     try:
         book = python_calamine.CalamineWorkbook.from_path(path)
     except python_calamine.PasswordError:
-        raise UnreadableError("encrypted: save a copy without the password") from None
+        raise UnreadableError(PASSWORD_PROTECTED) from None
     with book:
         for name in book.sheet_names:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.total_height * sheet.total_width > MAX_CELLS:
-                raise UnreadableError(f"too large: the sheet {name} has over {MAX_CELLS:,} cells")
-            yield from _tables(name, ([_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)))
+                reason = message(
+                    "document.sheet_too_large",
+                    "too large: the sheet {name} has over {count:,} cells",
+                    name=name,
+                    count=MAX_CELLS,
+                )
+                raise UnreadableError(reason)
+            grid = (map(_cell_text, row) for row in sheet.to_python(skip_empty_area=False))
+            if table := _table(name, grid):
+                yield table
 
 
-def csv_tables(path: Path) -> Iterator[Table]:
-    text = plain.load(path)
-    csv.field_size_limit(MAX_TEXT_BYTES)
-    if declared := _DECLARED.match(text):
-        delimiter, text = declared[1], text[declared.end() :]
+def csv_tables(path: Path, charset: str | None = None) -> Iterator[Table]:
+    text = plain.load(Source(path, charset=charset))
+    csv.field_size_limit(limits.MAX_TEXT_BYTES)
+    if declared := _DECLARED_DELIMITER.match(text):
+        delimiter = declared[1]
+        text = text[declared.end() :]
     else:
-        delimiter = max(_DELIMITERS, key=lambda candidate: _regularity(text[:200_000], candidate))
-    return _tables("", _split(text, delimiter))
+        delimiter = max(_DELIMITERS, key=lambda candidate: _regularity(text[:_DELIMITER_SAMPLE], candidate))
+    if table := _table("", _split(text, delimiter)):
+        yield table
 
 
 def _split(text: str, delimiter: str) -> Iterator[list[str]]:
@@ -75,7 +89,7 @@ def _regularity(sample: str, delimiter: str) -> int:
     return max(widths.values(), default=0)
 
 
-def _text(cell: object) -> str:
+def _cell_text(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:.15g}"
     if isinstance(cell, datetime.datetime):
@@ -83,27 +97,59 @@ def _text(cell: object) -> str:
     return str(cell)
 
 
-def _tables(sheet: str, grid: Iterable[list[str]]) -> Iterator[Table]:
-    """Finds the header under any titles, and drops empty rows and leading empty columns."""
-    rows = [(number, cells) for number, row in enumerate(grid, 1) if any(cells := [cell.strip() for cell in row])]
+def _table(sheet: str, grid: Iterable[Iterable[str]]) -> Table | None:
+    """Finds the header under any titles. None for an empty sheet."""
+    rows = _filled_rows(grid)
     if not rows:
-        return
-    if margin := min(next(at for at, cell in enumerate(cells) if cell) for _, cells in rows):
-        rows = [(number, cells[margin:]) for number, cells in rows]
-    filled = [sum(map(bool, cells)) for _, cells in rows[:200]]
-    usual = sorted(filled)[len(filled) * 3 // 4]
-    first = next(at for at, count in enumerate(filled) if count > usual * 0.6)
-    names = [cell for cell in rows[first][1] if cell]
+        return None
+    start = _count_titles(rows)
+    titles = rows[:start]
+    _, first_cells = rows[start]
     # Years may head columns, but a row of nothing but figures is data.
-    headed = not all(_FIGURE.fullmatch(cell) for cell in names)
-    yield Table(sheet, rows[:first], rows[first] if headed else None, rows[first + headed :])
+    if all(_FIGURE.fullmatch(cell) for cell in first_cells if cell):
+        return Table(sheet, titles, header=None, rows=rows[start:])
+    return Table(sheet, titles, header=rows[start], rows=rows[start + 1 :])
+
+
+def _filled_rows(grid: Iterable[Iterable[str]]) -> list[Row]:
+    """Without empty rows, and without the empty columns on the left."""
+    rows = []
+    for number, row in enumerate(grid, 1):
+        cells = [cell.strip() for cell in row]
+        if any(cells):
+            rows.append((number, cells))
+    margin = 0
+    while rows and not any(cells[margin] for _, cells in rows):
+        margin += 1
+    if margin:
+        return [(number, cells[margin:]) for number, cells in rows]
+    return rows
+
+
+def _count_titles(rows: list[Row]) -> int:
+    filled = [len(cells) - cells.count("") for _, cells in rows[:_HEADER_SAMPLE]]
+    upper_quartile = sorted(filled)[len(filled) * 3 // 4]
+    count = 0
+    while filled[count] <= upper_quartile * _TITLE_SHARE:
+        count += 1
+    return count
+
+
+def _document(tables: Iterable[Table]) -> Document:
+    blocks: list[Block] = []
+    for table in tables:
+        blocks += _blocks(table)
+    return Document(blocks)
 
 
 def _blocks(table: Table) -> Iterator[Block]:
-    titles = [table.sheet, *(" ".join(filter(None, cells)) for _, cells in table.titles)]
-    for level, title in enumerate(filter(None, titles), 1):
-        yield Block(title, "heading" if level <= 3 else "text", level, place=table.sheet)
+    titles = [table.sheet] if table.sheet else []
+    for _, cells in table.titles:
+        titles.append(" ".join(cell for cell in cells if cell))
+    for level, title in enumerate(titles, 1):
+        yield Block(title, "heading" if level <= _MAX_HEADING_LEVEL else "text", level=level, place=table.sheet)
     if table.header:
-        yield table_row(table.header[1], header=True, place=table.sheet, row=table.header[0])
+        number, cells = table.header
+        yield table_row(cells, header=True, place=table.sheet, row=number)
     for number, cells in table.rows:
         yield table_row(cells, place=table.sheet, row=number)

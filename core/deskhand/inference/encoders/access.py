@@ -3,41 +3,52 @@
 import asyncio
 import contextlib
 import os
-from collections import defaultdict
-from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
+from deskhand.common.messages import message
 from deskhand.inference.encoders.values import QueryVector
+from deskhand.inference.model import Model
+from deskhand.inference.runner import ProgressReport, Runner
 from deskhand.inference.sources import ModelSources
 from deskhand.protocol.base import DeskhandError
 from deskhand.system import resources
-from deskhand.system.child import LOW, LOWEST
-from deskhand.system.downloads import download
+from deskhand.system.priority import Priority
 from deskhand.system.tasks import cancel
 from deskhand.system.terms import is_foreign
-from deskhand.system.worker import RemoteModule, Worker
+from deskhand.system.worker import RemoteModule
 
 if TYPE_CHECKING:
-    from deskhand.inference.encoders import prepare, ranking, runtime
+    from deskhand.inference.encoders import ranking, runtime
 else:
-    prepare = RemoteModule("deskhand.inference.encoders.prepare")
     ranking = RemoteModule("deskhand.inference.encoders.ranking")
     runtime = RemoteModule("deskhand.inference.encoders.runtime")
 
+Role = Literal["english_embedder", "multilingual_embedder", "reranker"]
+
 MAX_QUERY = 4000  # characters
-FETCH_SECONDS = 8
-_FILES = [
-    ["config.json"],
-    ["tokenizer.json"],
-    ["onnx/model_quantized.onnx", "model.safetensors", "onnx/model.onnx", "model.onnx"],
-    ["sentence_bert_config.json"],
-    ["config_sentence_transformers.json"],
-    ["1_Pooling/config.json"],
-]
+DOWNLOAD_WAIT_SECONDS = 8  # how long the first ranking waits for its embedder
 
 
-def default(role: str) -> str:
+def encoder_model(name: str) -> Model:
+    return Model(
+        kind="encoders",
+        name=name,
+        worker_name=message("inference.embedder", "embedder"),
+        loader="deskhand.inference.encoders.runtime:load_encoder",
+        files=(
+            ("config.json",),
+            ("tokenizer.json",),
+            ("onnx/model_quantized.onnx", "model.safetensors", "onnx/model.onnx", "model.onnx"),
+            ("sentence_bert_config.json",),
+            ("config_sentence_transformers.json",),
+            ("1_Pooling/config.json",),
+        ),
+        converter="deskhand.inference.encoders.convert:convert",
+        calls_at_once=2,
+    )
+
+
+def default(role: Role) -> str:
     return str(resources.toml("models")["defaults"][role])
 
 
@@ -46,74 +57,65 @@ def is_remote(name: str) -> bool:
 
 
 class Encoders:
-    def __init__(self, sources: ModelSources) -> None:
+    """Passages are embedded in the background. Someone waits for all the rest."""
+
+    def __init__(self, runner: Runner, sources: ModelSources) -> None:
+        self._runner = runner
         self._sources = sources
-        self._questions = Worker("embedder", threads=2)
-        self._bulk = Worker("embedder", threads=2, nice=LOWEST, idle=10)
-        self._preparing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._fetching: asyncio.Task[None] | None = None
+        self._ranking_download: asyncio.Task[None] | None = None
 
-    async def ready(self, name: str) -> bool:
-        """Loads the model for questions, if it has been downloaded."""
-        return is_remote(name) or await self._questions.call(runtime.load, name)
+    async def install(self, name: str, report: ProgressReport | None = None) -> None:
+        if not is_remote(name):
+            await self._runner.install(encoder_model(name), report)
 
-    async def prepare(self, name: str, report: Callable[[int, int], None]) -> None:
-        """Download and convert a model, unless that was done before."""
-        async with self._preparing[name]:
-            if is_remote(name) or await self._bulk.call(runtime.is_prepared, name):
-                return
-            if os.path.isabs(name):
-                files = await asyncio.to_thread(_files_in, Path(name))
-            else:
-                files = await download(name, _FILES, self._sources.hub_url(), report)
-            converter = Worker("model converter", nice=LOW)  # its memory goes back when it exits
-            try:
-                await converter.call(prepare.prepare, name, files)
-            finally:
-                await converter.close()
+    async def preload(self, name: str) -> None:
+        """Load a model for questions, if it has been downloaded."""
+        if not is_remote(name):
+            await self._runner.preload(encoder_model(name))
 
-    async def passages(self, name: str, texts: list[str]) -> list[bytes]:
+    async def embed_passages(self, name: str, texts: list[str]) -> list[bytes]:
         if is_remote(name):
-            return await (await self._sources.remote_encoder(name)).embed(texts)
-        return await self._bulk.call(runtime.embed_passages, name, texts)
+            server = await self._sources.remote_encoder(name)
+            return await server.embed(texts)
+        return await self._runner.run(encoder_model(name), Priority.BACKGROUND, runtime.embed_passages, texts)
 
-    async def query(self, name: str, text: str) -> QueryVector | None:
+    async def embed_query(self, name: str, text: str) -> QueryVector | None:
+        """None if the model is not downloaded yet."""
         if is_remote(name):
-            return QueryVector(name, (await self.passages(name, [text]))[0])
-        return await self._questions.call(runtime.embed_query, name, text)
+            server = await self._sources.remote_encoder(name)
+            (vector,) = await server.embed([text])
+            return QueryVector(name, vector)
+        return await self._runner.run(encoder_model(name), Priority.INTERACTIVE, runtime.embed_query, text)
 
-    async def scores(self, name: str, query: str, texts: list[str]) -> list[float] | None:
+    async def score(self, name: str, query: str, texts: list[str]) -> list[float] | None:
+        """A reranker's score for each text. None if it is not downloaded yet, or cannot read the language."""
         if is_remote(name):
-            return await (await self._sources.remote_encoder(name)).score(query, texts)
-        return await self._questions.call(runtime.score, name, query, texts)
+            server = await self._sources.remote_encoder(name)
+            return await server.score(query, texts)
+        return await self._runner.run(encoder_model(name), Priority.INTERACTIVE, runtime.score, query, texts)
 
     async def rank(self, query: str, texts: list[str], top: int) -> list[int]:
-        """The positions of the best texts. By keywords alone until the embedder is fetched, which is tried once."""
+        """The positions of the best texts. By keywords alone until the embedder is downloaded, which is tried once."""
         if not texts:
             return []
         query = query[:MAX_QUERY]
-        english, multilingual = default("english_embedder"), default("multilingual_embedder")
-        if not self._fetching:
-            self._fetching = asyncio.ensure_future(self._fetch(english))
-            await asyncio.wait([self._fetching], timeout=FETCH_SECONDS)
-        foreign = is_foreign(query) and await self.ready(multilingual)
-        return await self._questions.call(ranking.rank, multilingual if foreign else english, query, texts, top)
+        model = encoder_model(default("english_embedder"))
+        if not self._ranking_download:
+            self._ranking_download = asyncio.ensure_future(self._try_to_install(model))
+            await asyncio.wait([self._ranking_download], timeout=DOWNLOAD_WAIT_SECONDS)
+        multilingual = encoder_model(default("multilingual_embedder"))
+        if is_foreign(query) and await self._runner.is_installed(multilingual):
+            model = multilingual
+        return await self._runner.run(model, Priority.INTERACTIVE, ranking.rank, query, texts, top)
 
     async def likeness(self, query: str, texts: list[str]) -> list[float]:
-        return await self._questions.call(ranking.likeness, default("english_embedder"), query[:MAX_QUERY], texts)
-
-    async def _fetch(self, name: str) -> None:
-        with contextlib.suppress(DeskhandError):
-            if not await self.ready(name):
-                await self.prepare(name, lambda *_: None)
+        """The cosine between the query and each text. All 0 without the embedder, or in a language that it lacks."""
+        model = encoder_model(default("english_embedder"))
+        return await self._runner.run(model, Priority.INTERACTIVE, ranking.likeness, query[:MAX_QUERY], texts)
 
     async def close(self) -> None:
-        await cancel(self._fetching)
-        await asyncio.gather(self._questions.close(), self._bulk.close())
+        await cancel(self._ranking_download)
 
-
-def _files_in(folder: Path) -> dict[str, str]:
-    if not folder.is_dir():
-        raise DeskhandError("input", f"The model folder {folder} is missing.")
-    present = ([name for name in choices if (folder / name).is_file()] for choices in _FILES)
-    return {names[0]: str(folder / names[0]) for names in present if names}
+    async def _try_to_install(self, model: Model) -> None:
+        with contextlib.suppress(DeskhandError):
+            await self._runner.install(model)

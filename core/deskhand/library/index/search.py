@@ -14,9 +14,10 @@ from lancedb.query import FullTextOperator, MatchQuery
 from deskhand.common.paths import is_within
 from deskhand.inference.encoders.values import QueryVector
 from deskhand.library.index import fusion
-from deskhand.library.index.names import Names, forget_names, names
-from deskhand.library.index.tables import PASSAGES, one_of, select, tables
-from deskhand.library.rows import Found, Location, Query, Steer
+from deskhand.library.index.fusion import KeywordScores, Scores
+from deskhand.library.index.names import FileNames, file_names, forget_names
+from deskhand.library.index.tables import one_of, select, tables_at
+from deskhand.library.rows import Found, Location, Query, Steering
 from deskhand.protocol.library import Box, Hit, Method
 from deskhand.system.terms import identifiers, query_terms
 
@@ -28,111 +29,132 @@ MENTIONS = 40
 PROBES = 12
 MIN_VECTOR_SHARE = 0.05
 STEERING = 1.0  # what being in the named file adds to a score between 0 and 1
+EXACT_NAME_SCORE = 1 + STEERING + 0.1  # above any other
+MAX_EXACT_NAMES = 10
 IDENTIFIER_WEIGHT = 2
 EARLIER_WEIGHT = 0.5  # of the previous question's words in a follow-up
+READ_RETRIES = 3
 _HIT_COLUMNS = ["id", "file", "position", "page", "place", "heading", "body", "boxes"]
-_beside = ThreadPoolExecutor(2)  # LanceDB releases the GIL, so both sides of a search run at once
+_vector_threads = ThreadPoolExecutor(2)  # LanceDB releases the GIL, so both sides of a search run at once
 
 
 def search(location: Location, query: Query) -> Found:
-    return _persist(lambda: _Search(location, query).run())
+    return _retrying(lambda: _Search(location, query).run())
 
 
-def steer(location: Location, question: str, earlier: str) -> Steer:
+def steer(location: Location, question: str, earlier: str) -> Steering:
     def mentions(text: str) -> list[int]:
         match = MatchQuery(text, "terms", operator=FullTextOperator.AND)
-        found = tables(location).table(PASSAGES).search(match).select(["file", "_score"]).limit(MENTIONS)
-        return list(found.to_arrow()["file"].to_pylist())
+        rows = tables_at(location).passages().search(match).select(["file", "_score"]).limit(MENTIONS).to_arrow()
+        return list(rows["file"].to_pylist())
 
-    return _persist(lambda: names(location.catalog).steer(question, earlier, mentions))
+    return _retrying(lambda: file_names(location.catalog).steer(question, earlier, mentions))
 
 
 def passages(location: Location, paths: tuple[str, ...], most: int) -> tuple[list[Hit], bool]:
     """Files from start to end, or `most` passages spread evenly over them. Also says whether that is all."""
 
     def read() -> tuple[list[Hit], bool]:
-        known, table = names(location.catalog), tables(location).table(PASSAGES)
-        files = [file for file, path in known.paths.items() if any(is_within(path, given) for given in paths)]
+        names = file_names(location.catalog)
+        table = tables_at(location).passages()
+        files = [file for file, path in names.paths.items() if any(is_within(path, given) for given in paths)]
         if table is None or not files:
             return [], True
         rows = select(table, ["id", "file", "page", "position"], one_of("file", files))
         ids = rows.sort_by([("file", "ascending"), ("page", "ascending"), ("position", "ascending")])["id"].to_pylist()
-        chosen = ids if len(ids) <= most else [ids[at * len(ids) // most] for at in range(most)]
-        return _hits(table, known, dict.fromkeys(chosen, 1.0)), len(chosen) == len(ids)
+        complete = len(ids) <= most
+        if not complete:
+            ids = [ids[step * len(ids) // most] for step in range(most)]
+        return _hits(table, names, dict.fromkeys(ids, 1.0)), complete
 
-    return _persist(read)
+    return _retrying(read)
 
 
 def warm_up(location: Location) -> None:
-    search(location, Query("warm", 1, Method()))
+    search(location, Query("warm", top=1, method=Method()))
 
 
 def forget() -> None:
     """Drop all that is cached and close every file, so that a collection can be deleted."""
-    tables.cache_clear()
+    tables_at.cache_clear()
     forget_names()
 
 
-def _persist(read: Callable[[], T]) -> T:
+def _retrying(read: Callable[[], T]) -> T:
     """A writer removes old versions at once, to erase text. A read that was caught by that starts again."""
-    for _ in range(3):
+    for _ in range(READ_RETRIES):
         try:
             return read()
         except (RuntimeError, OSError, ValueError) as error:
-            if "not found" not in str(error).lower():
+            if "not found" not in str(error).lower():  # LanceDB has no error type for it
                 raise
-            tables.cache_clear()
+            tables_at.cache_clear()
     return read()
 
 
 class _Search:
     def __init__(self, location: Location, query: Query) -> None:
-        self._query, self._names = query, names(location.catalog)
-        self._passages = tables(location).table(PASSAGES)
-        self._vectors: Any = tables(location).vectors(query.vector.embedder) if query.vector else None
-        self._limit = max(CANDIDATES, query.top)
-        self._files: dict[int, int] = {}  # of each candidate
+        self._query = query
+        self._names = file_names(location.catalog)
+        tables = tables_at(location)
+        self._passages = tables.passages()
+        self._vectors: Any = tables.vectors(query.vector.embedder) if query.vector else None
+        self._file_of: dict[int, int] = {}  # for each candidate passage
 
     def run(self) -> Found:
-        query = self._query
         if self._passages is None or not self._passages.list_indices():
             return Found([])
-        steer = query.steer
+        query = self._query
         scores = self._fused(query.text, query.vector)
-        if steer.strength:
-            # Inside the named files the name is no help: every passage there is about it.
-            rest = steer.rest if query_terms(steer.rest) else query.text
-            inside = self._fused(rest, query.rest_vector or query.vector, one_of("file", steer.strength))
-            for key, score in inside.items():
-                strength = steer.strength[self._files[key]]
-                scores[key] = (1 - strength) * scores.get(key, 0) + strength * (score + STEERING)
-        for file in steer.exact[:10]:
-            own = [key for key in scores if self._files[key] == file] or self._first_passage(file)
-            if own:
-                scores[max(own, key=lambda key: scores.get(key, 0))] = 1 + STEERING + 0.1
-        live = (key for key in scores if self._files[key] in self._names.paths)
-        best = heapq.nlargest(query.top, live, key=scores.__getitem__)
-        hits = _hits(self._passages, self._names, {key: scores[key] / (1 + STEERING) for key in best})
+        if query.steering.strength:
+            self._favour_named_files(scores)
+        for file in query.steering.exact[:MAX_EXACT_NAMES]:
+            self._put_first(file, scores)
         paths = self._names.paths
-        return Found(hits, steer.named, tuple(paths.values()) if len(paths) == 1 else ())
+        current = [passage for passage in scores if self._file_of[passage] in paths]
+        best = heapq.nlargest(query.top, current, key=lambda passage: scores[passage])
+        hits = _hits(self._passages, self._names, {passage: scores[passage] / (1 + STEERING) for passage in best})
+        return Found(hits, named=query.steering.named, only=tuple(paths.values()) if len(paths) == 1 else ())
 
-    def _fused(self, text: str, vector: QueryVector | None, where: Any = None) -> dict[int, float]:
+    def _favour_named_files(self, scores: Scores) -> None:
+        query = self._query
+        steering = query.steering
+        # Inside the named files the name is no help: every passage there is about it.
+        text = steering.rest if query_terms(steering.rest) else query.text
+        inside = self._fused(text, query.rest_vector or query.vector, one_of("file", steering.strength))
+        for passage, score in inside.items():
+            strength = steering.strength[self._file_of[passage]]
+            scores[passage] = (1 - strength) * scores.get(passage, 0) + strength * (score + STEERING)
+
+    def _put_first(self, file: int, scores: Scores) -> None:
+        """Give a file's best passage the top score, or any of its passages if none matched."""
+        candidates = [passage for passage in scores if self._file_of[passage] == file]
+        if not candidates:
+            rows = self._passages.search().select(["id"]).where(one_of("file", [file])).limit(1).to_arrow()
+            candidates = rows["id"].to_pylist()
+        if candidates:
+            best = max(candidates, key=lambda passage: scores.get(passage, 0))
+            self._file_of[best] = file
+            scores[best] = EXACT_NAME_SCORE
+
+    def _fused(self, text: str, vector: QueryVector | None, where: Any = None) -> Scores:
         if not vector or self._vectors is None:
-            return self._keywords(text, where)[0]
-        nearest = _beside.submit(self._nearest, vector, where)
-        keywords, coverage = self._keywords(text, where)
+            return self._keywords(text, where).scores
+        nearest = _vector_threads.submit(self._nearest, vector, where)
+        keywords = self._keywords(text, where)
         embedded = min(1, self._vectors.count_rows() / max(1, self._passages.count_rows()))
-        share = fusion.vector_share(coverage, vector.known, embedded) if self._query.method.keywords else 1
+        share = 1.0
+        if self._query.method.keywords:
+            share = fusion.vector_share(coverage=keywords.coverage, known=vector.known, embedded=embedded)
         if share < MIN_VECTOR_SHARE:
-            return keywords
+            return keywords.scores
         unembedded: frozenset[int] = frozenset()
         if embedded < 1:
-            unembedded = frozenset(keywords) - set(
-                select(self._vectors, ["id"], one_of("id", keywords))["id"].to_pylist()
-            )
-        return fusion.fuse(keywords, fusion.scaled(nearest.result()), share, unembedded)
+            with_vectors = select(self._vectors, ["id"], one_of("id", keywords.scores))["id"].to_pylist()
+            unembedded = frozenset(keywords.scores).difference(with_vectors)
+        return fusion.fuse(keywords.scores, fusion.scaled(nearest.result()), share, unembedded)
 
-    def _keywords(self, text: str, where: Any) -> tuple[dict[int, float], float]:
+    def _keywords(self, text: str, where: Any) -> KeywordScores:
         groups = (
             (query_terms(text), 1),
             (identifiers(text), IDENTIFIER_WEIGHT),
@@ -140,38 +162,45 @@ class _Search:
         )
         matches = [MatchQuery(" ".join(words), "terms", boost=weight) for words, weight in groups if words]
         if not (self._query.method.keywords and matches):
-            return {}, 0
-        rows = self._best(self._passages.search(reduce(operator.or_, matches)), where, "_score", "terms")
+            return KeywordScores({}, coverage=0)
+        rows = self._candidates(self._passages.search(reduce(operator.or_, matches)), where, "_score", "terms")
+        scores = dict(zip(rows["id"], rows["_score"], strict=True))
         texts = dict(zip(rows["id"][:PHRASE_CANDIDATES], rows["terms"], strict=False))
-        return fusion.weigh_keywords(text, dict(zip(rows["id"], rows["_score"], strict=True)), texts)
+        return fusion.weigh_keywords(text, scores, texts)
 
-    def _nearest(self, vector: QueryVector, where: Any) -> dict[int, float]:
-        nearest = self._vectors.search(np.frombuffer(vector.data, np.float32)).distance_type("dot").nprobes(PROBES)
-        rows = self._best(nearest, where, "_distance")
-        return {key: 1 - distance for key, distance in zip(rows["id"], rows["_distance"], strict=True)}
+    def _nearest(self, vector: QueryVector, where: Any) -> Scores:
+        search = self._vectors.search(np.frombuffer(vector.data, np.float32)).distance_type("dot").nprobes(PROBES)
+        rows = self._candidates(search, where, "_distance")
+        return {passage: 1 - distance for passage, distance in zip(rows["id"], rows["_distance"], strict=True)}
 
-    def _best(self, search: Any, where: Any, *columns: str) -> dict[str, list[Any]]:
-        search = search.select(["id", "file", *columns]).limit(self._limit)
-        rows: dict[str, list[Any]] = (search if where is None else search.where(where)).to_arrow().to_pydict()
-        self._files.update(zip(rows["id"], rows["file"], strict=True))
+    def _candidates(self, search: Any, where: Any, *columns: str) -> dict[str, list[Any]]:
+        """The best rows of a search, by column."""
+        search = search.select(["id", "file", *columns]).limit(max(CANDIDATES, self._query.top))
+        if where is not None:
+            search = search.where(where)
+        rows: dict[str, list[Any]] = search.to_arrow().to_pydict()
+        self._file_of.update(zip(rows["id"], rows["file"], strict=True))
         return rows
 
-    def _first_passage(self, file: int) -> list[int]:
-        ids = self._passages.search().select(["id"]).where(one_of("file", [file])).limit(1).to_arrow()["id"].to_pylist()
-        self._files.update(dict.fromkeys(ids, file))
-        return list(ids)
 
-
-def _hits(table: Any, known: Names, scores: dict[int, float]) -> list[Hit]:
+def _hits(table: Any, names: FileNames, scores: Scores) -> list[Hit]:
+    """In the order of `scores`, without passages or files that have gone meanwhile."""
     if not scores:
         return []
     rows = {row["id"]: row for row in select(table, _HIT_COLUMNS, one_of("id", scores)).to_pylist()}
-    return [
-        Hit(path, row["page"], row["body"], round(score, 4), row["heading"], row["place"], _boxes(row["boxes"]))
-        for key, score in scores.items()
-        if (row := rows.get(key)) and (path := known.paths.get(row["file"]))
-    ]
-
-
-def _boxes(stored: str) -> tuple[Box, ...]:
-    return msgspec.json.decode(stored or "[]", type=tuple[Box, ...])
+    paths = names.paths
+    hits = []
+    for passage, score in scores.items():
+        row = rows.get(passage)
+        if row and row["file"] in paths:
+            hit = Hit(
+                path=paths[row["file"]],
+                page=row["page"],
+                body=row["body"],
+                score=round(score, 4),
+                heading=row["heading"],
+                place=row["place"],
+                boxes=msgspec.json.decode(row["boxes"] or "[]", type=tuple[Box, ...]),
+            )
+            hits.append(hit)
+    return hits

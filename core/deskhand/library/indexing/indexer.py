@@ -3,147 +3,186 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from deskhand.common.errors import explain
-from deskhand.inference.encoders.access import Encoders
+from deskhand.common.messages import message
+from deskhand.inference.service import Inference
 from deskhand.library import remote
 from deskhand.library.indexing import scan
-from deskhand.library.indexing.enrich import Enrichment
+from deskhand.library.indexing.context import ContextStage
+from deskhand.library.indexing.ocr import OcrStage
 from deskhand.library.indexing.pool import ReaderPool
 from deskhand.library.indexing.text import TextStage
-from deskhand.library.shelf import Shelf
+from deskhand.library.indexing.vectors import VectorStage
+from deskhand.library.open_collection import OpenCollection
 from deskhand.protocol.library import Collection
-from deskhand.system.priority import Foreground
+from deskhand.system.priority import Foreground, Priority
 from deskhand.system.tasks import cancel
-from deskhand.system.worker import Worker
+from deskhand.system.worker import RemoteModule, Worker
 
-MAX_SCOPES = 500  # with more changed paths, one scan of everything is quicker
-ERASE_DELAY = {
-    "removed": 1,
-    "begun": 1,
-    "edited": 60,
-}  # seconds of quiet before old text is erased from the index files
+if TYPE_CHECKING:
+    from deskhand.library.indexing import watch
+else:
+    watch = RemoteModule("deskhand.library.indexing.watch")
+
+MAX_SCANNED_PATHS = 500  # with more changed paths, one scan of everything is quicker
+# Seconds of quiet before old text is erased from the index's files, by the catalog's note on why it is there.
+ERASE_DELAY = {"removed": 1, "begun": 1, "edited": 60}
 
 log = logging.getLogger(__name__)
 
 
 class Indexer:
     def __init__(
-        self, shelf: Shelf, readers: ReaderPool, ocr: ReaderPool, encoders: Encoders, foreground: Foreground
+        self, collection: OpenCollection, home: Path, readers: ReaderPool, inference: Inference, foreground: Foreground
     ) -> None:
-        self.shelf, self._foreground = shelf, foreground
-        self._home = str(shelf.folder.parents[1])
-        self._text = TextStage(shelf, readers)
-        self._enrichment = Enrichment(shelf, ocr, encoders, self._give_way)
-        self._reading = Foreground()
-        self._scanning = asyncio.Lock()
-        self._wake = {stage: asyncio.Event() for stage in ("text", "enrich", "erase")}
-        self._tasks: list[asyncio.Task[None]] = []
+        self.collection = collection
         self.following: Collection | None = None  # the definition that the background tasks were started with
+        self._home = str(home)
+        self._foreground = foreground
+        self._text = TextStage(collection, readers)
+        self._ocr = OcrStage(collection, inference.runner, foreground, self._give_way)
+        self._context = ContextStage(collection, self._give_way)
+        self._vectors = VectorStage(collection, inference.encoders, self._give_way)
+        self._reading_text = Foreground()  # the later stages give way to the first
+        self._scanning = asyncio.Lock()
+        self._text_due = asyncio.Event()
+        self._enrichment_due = asyncio.Event()
+        self._erasure_due = asyncio.Event()
+        self._tasks: list[asyncio.Task[None]] = []
 
     @property
-    def reading(self) -> bool:
-        return self._reading.held or self._scanning.locked() or (bool(self._tasks) and self._wake["text"].is_set())
+    def is_reading(self) -> bool:
+        """Whether files are about to become searchable."""
+        about_to_read = bool(self._tasks) and self._text_due.is_set()
+        return self._reading_text.held or self._scanning.locked() or about_to_read
 
-    async def scan(self, scopes: Sequence[str] | None = None) -> None:
-        shelf = self.shelf
-        scopes = None if scopes is None or len(scopes) > MAX_SCOPES else scopes
+    async def scan(self, paths: Sequence[str] | None = None) -> None:
+        """Note in the catalog what has changed at or below some paths, or anywhere."""
+        if paths is not None and len(paths) > MAX_SCANNED_PATHS:
+            paths = None
+        catalog = self.collection.catalog
         async with self._scanning:
-            await shelf.catalog.read_again()
-            known, collection = await shelf.catalog.known(scopes), shelf.collection
-            scopes = scopes or collection.roots
-            if changes := await asyncio.to_thread(scan.compare, collection, known, scopes, self._home):
-                await shelf.catalog.apply(changes)
-                shelf.changed()
-                await self._text.catch_up()
+            await catalog.queue_outdated()
+            known = await catalog.known(paths)
+            definition = self.collection.definition
+            changes = await asyncio.to_thread(scan.compare, definition, known, paths or definition.roots, self._home)
+            if changes:
+                await catalog.apply(changes)
+                self.collection.report_change()
+                await self._text.requeue()
 
-    async def read_text(self) -> None:
-        with self._reading.busy():
-            await self._text.run()
+    async def read_text(self, priority: Priority = Priority.BACKGROUND) -> None:
+        with self._reading_text.busy():
+            await self._text.run(priority)
 
-    async def read_scans(self) -> None:
-        if not self.shelf.collection.options.keywords_only:
-            await self._enrichment.recognise()
+    async def read_scans(self, priority: Priority = Priority.BACKGROUND) -> None:
+        if not self.collection.definition.options.keywords_only:
+            await self._ocr.run(priority)
 
     async def enrich(self) -> None:
-        """A failure here leaves keyword search working, so it is reported and not raised."""
-        options = self.shelf.collection.options
-        if not options.keywords_only:
-            self.shelf.problem = None
-            await self._report(self._enrichment.recognise)
-            if options.chunk_context:
-                await self._report(self._enrichment.write_context)
-            await self._report(self._enrichment.embed)
-            await self._report(self._enrichment.fetch_reranker)
+        """The stages after the text. A failure here leaves keyword search working, so it is reported and not raised."""
+        options = self.collection.definition.options
+        if options.keywords_only:
+            return
+        self.collection.problem = None
+        with self._reporting_failure():
+            await self._ocr.run(Priority.BACKGROUND)
+        if options.chunk_context:
+            with self._reporting_failure():
+                await self._context.run()
+        with self._reporting_failure():
+            await self._vectors.run()
+        with self._reporting_failure():
+            await self._vectors.install_reranker()
 
     async def erase(self) -> None:
-        shelf = self.shelf
-
+        """Remove the text of edited and removed files from the disk, where deleting their rows leaves it."""
+        catalog = self.collection.catalog
         await self._text.drop_gone()
-        if await shelf.catalog.note("erase"):
-            await shelf.catalog.set_note("erase", "begun")
-            await shelf.index.call(remote.tables.rebuild_text_index, shelf.location)
-            await shelf.write(lambda: shelf.index.call(remote.tables.tidy, shelf.location, True))
-            await shelf.catalog.clear_note("erase", "begun")  # unless more was removed meanwhile
+        if await catalog.note("erase"):
+            await catalog.set_note("erase", "begun")
+            await self.collection.call_index(remote.writing.rebuild_text_index)
+            await self.collection.write_index(remote.writing.erase_deleted)
+            await catalog.clear_note("erase", "begun")  # unless more was removed meanwhile
 
     async def start(self) -> None:
         """Follow the collection's folders in the background, as it is now defined."""
-        self.following = self.shelf.collection
+        self.following = self.collection.definition
         await self.stop()
-        if self.shelf.collection.roots and not self.shelf.collection.paused:
-            self._tasks = [
-                asyncio.ensure_future(self._report(self._watch)),
-                asyncio.ensure_future(self._whenever("text", self.read_text, then=("enrich", "erase"))),
-                asyncio.ensure_future(self._whenever("enrich", self.enrich)),
-                asyncio.ensure_future(self._whenever("erase", self._erase_when_quiet)),
-            ]
+        definition = self.collection.definition
+        if definition.roots and not definition.paused:
+            jobs = (self._watch(), self._keep_reading(), self._keep_enriching(), self._keep_erasing())
+            self._tasks = [asyncio.ensure_future(job) for job in jobs]
 
     async def stop(self) -> None:
         while self._tasks:  # a second start() may have slipped in while the first was waiting here
-            tasks, self._tasks = self._tasks, []
+            tasks = self._tasks
+            self._tasks = []
             await cancel(*tasks)
 
     async def _watch(self) -> None:
-        watcher = Worker("folder watcher")
-        try:
-            await self._notice(None)  # without waiting for the watches to be set up
-            async with contextlib.aclosing(
-                watcher.stream(remote.watch.changes, self.shelf.collection.roots)
-            ) as changes:
-                async for paths in changes:
-                    if theirs := [path for path in paths if not path.startswith(scan.own_files(self._home))]:
-                        await self._notice(theirs)
-        finally:
-            await watcher.close()
+        watcher = Worker(message("library.folder_watcher", "folder watcher"))
+        own_files = scan.own_files(self._home)
+        with self._reporting_failure():
+            try:
+                await self._notice(None)  # without waiting for the watches to be set up
+                changes = watcher.stream(watch.changes, self.collection.definition.roots)
+                async with contextlib.aclosing(changes):
+                    async for paths in changes:
+                        if users_paths := [path for path in paths if not path.startswith(own_files)]:
+                            await self._notice(users_paths)
+            finally:
+                await watcher.close()
 
     async def _notice(self, paths: Sequence[str] | None) -> None:
-        await self._report(lambda: self.scan(paths))
-        self._wake["text"].set()
+        with self._reporting_failure():
+            await self.scan(paths)
+        self._text_due.set()
 
-    async def _whenever(self, stage: str, work: Callable[[], Awaitable[None]], then: Sequence[str] = ()) -> None:
-        while await self._wake[stage].wait():
-            self._wake[stage].clear()
-            await self._report(work)
-            for following in then:
-                self._wake[following].set()
+    async def _keep_reading(self) -> None:
+        while True:
+            await _wait_and_clear(self._text_due)
+            with self._reporting_failure():
+                await self.read_text()
+            self._enrichment_due.set()
+            self._erasure_due.set()
 
-    async def _erase_when_quiet(self) -> None:
-        if reason := await self.shelf.catalog.note("erase"):
+    async def _keep_enriching(self) -> None:
+        while True:
+            await _wait_and_clear(self._enrichment_due)
+            await self.enrich()
+
+    async def _keep_erasing(self) -> None:
+        while True:
+            await _wait_and_clear(self._erasure_due)
+            with self._reporting_failure():
+                await self._erase_if_quiet()
+
+    async def _erase_if_quiet(self) -> None:
+        if reason := await self.collection.catalog.note("erase"):
             try:
-                await asyncio.wait_for(self._wake["erase"].wait(), ERASE_DELAY[reason])
+                await asyncio.wait_for(self._erasure_due.wait(), ERASE_DELAY[reason])
             except TimeoutError:
                 await self._give_way()
                 await self.erase()
 
     async def _give_way(self) -> None:
-        await self._reading.wait()
+        await self._reading_text.wait()
         await self._foreground.wait()
 
-    async def _report(self, work: Callable[[], Awaitable[None]]) -> None:
+    @contextlib.contextmanager
+    def _reporting_failure(self) -> Iterator[None]:
         try:
-            await work()
+            yield
         except Exception as error:
             log.debug("Indexing failed", exc_info=True)
-            self.shelf.problem = explain(error)
-            self.shelf.show("idle", None)
+            self.collection.report_problem(explain(error))
+
+
+async def _wait_and_clear(event: asyncio.Event) -> None:
+    await event.wait()
+    event.clear()

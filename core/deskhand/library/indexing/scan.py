@@ -1,5 +1,6 @@
 """Compares a collection's folders with its catalog."""
 
+import contextlib
 import os
 import re
 import stat
@@ -8,10 +9,12 @@ from functools import cache
 from pathlib import Path
 
 from deskhand.common.paths import is_within
-from deskhand.library.catalog import Changes, Known, Stamp
+from deskhand.library.catalog import Changes, KnownFile, Stamp
 from deskhand.protocol.library import Collection
 from deskhand.system.text import storable
 
+_OWN_FILES = ("deskhand.db", "mcp.json")
+_OWN_FOLDERS = ("library", "locks", "undo", "sign-ins", "prompt-cache")
 _DEPENDENCIES = {"node_modules", "bower_components", "site-packages", "__pycache__", "__MACOSX", "$RECYCLE.BIN"}
 _GENERATED = {"pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"}  # what marks an environment or a build cache
 _LITTER = re.compile(r"^[.]|^~\$|^(thumbs\.db|desktop\.ini)$|(~|\.(tmp|part|crdownload|swp))$", re.IGNORECASE)
@@ -33,32 +36,31 @@ def is_litter(name: str) -> bool:
 
 def own_files(home: str) -> tuple[str, ...]:
     """What the paths of Deskhand's own data begin with. A watched folder may contain them."""
-    return tuple(
-        os.path.join(home, name)
-        for name in (
-            "deskhand.db",
-            f"library{os.sep}",
-            *(f"{folder}{os.sep}" for folder in ("locks", "undo", "sign-ins", "prompt-cache")),
-            "mcp.json",
-        )
-    )
+    files = [os.path.join(home, name) for name in _OWN_FILES]
+    folders = [os.path.join(home, name) + os.sep for name in _OWN_FOLDERS]
+    return (*files, *folders)
 
 
-def compare(collection: Collection, known: dict[str, Known], scopes: Sequence[str], home: str) -> Changes:
-    """What has changed at or below `scopes`. `known` holds the catalog's files in the same places."""
+def compare(collection: Collection, known: dict[str, KnownFile], paths: Sequence[str], home: str) -> Changes:
+    """What has changed at or below `paths`. `known` holds the catalog's files in the same places."""
     walker = _Walker(collection, home)
-    found = {path: stamp for scope in scopes for path, stamp in walker.under(scope)}
-    changes = Changes({}, {}, [], [])
-    missing = {path: file for path, file in known.items() if path not in found}
-    by_identity = {(file.stamp, Path(path).suffix): path for path, file in missing.items()}
-    for path, stamp in found.items():
-        if old := known.get(path):
-            if (old.stamp.size, old.stamp.changed) != (stamp.size, stamp.changed):
+    on_disk: dict[str, Stamp] = {}
+    for path in paths:
+        on_disk.update(walker.under(path))
+    missing = {path: file for path, file in known.items() if path not in on_disk}
+    # A renamed file keeps its stamp. With another suffix it would be read differently, so it counts as new.
+    old_paths = {(file.stamp, Path(path).suffix): path for path, file in missing.items()}
+    changes = Changes()
+    for path, stamp in on_disk.items():
+        if file := known.get(path):
+            if (file.stamp.size, file.stamp.changed) != (stamp.size, stamp.changed):
                 changes.written[path] = stamp
-            elif old.offline or old.stamp != stamp:
-                changes.moved[old.id] = (path, stamp)
-        elif by_identity and (previous := by_identity.pop((stamp, Path(path).suffix), None)):
-            changes.moved[missing.pop(previous).id] = (path, stamp)
+            elif file.offline or file.stamp != stamp:
+                changes.moved[file.id] = (path, stamp)
+            continue
+        old_path = old_paths.pop((stamp, Path(path).suffix), None) if old_paths else None
+        if old_path:
+            changes.moved[missing.pop(old_path).id] = (path, stamp)
         else:
             changes.written[path] = stamp
     for path, file in missing.items():
@@ -72,16 +74,18 @@ def compare(collection: Collection, known: dict[str, Known], scopes: Sequence[st
 class _Walker:
     def __init__(self, collection: Collection, home: str) -> None:
         self._roots = collection.roots
-        self._excluded, self._own = set(collection.excluded), own_files(home)
+        self._excluded = set(collection.excluded)
+        self._own_files = own_files(home)
         self._unreadable: list[str] = []
-        self._unmounted = cache(_unmounted)
+        self._is_unmounted = cache(_is_unmounted)
 
-    def under(self, scope: str) -> Iterator[tuple[str, Stamp]]:
+    def under(self, path: str) -> Iterator[tuple[str, Stamp]]:
+        """The collection's files at or below a path."""
         for root in self._roots:
-            if is_within(root, scope):
+            if is_within(root, path):
                 yield from self._visit(root)
-            elif is_within(scope, root) and self._wanted(Path(scope), Path(root)):
-                yield from self._visit(scope)
+            elif is_within(path, root) and self._is_reached(Path(path), Path(root)):
+                yield from self._visit(path)
 
     def out_of_reach(self, path: str, device: str) -> bool:
         """Whether a missing file may be on a drive that is unplugged, rather than deleted."""
@@ -91,26 +95,27 @@ class _Walker:
         return (
             any(not os.path.isdir(root if root != path else Path(path).parent) for root in roots)
             or any(is_within(path, folder) for folder in self._unreadable)
-            or self._unmounted(Path(path).parent, device)
+            or self._is_unmounted(Path(path).parent, device)
         )
 
-    def _wanted(self, path: Path, root: Path) -> bool:
+    def _is_reached(self, path: Path, root: Path) -> bool:
         """Whether a walk from the root would arrive at this path."""
         steps = [step for step in (path, *path.parents) if len(step.parts) > len(root.parts)]
-        return not any(
-            self._skipped(str(step), step.name)
-            or (step.is_symlink() and (step.is_dir() or _links_to_secret(str(step))))
-            or any(os.path.lexists(step / marker) for marker in _GENERATED)
-            for step in steps
-        )
+        for step in steps:
+            if self._is_skipped(str(step), step.name, is_link=step.is_symlink()):
+                return False
+            if any(os.path.lexists(step / marker) for marker in _GENERATED):
+                return False
+        return True
 
-    def _skipped(self, path: str, name: str) -> bool:
+    def _is_skipped(self, path: str, name: str, is_link: bool) -> bool:
         return (
             path in self._excluded
-            or path.startswith(self._own)
+            or path.startswith(self._own_files)
             or name in _DEPENDENCIES
-            or bool(_LITTER.search(name))
+            or is_litter(name)
             or is_key_file(name)
+            or (is_link and not _is_followed(path))
         )
 
     def _visit(self, start: str) -> Iterator[tuple[str, Stamp]]:
@@ -119,13 +124,12 @@ class _Walker:
             path = pending.pop()
             try:
                 status = os.stat(path)
-                if path not in self._roots and getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN:
+                hidden_on_windows = getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN
+                if hidden_on_windows and path not in self._roots:
                     continue
                 if stat.S_ISREG(status.st_mode):
-                    yield (
-                        storable(path),
-                        Stamp(status.st_size, status.st_mtime_ns, str(status.st_ino), str(status.st_dev)),
-                    )
+                    stamp = Stamp(status.st_size, status.st_mtime_ns, str(status.st_ino), str(status.st_dev))
+                    yield storable(path), stamp
                 elif stat.S_ISDIR(status.st_mode):
                     pending += self._children(path)
             except (FileNotFoundError, NotADirectoryError):
@@ -138,23 +142,20 @@ class _Walker:
             entries = list(listing)
         if folder not in self._roots and any(entry.name in _GENERATED for entry in entries):
             return []
-        # A link to a file is followed. A link to a folder could loop, or lead anywhere.
         return [
-            entry.path
-            for entry in entries
-            if not self._skipped(entry.path, entry.name)
-            and not (entry.is_symlink() and (os.path.isdir(entry.path) or _links_to_secret(entry.path)))
+            entry.path for entry in entries if not self._is_skipped(entry.path, entry.name, is_link=entry.is_symlink())
         ]
 
 
-def _links_to_secret(link: str) -> bool:
-    return is_key_file(Path(os.path.realpath(link)).name)
+def _is_followed(link: str) -> bool:
+    """A link to a file is, unless that is a key file. A link to a folder could loop, or lead anywhere."""
+    return not os.path.isdir(link) and not is_key_file(Path(os.path.realpath(link)).name)
 
 
-def _unmounted(folder: Path, device: str) -> bool:
+def _is_unmounted(folder: Path, device: str) -> bool:
     """An unplugged drive leaves an empty mount point that belongs to another device."""
-    try:
-        nearest = next(step for step in (folder, *folder.parents) if step.is_dir())
-        return str(nearest.stat().st_dev) != device and not any(nearest.iterdir())
-    except (StopIteration, OSError):
-        return True
+    with contextlib.suppress(OSError):
+        for nearest in (folder, *folder.parents):
+            if nearest.is_dir():
+                return str(nearest.stat().st_dev) != device and not any(nearest.iterdir())
+    return True

@@ -4,10 +4,12 @@ import asyncio
 from collections import deque
 
 from deskhand.library import remote
-from deskhand.library.catalog import File
+from deskhand.library.catalog import FileVersion, ReadFile
+from deskhand.library.indexing.meter import Meter
 from deskhand.library.indexing.pool import ReaderPool
+from deskhand.library.open_collection import OpenCollection
 from deskhand.library.rows import Reading
-from deskhand.library.shelf import Meter, Shelf
+from deskhand.system.priority import Priority
 
 FLUSH_SECONDS = 1.0
 BUFFER_BYTES = 24 << 20  # readers wait beyond this, which keeps memory flat
@@ -15,109 +17,131 @@ BUFFER_FILES = 2000
 
 
 class TextStage:
-    def __init__(self, shelf: Shelf, readers: ReaderPool) -> None:
-        self._shelf, self._readers = shelf, readers
-        self._queue: deque[File] = deque()
-        self._taken: set[File] = set()
-        self._buffer: list[tuple[File, list[Reading]]] = []
-        self._buffered = 0
-        self._flushing = asyncio.Lock()
-        self._meter: Meter | None = None
+    def __init__(self, collection: OpenCollection, readers: ReaderPool) -> None:
+        self._collection = collection
+        self._readers = readers
+        self._current_run: _Run | None = None
 
-    async def run(self) -> None:
-        shelf = self._shelf
+    async def run(self, priority: Priority) -> None:
+        collection = self._collection
         await self.drop_gone()
-        if not await shelf.catalog.in_state("waiting"):
+        if not await collection.catalog.count_waiting():
             return
-        async with shelf.lock("text"):
-            try:
-                with Meter(shelf, "text", 0) as self._meter:
-                    while await self._refill():
-                        await self._drain()
-                if self._meter.done > BUFFER_FILES or self._meter.work > BUFFER_BYTES:
-                    self._readers.rest()  # but after a small edit they stay, since more may follow
-                await shelf.write(lambda: shelf.index.call(remote.tables.tidy, shelf.location, False))
-            finally:
-                self._meter, self._buffer, self._buffered = None, [], 0
-                self._taken.clear()
+        async with collection.lock("text"):
+            with Meter(collection, "text") as meter:
+                self._current_run = _Run(collection, self._readers, meter, priority)
+                try:
+                    await self._current_run.read_all()
+                finally:
+                    self._current_run = None
+            # After a small edit the readers stay, since more may follow.
+            if meter.done > BUFFER_FILES or meter.total_work > BUFFER_BYTES:
+                self._readers.unload()
+            await collection.write_index(remote.writing.tidy)
 
-    async def catch_up(self) -> None:
+    async def requeue(self) -> None:
         """Files have changed: put them at the front of a run that is under way."""
-        if self._meter:
-            await self._refill()
+        if self._current_run:
+            await self._current_run.refill()
 
-    async def _refill(self) -> bool:
-        waiting = await self._shelf.catalog.in_state("waiting")
+    async def drop_gone(self) -> None:
+        """Take the passages of files that have left the collection out of the index."""
+        catalog = self._collection.catalog
+
+        async def drop() -> None:
+            files = await catalog.gone()
+            await self._collection.call_index(remote.writing.replace_files, files, [])
+            await catalog.set_note("erase", "removed")
+            await catalog.forget(files)
+
+        if await catalog.gone():
+            await self._collection.write(drop)
+
+
+class _Run:
+    """Reads files until none is waiting, and stores them in batches."""
+
+    def __init__(self, collection: OpenCollection, readers: ReaderPool, meter: Meter, priority: Priority) -> None:
+        self._collection = collection
+        self._readers = readers
+        self._meter = meter
+        self._priority = priority
+        self._queue: deque[FileVersion] = deque()
+        self._taken: set[FileVersion] = set()
+        self._buffer: list[ReadFile] = []
+        self._buffered_bytes = 0
+        self._flushing = asyncio.Lock()
+
+    async def read_all(self) -> None:
+        await self.refill()
+        while self._queue:
+            await self._drain()
+            await self.refill()
+
+    async def refill(self) -> None:
+        waiting = await self._collection.catalog.in_state("waiting")
         self._queue = deque(file for file in waiting if file not in self._taken)
-        if meter := self._meter:
-            meter.total = meter.done + len(self._queue)
-            meter.work = meter.work_done + sum(file.size for file in self._queue)
-            meter.advance(0)
-        return bool(self._queue)
+        self._meter.set_remaining(len(self._queue), work=sum(file.size for file in self._queue))
 
     async def _drain(self) -> None:
         async with asyncio.TaskGroup() as group:
             # LanceDB takes a while to import, which overlaps with the first files.
-            group.create_task(self._shelf.index.call(remote.tables.connect, self._shelf.location))
-            reading = [group.create_task(self._read_queue()) for _ in range(self._readers.size + 1)]
-            while not all(task.done() for task in reading):
-                await asyncio.wait(reading, timeout=FLUSH_SECONDS)
+            group.create_task(self._collection.call_index(remote.writing.connect))
+            # One more than there are readers, so that none of them waits for its next file.
+            tasks = [group.create_task(self._read_queue()) for _ in range(self._readers.size + 1)]
+            while not all(task.done() for task in tasks):
+                await asyncio.wait(tasks, timeout=FLUSH_SECONDS)
                 await self._flush()
         await self._flush()
         self._taken.clear()
 
     async def _read_queue(self) -> None:
         while self._queue:
-            self._taken.add(file := self._queue.popleft())
-            parts = await self._read(file)
-            self._buffer.append((file, parts))
-            self._buffered += sum(len(part.rows) for part in parts)
-            if self._buffered > BUFFER_BYTES or len(self._buffer) > BUFFER_FILES:
+            file = self._queue.popleft()
+            self._taken.add(file)
+            parts = await self._read_file(file)
+            self._meter.advance(1, work=0)
+            self._buffer.append(ReadFile(file, parts))
+            self._buffered_bytes += sum(len(part.rows) for part in parts)
+            if self._buffered_bytes > BUFFER_BYTES or len(self._buffer) > BUFFER_FILES:
                 await self._flush()
 
-    async def _read(self, file: File) -> list[Reading]:
-        meter = self._meter
-        assert meter
-
-        async def part(number: int) -> Reading:
-            reading = await self._readers.read(remote.reading.read, file.id, file.path, number)
-            meter.advance(0, file.size / reading.parts)
-            return reading
-
-        parts = [await part(0)]
+    async def _read_file(self, file: FileVersion) -> list[Reading]:
+        """All of its parts, or only the first that was refused."""
+        first = await self._read_part(file, 0)
+        parts = [first]
         # A few at a time, so that other files are not starved and a hopeless file is given up early.
-        while len(parts) < parts[0].parts and not any(found.refusal for found in parts):
-            numbers = range(len(parts), min(parts[0].parts, len(parts) + 2 * self._readers.size))
-            parts += await asyncio.gather(*map(part, numbers))
-        meter.advance(1, 0)
-        return [found for found in parts if found.refusal][:1] or parts
+        at_once = 2 * self._readers.size
+        for start in range(1, first.parts, at_once):
+            numbers = range(start, min(start + at_once, first.parts))
+            for part in await asyncio.gather(*(self._read_part(file, number) for number in numbers)):
+                if part.refusal:
+                    return [part]
+                parts.append(part)
+        return parts
+
+    async def _read_part(self, file: FileVersion, number: int) -> Reading:
+        reading = await self._readers.read(file.id, file.path, number, self._priority)
+        self._meter.advance(0, work=file.size / reading.parts)
+        return reading
 
     async def _flush(self) -> None:
-        shelf = self._shelf
         async with self._flushing:
-            results, self._buffer, self._buffered = self._buffer, [], 0
-
-            async def store() -> None:
-                current = await shelf.catalog.unchanged([file for file, _ in results])
-                kept = [(file, parts) for file, parts in results if file.id in current]
-                packed = [part.rows for _, parts in kept for part in parts if part.count]
-                if await shelf.index.call(remote.tables.replace_files, shelf.location, list(current), packed):
-                    sooner = await shelf.catalog.note("erase") == "removed"
-                    await shelf.catalog.set_note("erase", "removed" if sooner else "edited")
-                await shelf.catalog.record_text(kept)
-
+            results = self._buffer
+            self._buffer = []
+            self._buffered_bytes = 0
             if results:
-                await shelf.write(store)
-                shelf.changed()
+                await self._collection.write(lambda: self._store(results))
+                self._collection.report_change()
 
-    async def drop_gone(self) -> None:
-        shelf = self._shelf
-
-        async def erase() -> None:
-            files = await shelf.catalog.gone()
-            await shelf.index.call(remote.tables.replace_files, shelf.location, files, [])
-            await shelf.catalog.set_note("erase", "removed")
-            await shelf.catalog.forget(files)
-
-        if await shelf.catalog.gone():
-            await shelf.write(erase)
+    async def _store(self, results: list[ReadFile]) -> None:
+        catalog = self._collection.catalog
+        unchanged = await catalog.unchanged([result.file for result in results])
+        results = [result for result in results if result.file.id in unchanged]
+        packed_rows = []
+        for result in results:
+            packed_rows += [part.rows for part in result.parts if part.count]
+        replaced = await self._collection.call_index(remote.writing.replace_files, list(unchanged), packed_rows)
+        if replaced and await catalog.note("erase") != "removed":  # which is erased sooner
+            await catalog.set_note("erase", "edited")
+        await catalog.record_text(results)

@@ -1,44 +1,59 @@
 """Runs in a worker: reports which paths have changed. Setting up watches on a large tree takes seconds."""
 
 import os
+import stat
 from collections.abc import Iterator
 
 import watchfiles
 
+from deskhand.protocol.base import Value
 from deskhand.system.child import Call
 
 POLL_SECONDS = 1
 RESCAN_SECONDS = 30
+DEBOUNCE_MILLISECONDS = 400
+QUIET_MILLISECONDS = 250  # after which the roots are looked at
+
+
+class _RootState(Value):
+    is_folder: bool
+    stamp: tuple[int, ...]  # changes when a folder is replaced, or a file is written
 
 
 def changes(roots: tuple[str, ...]) -> Iterator[list[str]]:
     """Begins with the roots themselves, once nothing that happens from then on can be missed."""
     stop = Call.current().cancelled
     while not stop.is_set():
-        before, announced = _identities(roots), False
-        for paths in _events([root for root in roots if os.path.isdir(root)]):
-            if not announced:
-                announced = True
-                yield list(roots)
-            elif paths:
-                yield paths
-            # Single files are polled, since saving often replaces them. So are drives that come and go.
-            if (now := _identities(roots)) != before:
-                changed = [root for root in roots if now[root] != before[root]]
-                if any(len(now[root]) == 2 or len(before[root]) == 2 for root in changed):
-                    break
-                before = now
-                yield changed
+        yield from _until_a_folder_is_replaced(roots)
 
 
-def _identities(roots: tuple[str, ...]) -> dict[str, tuple[int, ...]]:
-    """Two numbers for a folder, three for a file, none for what is missing."""
-    found: dict[str, tuple[int, ...]] = dict.fromkeys(roots, ())
-    for root in filter(os.path.exists, roots):
+def _until_a_folder_is_replaced(roots: tuple[str, ...]) -> Iterator[list[str]]:
+    before = {root: _state(root) for root in roots}
+    announced = False
+    for paths in _events([root for root in roots if before[root].is_folder]):
+        if not announced:
+            announced = True
+            yield list(roots)
+        elif paths:
+            yield paths
+        # Single files are polled, since saving often replaces them. So are drives that come and go.
+        now = {root: _state(root) for root in roots}
+        changed = [root for root in roots if now[root] != before[root]]
+        if any(now[root].is_folder or before[root].is_folder for root in changed):
+            return
+        if changed:
+            before = now
+            yield changed
+
+
+def _state(root: str) -> _RootState:
+    try:
         status = os.stat(root)
-        folder = os.path.isdir(root)
-        found[root] = (status.st_dev, status.st_ino) if folder else (status.st_ino, status.st_size, status.st_mtime_ns)
-    return found
+    except OSError:
+        return _RootState(is_folder=False, stamp=())
+    if stat.S_ISDIR(status.st_mode):
+        return _RootState(is_folder=True, stamp=(status.st_dev, status.st_ino))
+    return _RootState(is_folder=False, stamp=(status.st_ino, status.st_size, status.st_mtime_ns))
 
 
 def _events(folders: list[str]) -> Iterator[list[str]]:
@@ -49,9 +64,9 @@ def _events(folders: list[str]) -> Iterator[list[str]]:
             for events in watchfiles.watch(
                 *folders,
                 watch_filter=None,
-                debounce=400,
+                debounce=DEBOUNCE_MILLISECONDS,
                 stop_event=stop,
-                rust_timeout=POLL_SECONDS * 1000 // 4,
+                rust_timeout=QUIET_MILLISECONDS,
                 yield_on_timeout=True,
                 ignore_permission_denied=True,
             ):

@@ -5,11 +5,11 @@ from typing import Protocol
 from deskhand.protocol.base import Event
 
 
-class Services(Protocol):
+class LibraryDependencies(Protocol):
     english_user: bool
 
     def emit(self, event: Event) -> None: ...
 
-    async def write(self, prompt: str, max_tokens: int, cloud_allowed: bool) -> str:
+    async def complete(self, prompt: str, *, max_tokens: int, cloud_allowed: bool) -> str:
         """A short text from the default chat model."""
         ...

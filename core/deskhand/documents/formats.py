@@ -1,0 +1,66 @@
+"""Which reader reads which files."""
+
+import pkgutil
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import Any
+
+from deskhand.common.paths import IMAGE_SUFFIXES
+from deskhand.protocol.base import Value
+
+
+class Format(Value):
+    """Functions are named as "module:function" within `readers`, so that each library is imported only when needed."""
+
+    suffixes: str
+    reader: str  # (Source) -> Document
+    pictures: str | None = None  # (path, one of the document's `scans`) -> the pictures for OCR
+    page_view: str | None = None  # (hit, page, width) -> PageView; without it, a passage is shown as text
+    zipped: bool = False  # the archive is checked for its size and for encryption first
+
+
+_CODE_SUFFIXES = """.py .js .jsx .ts .tsx .java .c .h .cc .cpp .hpp .cs .go .rs .rb .php .swift .kt .scala .r .sh .ps1
+    .bat .sql .lua .pl .css .vue .xml .yaml .yml .toml .ini .cfg .jsonl .log"""
+
+PLAIN_TEXT = Format(".txt", "plain:read_text")  # also tried on any unknown suffix
+FORMATS = (
+    PLAIN_TEXT,
+    Format(".pdf", "pdf:read", pictures="pdf_pages:pictures", page_view="pdf_pages:view"),
+    Format(".docx .docm .dotx", "word:read_docx", pictures="embedded:pictures", zipped=True),
+    Format(".rtf", "word:read_rtf"),
+    Format(".pptx .pptm", "slides:read", pictures="slides:pictures", zipped=True),
+    Format(".xlsx .xlsm .xlsb .ods", "sheets:read_workbook", zipped=True),
+    Format(".xls", "sheets:read_workbook"),
+    Format(".csv .tsv", "sheets:read_csv"),
+    Format(".odt .odp", "opendocument:read", pictures="embedded:pictures", zipped=True),
+    Format(".epub", "epub:read", zipped=True),
+    Format(".html .htm .xhtml", "markup:read"),
+    Format(".eml .mht .mhtml", "mail:read_eml"),
+    Format(".msg", "mail:read_msg"),
+    Format(".md .markdown .mdx", "plain:read_markdown"),
+    Format(".json", "plain:read_json"),
+    Format(_CODE_SUFFIXES, "plain:read_code"),
+    Format(" ".join(IMAGE_SUFFIXES), "images:read", pictures="images:pictures", page_view="images:view"),
+    Format(".doc .ppt .pps .wps .dps .et", "legacy:read"),
+)
+
+
+def _by_suffix() -> dict[str, Format]:
+    formats = {}
+    for file_format in FORMATS:
+        for suffix in file_format.suffixes.split():
+            formats[suffix] = file_format
+    return formats
+
+
+BY_SUFFIX = _by_suffix()
+
+
+def format_of(path: PurePath) -> Format:
+    return BY_SUFFIX.get(path.suffix.lower(), PLAIN_TEXT)
+
+
+def function(name: str) -> Callable[..., Any]:
+    """Import one of the functions that a format names."""
+    imported: Callable[..., Any] = pkgutil.resolve_name(f"deskhand.documents.readers.{name}")
+    return imported

@@ -1,0 +1,42 @@
+"""Runs in a worker: any file as blocks, by the reader for its format."""
+
+from pathlib import Path
+
+from deskhand.common.messages import message
+from deskhand.documents import formats, limits
+from deskhand.documents.blocks import Document, Source, UnreadableError
+from deskhand.protocol.base import Message
+from deskhand.system.text import storable
+
+_MAX_DETAIL = 200  # characters of a library's error
+
+
+def read(path: Path, part: int = 0, charset: str | None = None) -> Document:
+    """Raises UnreadableError with the reason for any file that cannot be read."""
+    file_format = formats.format_of(path)
+    try:
+        limits.check_size(path)
+        if file_format.zipped:
+            limits.check_archive(path)
+        document: Document = formats.function(file_format.reader)(Source(path, part, charset))
+    except (UnreadableError, ImportError):
+        raise
+    except Exception as error:
+        raise UnreadableError(_reason(error)) from error
+    return document
+
+
+def read_whole(path: Path, charset: str | None = None) -> Document:
+    """The title and the blocks of all of a file's parts."""
+    first = read(path, charset=charset)
+    blocks = list(first.blocks)
+    for part in range(1, first.parts):
+        blocks += read(path, part, charset).blocks
+    return Document(blocks, first.title)
+
+
+def _reason(error: Exception) -> Message:
+    if isinstance(error, OSError) and error.strerror:
+        return message("document.cannot_open", "cannot be opened: {reason}", reason=error.strerror)
+    detail = storable(str(error).strip()[:_MAX_DETAIL]) or type(error).__name__
+    return message("document.damaged", "damaged: {detail}", detail=detail)
