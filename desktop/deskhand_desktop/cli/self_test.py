@@ -112,6 +112,7 @@ class _SelfTest:
         while overview.servers[0].state == "starting":
             await asyncio.sleep(POLL_SECONDS)
             overview = await self._call(tools.ListTools())
+        overview = await self._call(tools.ListTools())  # the last one's tools may be from before the server was ready
         search_tools = [tool.name for tool in overview.tools if tool.server and "search" in tool.name]
         _expect(search_tools, got=overview.servers)
         result = await self._call_tool(search_tools[0], {"query": "notice period"})
