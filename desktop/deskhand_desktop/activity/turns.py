@@ -3,7 +3,7 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from deskhand.protocol.activity import ListTurns, Moment, ShowTimeline, TurnSummary
+from deskhand.protocol.activity import ListTurns, Moment, ShowTimeline, TurnOutcome, TurnSummary
 from deskhand_desktop.activity.audit import event_title
 from deskhand_desktop.chat.steps import show_sent
 from deskhand_desktop.link import Link
@@ -13,7 +13,7 @@ from deskhand_desktop.ui.table import Column, Table
 from deskhand_desktop.ui.widgets import Button, Label
 from deskhand_desktop.wording import moment
 
-_OUTCOMES = {
+_OUTCOMES: dict[TurnOutcome, str] = {
     "open": translatable("open"),
     "done": translatable("done"),
     "stopped": translatable("stopped"),
@@ -72,7 +72,7 @@ class TurnsTab(QWidget):
 
 
 def _outcome_text(turn: TurnSummary) -> str:
-    return tr(_OUTCOMES[turn.outcome]) if turn.outcome in _OUTCOMES else turn.outcome
+    return tr(_OUTCOMES[turn.outcome])
 
 
 def _outcome_colour(turn: TurnSummary) -> str:
