@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from deskhand.common.messages import message, sentences
 from deskhand.models import fit, gguf, hardware, on_disk, prompt_cache
 from deskhand.models.interface import Request, Stream, ToolSupport
-from deskhand.protocol.base import DeskhandError, Value
+from deskhand.models.runtime.values import Load, Loaded
+from deskhand.protocol.base import DeskhandError, Text
 from deskhand.protocol.models import Hardware, ModelInfo
 from deskhand.store.preferences import Preferences
 from deskhand.system.tasks import Tasks
@@ -23,20 +25,6 @@ else:
 
 SAVE_AFTER_SECONDS = 30  # a state can have hundreds of megabytes, too many to write after every answer
 CLOSING_SECONDS = 3
-
-
-class Load(Value):
-    path: str
-    context: int
-    projector: str
-    cache_folder: str
-    cache_bytes: int
-    gpu_layers: int = 0
-
-
-class Loaded(Value):
-    context: int
-    knows_tools: bool
 
 
 def describe(path: str) -> ModelInfo:
@@ -116,9 +104,8 @@ class Runtime:
         shape, machine = gguf.read_file(wanted.path), hardware.describe(await self._worker.call(llama.gpus), look=False)
         needed = fit.estimate(shape, wanted.context, machine)
         if needed.total_bytes > machine.memory + machine.gpu_memory:  # the computer would grind to a halt
-            raise DeskhandError(
-                "crash", f"{on_disk.name_of(wanted.path)} does not fit in memory.", _after_a_crash(wanted)
-            )
+            cause = message("model.does_not_fit", "{name} does not fit in memory.", name=on_disk.name_of(wanted.path))
+            raise DeskhandError("crash", cause, _after_a_crash(wanted))
         if layers := fit.gpu_layers(shape, needed, machine):
             with contextlib.suppress(DeskhandError):  # another program may have taken the GPU's memory
                 load = replace(wanted, gpu_layers=layers)
@@ -142,14 +129,24 @@ class Runtime:
                 await self._worker.call(llama.save, self._current[1])
 
 
-def _after_a_crash(load: Load) -> str:
+def _after_a_crash(load: Load) -> Text:
     import psutil
 
     needed = fit.estimate(gguf.read_file(load.path), load.context, hardware.describe(None, look=False)).total_bytes
     if needed < (free := psutil.virtual_memory().available):
-        return "Retry. If it happens again, the file may be damaged or too new for this runtime."
-    sizes = f"It needs about {needed / 1e9:.1f} GB, and {free / 1e9:.1f} GB are free."
-    return f"{sizes} Close other programs, lower the context size in Settings, or use a smaller model."
+        return message(
+            "model.maybe_damaged", "Retry. If it happens again, the file may be damaged or too new for this runtime."
+        )
+    sizes = message(
+        "model.needs_memory",
+        "It needs about {needed:.1f} GB, and {free:.1f} GB are free.",
+        needed=needed / 1e9,
+        free=free / 1e9,
+    )
+    advice = message(
+        "model.free_memory", "Close other programs, lower the context size in Settings, or use a smaller model."
+    )
+    return sentences(sizes, advice)
 
 
 class BuiltIn:

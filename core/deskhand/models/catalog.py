@@ -11,6 +11,8 @@ from deskhand.protocol.models import CatalogModel, Hardware, ModelFile, Offers, 
 from deskhand.system import resources
 
 CPU_BYTES = 3e9  # of weights: more than this writes too slowly without a GPU
+SOUND_QUANTISATIONS = ("Q4", "Q5", "Q6", "Q8")  # below four bits answers suffer, and above eight they gain nothing
+USUAL_QUANTISATION = "Q4_K_M"
 
 
 def presets() -> tuple[Preset, ...]:
@@ -18,7 +20,8 @@ def presets() -> tuple[Preset, ...]:
 
 
 def preset(name: str) -> Preset:
-    return next((known for known in presets() if known.name == name), Preset(name, "", needs_key=False))
+    by_name = {known.name: known for known in presets()}
+    return by_name.get(name) or Preset(name, base_url="", needs_key=False)
 
 
 def entries() -> tuple[CatalogModel, ...]:
@@ -26,34 +29,36 @@ def entries() -> tuple[CatalogModel, ...]:
 
 
 def offers(machine: Hardware, context: int) -> Offers:
+    """The catalog, with the largest chat model that suits this computer as the recommended one."""
     models = tuple(judged(model, Shape(0, model.cache_per_token), machine, context) for model in entries())
     chat = [model for model in models if model.job == "chat"]
-    good = [model for model in chat if _suits(model.files[0], machine)]
-    return Offers(models, good[-1] if good else chat[0], machine, context)
+    suiting = [model for model in chat if _suits(model.files[0], machine)]
+    return Offers(models, suiting[-1] if suiting else chat[0], machine, context)
 
 
 def judged(model: CatalogModel, shape: Shape, machine: Hardware, context: int) -> CatalogModel:
-    """With each file's fit, and the one to recommend: the largest that suits this computer."""
+    """With each file's fit, and the one to recommend."""
     if model.job not in ("chat", "vision"):
         return model
-    extra, context = model.projector.bytes if model.projector else 0, min(context, shape.trained_context)
-    files = [
-        replace(one, fit=fit.estimate(replace(shape, weights=one.bytes + extra), context, machine))
-        for one in model.files
-    ]
-    return replace(model, files=tuple(files), best=_best(files, machine))
+    projector_bytes = model.projector.bytes if model.projector else 0
+    context = min(context, shape.trained_context)
+    files = []
+    for file in model.files:
+        sized = replace(shape, weights=file.bytes + projector_bytes)
+        files.append(replace(file, fit=fit.estimate(sized, context, machine)))
+    return replace(model, files=tuple(files), best=files.index(_best(files, machine)))
 
 
-def _best(files: Sequence[ModelFile], machine: Hardware) -> int:
-    # Below four bits answers suffer, and above eight they gain nothing.
-    sound = [at for at, one in enumerate(files) if any(mark in one.label.upper() for mark in ("Q4", "Q5", "Q6", "Q8"))]
-    suiting = [at for at in sound if _suits(files[at], machine)]
-    usual = next((at for at in sound if "Q4_K_M" in files[at].label.upper()), sound[0] if sound else 0)
-    return max(suiting, key=lambda at: files[at].bytes) if suiting else usual
+def _best(files: Sequence[ModelFile], machine: Hardware) -> ModelFile:
+    """The largest that suits this computer, or else the usual one."""
+    sound = [file for file in files if any(mark in file.label.upper() for mark in SOUND_QUANTISATIONS)]
+    if suiting := [file for file in sound if _suits(file, machine)]:
+        return max(suiting, key=lambda file: file.bytes)
+    usual = [file for file in sound if USUAL_QUANTISATION in file.label.upper()]
+    return (usual or sound or files)[0]
 
 
 def _suits(file: ModelFile, machine: Hardware) -> bool:
     if not (file.fit and file.fit.verdict == "fits"):
         return False
-    on_gpu = machine.offloads and (not machine.gpu_memory or file.fit.total_bytes <= fit.GPU_SHARE * machine.gpu_memory)
-    return on_gpu or file.bytes <= CPU_BYTES
+    return fit.fits_on_gpu(file.fit, machine) or file.bytes <= CPU_BYTES

@@ -11,12 +11,18 @@ from deskhand.models.thinking import ThinkSplitter
 from deskhand.protocol.models import ModelInfo
 from deskhand.system.priority import Foreground
 
-LOOP_WINDOW, LOOP_LENGTH, LOOP_REPEATS = 4000, 200, 4
+# An answer has got stuck when its last LOOP_LENGTH characters occur LOOP_REPEATS times in the last LOOP_WINDOW.
+LOOP_WINDOW = 4000
+LOOP_LENGTH = 200
+LOOP_REPEATS = 4
+RULE_CHARACTERS = 8  # with no more different ones than these, it is a table's rule or an indent
 
 
 class ChatModel:
     def __init__(self, info: ModelInfo, backend: Backend, foreground: Foreground) -> None:
-        self.info, self.backend, self._foreground = info, backend, foreground
+        self.info = info
+        self.backend = backend
+        self._foreground = foreground
 
     async def context_size(self) -> int:
         return await self.backend.context_size()
@@ -26,10 +32,9 @@ class ChatModel:
             request = replace(request, messages=tuple(replace(message, images=()) for message in request.messages))
         support = await self.backend.tool_support() if request.tools else "native"
         if support == "native":
+            native_request = request if request.tools else prompted.as_text(request)
             try:
-                async with contextlib.aclosing(
-                    self.plain(request if request.tools else prompted.as_text(request))
-                ) as parts:
+                async with contextlib.aclosing(self.plain(native_request)) as parts:
                     async for part in parts:
                         yield part
                 return
@@ -41,22 +46,28 @@ class ChatModel:
 
     async def plain(self, request: Request) -> Stream:
         """One request as it is, with reasoning split from the answer."""
-        splitter, recent = ThinkSplitter(), ""
+        splitter = ThinkSplitter()
+        recent = ""
         with self._foreground.busy() if self.info.local else contextlib.nullcontext():
             async with contextlib.aclosing(self.backend.stream(request)) as parts:
                 async for part in parts:
-                    split = splitter.feed(part.text) if isinstance(part, Delta) else splitter.finish()
-                    reasoning = (part.reasoning if isinstance(part, Delta) else "") + split.reasoning
-                    if split.text or reasoning:
-                        yield Delta(split.text, reasoning)
-                    if not isinstance(part, Delta):
+                    if isinstance(part, Finish):
+                        rest = splitter.finish()
+                        if rest != Delta():
+                            yield rest
                         yield part
-                    elif self.info.local and _loops(recent := (recent + reasoning + split.text)[-LOOP_WINDOW:]):
+                        continue
+                    split = splitter.feed(part.text)
+                    delta = Delta(split.text, part.reasoning + split.reasoning)
+                    if delta != Delta():
+                        yield delta
+                    recent = (recent + delta.reasoning + delta.text)[-LOOP_WINDOW:]
+                    if self.info.local and _is_stuck(recent):
                         yield Finish(looped=True)
                         return
 
 
-def _loops(text: str) -> bool:
+def _is_stuck(text: str) -> bool:
     """Small models can repeat one paragraph until the context is full, which takes minutes."""
     tail = text[-LOOP_LENGTH:]
-    return len(set(tail)) > 8 and text.count(tail) >= LOOP_REPEATS
+    return len(set(tail)) > RULE_CHARACTERS and text.count(tail) >= LOOP_REPEATS

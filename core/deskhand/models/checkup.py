@@ -12,20 +12,34 @@ _TOKENS = 400  # a model that reasons needs some before it answers
 
 
 async def check(model: OpenAICompatible) -> EndpointReport:
-    began, arrivals = time.monotonic(), []
-    async for part in model.stream(
-        Request((ChatMessage("user", "Count from one to ten in words."),), _TOKENS, think=False)
-    ):
+    arrivals = await _arrival_times(model)
+    return EndpointReport(
+        streams=len(arrivals) > 1,
+        first_token_seconds=round(arrivals[0], 2) if arrivals else None,
+        calls_tools=await _calls_tools(model),
+        context=await model.reported_context(),
+        sees=await model.sees(),
+    )
+
+
+async def _arrival_times(model: OpenAICompatible) -> list[float]:
+    """The seconds after which each piece of a short answer came."""
+    request = Request((ChatMessage("user", "Count from one to ten in words."),), max_tokens=_TOKENS, think=False)
+    began = time.monotonic()
+    arrivals = []
+    async for part in model.stream(request):
         if isinstance(part, Delta) and (part.text or part.reasoning):
             arrivals.append(time.monotonic() - began)
-    calls = False
+    return arrivals
+
+
+async def _calls_tools(model: OpenAICompatible) -> bool:
+    if await model.tool_support() != "native":
+        return False
+    question = ChatMessage("user", "What is the weather in Oslo? Use the tool.")
+    request = Request((question,), max_tokens=_TOKENS, think=False, tools=(_WEATHER,))
     try:
-        if await model.tool_support() == "native":
-            request = Request(
-                (ChatMessage("user", "What is the weather in Oslo? Use the tool."),), _TOKENS, False, (_WEATHER,)
-            )
-            calls = any([isinstance(part, Finish) and part.calls async for part in model.stream(request)])
+        parts = [part async for part in model.stream(request)]
     except NoToolsError:
-        pass
-    first = round(arrivals[0], 2) if arrivals else None
-    return EndpointReport(len(arrivals) > 1, first, calls, await model.reported_context(), await model.sees())
+        return False
+    return any(isinstance(part, Finish) and part.calls for part in parts)

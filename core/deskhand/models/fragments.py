@@ -1,6 +1,6 @@
 """Merges streamed pieces of tool calls. Providers differ in which of id, index and name each piece has."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -13,7 +13,7 @@ class _Partial:
     index: int | None
     id: str = ""
     name: str = ""
-    arguments: list[str] = field(default_factory=list)
+    arguments: str = ""
     extra: Any = None
 
 
@@ -23,28 +23,39 @@ class CallFragments:
 
     def add(self, fragment: dict[str, Any]) -> None:
         function = fragment.get("function") or {}
-        name, arguments = function.get("name") or "", function.get("arguments")
-        call = self._owner(fragment.get("id") or "", fragment.get("index"), name)
-        call.id, call.extra = call.id or fragment.get("id") or "", fragment.get("extra_content") or call.extra
+        name = function.get("name") or ""
+        call_id = fragment.get("id") or ""
+        call = self._call_of(call_id, fragment.get("index"), name)
+        call.id = call.id or call_id
+        call.extra = fragment.get("extra_content") or call.extra
         if name != call.name:  # some repeat the name with every piece, and some send it in pieces
             call.name += name
-        if arguments is not None:
-            call.arguments.append(arguments if isinstance(arguments, str) else msgspec.json.encode(arguments).decode())
+
+        arguments = function.get("arguments")
+        if isinstance(arguments, str):
+            call.arguments += arguments
+        elif arguments is not None:
+            call.arguments += msgspec.json.encode(arguments).decode()
 
     def calls(self) -> tuple[ToolCall, ...]:
-        whole = (call for call in self._calls if call.name or "".join(call.arguments))
-        return tuple(tool_call(call.name, "".join(call.arguments), call.id, call.extra) for call in whole)
+        written = [call for call in self._calls if call.name or call.arguments]
+        return tuple(tool_call(call.name, call.arguments, call.id, call.extra) for call in written)
 
-    def _owner(self, id: str, index: int | None, name: str) -> _Partial:
-        near = [call for call in self._calls if index is None or call.index in (index, None)]
-        if known := [call for call in near if id and call.id == id]:
-            return known[-1]
-        if not near or (id and near[-1].id) or (name and near[-1].name and _is_complete(near[-1])):
-            self._calls.append(_Partial(index))
-            return self._calls[-1]
-        return near[-1]
+    def _call_of(self, call_id: str, index: int | None, name: str) -> _Partial:
+        """The call that a fragment belongs to: by id, then by index, else the latest. Or a new one."""
+        candidates = [call for call in self._calls if index is None or call.index in (index, None)]
+        for call in reversed(candidates):
+            if call_id and call.id == call_id:
+                return call
+        if candidates:
+            latest = candidates[-1]
+            has_other_id = call_id and latest.id
+            names_the_next = name and latest.name and _is_complete(latest)
+            if not (has_other_id or names_the_next):
+                return latest
+        self._calls.append(_Partial(index))
+        return self._calls[-1]
 
 
 def _is_complete(call: _Partial) -> bool:
-    text = "".join(call.arguments).strip()
-    return text.endswith("}") and not tool_call("", text).fault
+    return call.arguments.rstrip().endswith("}") and not tool_call("", call.arguments).fault

@@ -6,6 +6,9 @@ import subprocess
 import sys
 
 from deskhand.protocol.models import Hardware
+from deskhand.system import programs
+
+QUERY_SECONDS = 5
 
 
 def describe(gpus: list[tuple[str, int]] | None, look: bool = True) -> Hardware:
@@ -14,20 +17,28 @@ def describe(gpus: list[tuple[str, int]] | None, look: bool = True) -> Hardware:
 
     memory = psutil.virtual_memory().total
     if gpus is None:
-        return Hardware(memory, _nvidia() if look else "")
-    own = sum(free for _, free in gpus) if sys.platform != "darwin" else 0  # a Mac's GPU shares the computer's memory
-    return Hardware(memory, ", ".join(name for name, _ in gpus), own, offloads=True)
+        return Hardware(memory, gpu=_nvidia() if look else "")
+    shares_memory = sys.platform == "darwin"
+    return Hardware(
+        memory,
+        gpu=", ".join(name for name, _ in gpus),
+        gpu_memory=0 if shares_memory else sum(free for _, free in gpus),
+        offloads=True,
+    )
 
 
 def _nvidia() -> str:
+    program = shutil.which("nvidia-smi")
+    if not program:
+        return ""
     with contextlib.suppress(OSError, subprocess.SubprocessError):
-        if program := shutil.which("nvidia-smi"):
-            command, hidden = (
-                [program, "--query-gpu=name,memory.total", "--format=csv,noheader"],
-                getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
-            listed = subprocess.run(
-                command, capture_output=True, text=True, timeout=5, check=True, creationflags=hidden
-            )
-            return "; ".join(listed.stdout.strip().splitlines())
+        listed = subprocess.run(
+            [program, "--query-gpu=name,memory.total", "--format=csv,noheader"],
+            capture_output=True,
+            text=True,
+            timeout=QUERY_SECONDS,
+            check=True,
+            creationflags=programs.NO_WINDOW,
+        )
+        return "; ".join(listed.stdout.strip().splitlines())
     return ""

@@ -4,6 +4,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 from typing import Any, Literal, Protocol
 
 import msgspec
+from msgspec.structs import replace
 
 from deskhand.common.errors import RETRY
 from deskhand.common.messages import message
@@ -95,21 +96,29 @@ class Backend(Protocol):
 
 def tool_call(name: object, arguments: object, id: str = "", extra: Any = None) -> ToolCall:
     """`arguments` is an object, its JSON, or nothing. Partial JSON is never guessed at."""
+    call = ToolCall(str(name or ""), {}, id, extra)
+    reason: Text = ""
     try:
         text = arguments if isinstance(arguments, str) else msgspec.json.encode(arguments).decode()
         parsed = msgspec.json.decode(text.strip() or "null")
         if parsed is not None and not isinstance(parsed, dict):
-            raise ValueError("they must be one JSON object")
-        if _depth(parsed) > MAX_NESTING:
-            raise ValueError(f"they are nested over {MAX_NESTING} deep")
+            reason = message("model.arguments_not_object", "they must be one JSON object")
+        elif _depth(parsed) > MAX_NESTING:
+            reason = message("model.arguments_too_deep", "they are nested over {depth} deep", depth=MAX_NESTING)
     except (ValueError, RecursionError) as error:
-        return ToolCall(str(name or ""), {}, id, extra, f"The arguments are not valid JSON: {error}.")
-    return ToolCall(str(name or ""), parsed or {}, id, extra)
+        reason = str(error)
+    if reason:
+        fault = message("model.arguments_not_json", "The arguments are not valid JSON: {reason}.", reason=reason)
+        return replace(call, fault=fault)
+    return replace(call, arguments=parsed or {})
 
 
 def _depth(value: Any) -> int:
-    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return 1 + max(map(_depth, items), default=0)
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return 1 + max(map(_depth, value), default=0)
+    return 1
 
 
 def too_long(detail: Text) -> DeskhandError:

@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, Callable
 from typing import Any
 from urllib.parse import urlsplit
 
+from deskhand.common.messages import message
 from deskhand.models.interface import (
     MAX_ANSWER,
     ChatMessage,
@@ -69,7 +70,11 @@ class Ollama:
                     report(*map(sum, zip(*layers.values(), strict=True)))
         except StatusError as error:
             raise DeskhandError(
-                "download", f"Ollama could not pull {model}: {error.detail}.", "Check the name."
+                "download",
+                message(
+                    "ollama.not_pulled", "Ollama could not pull {model}: {reason}.", model=model, reason=error.detail
+                ),
+                message("ollama.check_name", "Check the name."),
             ) from error
         raise broke_off(NAME)
 
@@ -117,7 +122,7 @@ class OllamaChat:
     async def stream(self, request: Request) -> Stream:
         body: dict[str, Any] = {
             "model": self._model,
-            "messages": [_message(message) for message in request.messages],
+            "messages": [_message(chat_message) for chat_message in request.messages],
             "options": {
                 "num_ctx": self._context,
                 "num_predict": MAX_ANSWER if request.max_tokens is None else max(1, request.max_tokens),
@@ -137,11 +142,11 @@ class OllamaChat:
         try:
             async with contextlib.aclosing(self._server.lines("/api/chat", body)) as chunks:
                 async for chunk in chunks:
-                    message = chunk.get("message") or {}
-                    for call in message.get("tool_calls") or ():
+                    chat_message = chunk.get("message") or {}
+                    for call in chat_message.get("tool_calls") or ():
                         function = call.get("function") or {}
                         calls.append(tool_call(function.get("name"), function.get("arguments"), call.get("id", "")))
-                    yield Delta(message.get("content") or "", message.get("thinking") or "")
+                    yield Delta(chat_message.get("content") or "", chat_message.get("thinking") or "")
                     if chunk.get("done"):
                         usage = Usage(chunk.get("prompt_eval_count", 0), chunk.get("eval_count", 0))
                         yield Finish(usage, cut_off=chunk.get("done_reason") == "length", calls=tuple(calls))
@@ -150,21 +155,24 @@ class OllamaChat:
             if "context length" in error.detail:
                 raise too_long(error.detail) from error
             if "memory" in error.detail:
-                advice = "Choose a smaller model, or lower the context size in Settings."
-                raise DeskhandError("crash", f"Ollama could not run the model: {error.detail}.", advice) from error
+                cause = message("ollama.not_run", "Ollama could not run the model: {reason}.", reason=error.detail)
+                advice = message(
+                    "ollama.smaller_model", "Choose a smaller model, or lower the context size in Settings."
+                )
+                raise DeskhandError("crash", cause, advice) from error
             raise
         raise broke_off(NAME)
 
 
-def _message(message: ChatMessage) -> dict[str, Any]:
-    sent: dict[str, Any] = {"role": message.role, "content": message.content}
-    if message.images:
-        sent["images"] = [image.data for image in message.images]
-    if message.role == "tool":
-        sent |= {"tool_name": message.calls[0].name, "tool_call_id": message.calls[0].id}
-    elif message.calls:
+def _message(chat_message: ChatMessage) -> dict[str, Any]:
+    sent: dict[str, Any] = {"role": chat_message.role, "content": chat_message.content}
+    if chat_message.images:
+        sent["images"] = [image.data for image in chat_message.images]
+    if chat_message.role == "tool":
+        sent |= {"tool_name": chat_message.calls[0].name, "tool_call_id": chat_message.calls[0].id}
+    elif chat_message.calls:
         calls = [
-            {"id": call.id, "function": {"name": call.name, "arguments": call.arguments}} for call in message.calls
+            {"id": call.id, "function": {"name": call.name, "arguments": call.arguments}} for call in chat_message.calls
         ]
-        sent |= {"tool_calls": calls, "thinking": message.reasoning}
+        sent |= {"tool_calls": calls, "thinking": chat_message.reasoning}
     return sent

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from deskhand.common.messages import message
 from deskhand.models.fragments import CallFragments
 from deskhand.models.interface import ChatMessage, Delta, Finish, Request, Stream, ToolSupport, broke_off, too_long
 from deskhand.protocol.base import DeskhandError
@@ -36,7 +37,11 @@ class Server:
 
     def __init__(self, http: Http, endpoint: Endpoint, preset: Preset, key: str) -> None:
         if not (key.isascii() and key.isprintable()):
-            raise DeskhandError("key", "The key holds characters that no key has.", "Copy and paste it again.")
+            raise DeskhandError(
+                "key",
+                message("model.bad_key", "The key holds characters that no key has."),
+                message("model.paste_key", "Copy and paste it again."),
+            )
         self.endpoint, self.preset, self._http = endpoint, preset, http
         self._headers = {"Authorization": f"Bearer {key}"} if key else {}
         if key and preset.name == "Claude":  # its model list wants the native headers
@@ -50,7 +55,11 @@ class Server:
         listing = await self._http.json(self.endpoint.name, f"{self.endpoint.base_url}/models", None, self._headers, 15)
         entries = listing.get("data") if isinstance(listing, dict) else listing
         if not isinstance(entries, list):
-            raise DeskhandError("server", f"{self.endpoint.name} sent no list of models.", "Check the address.")
+            raise DeskhandError(
+                "server",
+                message("model.no_list", "{server} sent no list of models.", server=self.endpoint.name),
+                message("model.check_address", "Check the address."),
+            )
         return {str(entry["id"]): entry for entry in entries if isinstance(entry, dict) and "id" in entry}
 
     async def properties(self) -> dict[str, Any]:
@@ -132,7 +141,11 @@ class OpenAICompatible:
         if not (done or reason):
             raise broke_off(self._server.endpoint.name)
         if reason == "content_filter":
-            raise DeskhandError("server", "The provider's content filter stopped the answer.", "Reword the question.")
+            raise DeskhandError(
+                "server",
+                message("model.filtered", "The provider's content filter stopped the answer."),
+                message("model.reword", "Reword the question."),
+            )
         yield Finish(usage, cut_off=reason == "length", calls=fragments.calls())
 
     async def _listed(self) -> dict[str, Any]:
@@ -148,11 +161,11 @@ class OpenAICompatible:
     def _body(self, request: Request) -> dict[str, Any]:
         # Some providers refuse a request without their reasoning, even where it is empty; others refuse the field.
         reasons = bool(request.tools) and (
-            self._server.preset.wants_reasoning or any(message.reasoning for message in request.messages)
+            self._server.preset.wants_reasoning or any(chat_message.reasoning for chat_message in request.messages)
         )
         body: dict[str, Any] = {
             "model": self._model,
-            "messages": [_message(message, reasons) for message in request.messages],
+            "messages": [_message(chat_message, reasons) for chat_message in request.messages],
             "stream": True,
             "stream_options": {"include_usage": True},
         }
@@ -170,17 +183,17 @@ class OpenAICompatible:
         return body
 
 
-def _message(message: ChatMessage, with_reasoning: bool) -> dict[str, Any]:
-    sent: dict[str, Any] = {"role": message.role, "content": message.content}
-    if message.images:
-        urls = (f"data:image/jpeg;base64,{image.data}" for image in message.images)
+def _message(chat_message: ChatMessage, with_reasoning: bool) -> dict[str, Any]:
+    sent: dict[str, Any] = {"role": chat_message.role, "content": chat_message.content}
+    if chat_message.images:
+        urls = (f"data:image/jpeg;base64,{image.data}" for image in chat_message.images)
         sent["content"] = [
             *({"type": "image_url", "image_url": {"url": url}} for url in urls),
-            {"type": "text", "text": message.content},
+            {"type": "text", "text": chat_message.content},
         ]
-    if message.role == "tool":
-        sent["tool_call_id"] = message.calls[0].id
-    elif message.calls:
+    if chat_message.role == "tool":
+        sent["tool_call_id"] = chat_message.calls[0].id
+    elif chat_message.calls:
         sent["tool_calls"] = [
             {
                 "id": call.id,
@@ -188,10 +201,10 @@ def _message(message: ChatMessage, with_reasoning: bool) -> dict[str, Any]:
                 "function": {"name": call.name, "arguments": msgspec.json.encode(call.arguments).decode()},
             }
             | ({"extra_content": call.extra} if call.extra else {})
-            for call in message.calls
+            for call in chat_message.calls
         ]
-    if with_reasoning and message.role == "assistant":
-        sent["reasoning_content"] = message.reasoning
+    if with_reasoning and chat_message.role == "assistant":
+        sent["reasoning_content"] = chat_message.reasoning
     return sent
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from deskhand.store.conversations import TEMPORARY
 
-FOLDER, SHARED = "prompt-cache", "shared"
+FOLDER = "prompt-cache"
+SHARED = "shared"  # for the openings that many chats have in common
 
 
 def owner(conversation: str, agent: str) -> str:
@@ -26,9 +27,12 @@ def newest_first(folder: Path) -> list[Path]:
 
 
 def trim(folder: Path, limit: int) -> None:
+    """Keeps the newest states that fit in `limit` bytes."""
+    used = 0
     with contextlib.suppress(OSError):  # another process may be trimming too
         for path in newest_first(folder):
-            if (limit := limit - path.stat().st_size) < 0:
+            used += path.stat().st_size
+            if used > limit:
                 path.unlink()
 
 

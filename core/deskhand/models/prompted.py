@@ -13,6 +13,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from deskhand.common.messages import message
 from deskhand.models.interface import ChatMessage, Delta, Finish, Request, Stream, ToolCall, ToolSpec, tool_call
 from deskhand.models.thinking import held_back
 from deskhand.protocol.base import DeskhandError
@@ -29,19 +30,21 @@ _AFTER_CALL = re.compile(rf"{CLOSE}\s*(?=\S)(?!{OPEN}).{{{len(OPEN)}}}", re.DOTA
 def as_text(request: Request, example: bool = False) -> Request:
     """The same request without tools or tool messages."""
     messages: list[ChatMessage] = []
-    for message in request.messages:
-        if message.role == "tool":
-            text = f"<tool_response>\n{message.content}\n</tool_response>"
-            message = ChatMessage("user", text)
-        elif message.calls:
-            written = (f"{OPEN}\n{_json(call.name, call.arguments)}\n{CLOSE}" for call in message.calls)
-            message = ChatMessage("assistant", "\n".join(filter(None, (message.content, *written))))
-        if messages and messages[-1].role == message.role:  # many templates insist that roles alternate
+    for chat_message in request.messages:
+        if chat_message.role == "tool":
+            text = f"<tool_response>\n{chat_message.content}\n</tool_response>"
+            chat_message = ChatMessage("user", text)
+        elif chat_message.calls:
+            written = (f"{OPEN}\n{_json(call.name, call.arguments)}\n{CLOSE}" for call in chat_message.calls)
+            chat_message = ChatMessage("assistant", "\n".join(filter(None, (chat_message.content, *written))))
+        if messages and messages[-1].role == chat_message.role:  # many templates insist that roles alternate
             last = messages.pop()
-            message = replace(
-                message, content=f"{last.content}\n{message.content}", images=last.images + message.images
+            chat_message = replace(
+                chat_message,
+                content=f"{last.content}\n{chat_message.content}",
+                images=last.images + chat_message.images,
             )
-        messages.append(message)
+        messages.append(chat_message)
     if request.tools:
         guide = resources.prompt("tools", tools="\n".join(tool.line for tool in request.tools))
         system = messages.pop(0).content if messages[0].role == "system" else ""
@@ -110,7 +113,9 @@ def parsed(written: str) -> ToolCall:
         value = json.JSONDecoder(strict=False).raw_decode(written, written.index("{"))[0]
         return tool_call(value["name"], value.get("arguments", value.get("parameters")))
     except (ValueError, KeyError, RecursionError):
-        return ToolCall("", {}, fault="The call is not one JSON object with a name and arguments.")
+        return ToolCall(
+            "", {}, fault=message("model.call_not_json", "The call is not one JSON object with a name and arguments.")
+        )
 
 
 def shape(tools: Sequence[ToolSpec]) -> dict[str, Any]:

@@ -1,11 +1,11 @@
 """Which models exist, and turning a model's id into something that answers."""
 
 import asyncio
-import contextlib
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
+from deskhand.common.messages import message
 from deskhand.models import builtin, catalog, ollama, ollama_program
 from deskhand.models.chat import ChatModel
 from deskhand.models.interface import Backend
@@ -19,6 +19,7 @@ from deskhand.system.http import Http, checked_url
 from deskhand.system.priority import Foreground
 
 ENVIRONMENT = "Environment"  # the endpoint that LLM_BASE_URL names
+MAX_NAMED = 20
 RESERVED_NAMES = ("builtin", "ollama", ENVIRONMENT.casefold())
 
 
@@ -35,27 +36,36 @@ class Models:
     def __init__(
         self, home: Path, preferences: Preferences, secrets: Secrets, http: Http, foreground: Foreground
     ) -> None:
-        self._preferences, self._secrets, self._http, self._foreground = preferences, secrets, http, foreground
-        self.runtime, self._ollama_program = builtin.Runtime(home, preferences), ollama_program.OllamaProgram()
+        self._preferences = preferences
+        self._secrets = secrets
+        self._http = http
+        self._foreground = foreground
+        self.runtime = builtin.Runtime(home, preferences)
+        self._ollama_program = ollama_program.OllamaProgram()
         self._remote: dict[tuple[Endpoint, str, str], OpenAICompatible] = {}  # each remembers its context size
 
     async def overview(self) -> ModelOverview:
-        found: list[ModelInfo] | None = None
-        with contextlib.suppress(DeskhandError):
-            found = await self._ollama().models()
-        models = [
-            *map(builtin.describe, self._preferences.current.model_files),
-            *(found or ()),
-            *(describe(endpoint, model) for endpoint in self._endpoints() for model in endpoint.models),
-        ]
+        ollama_models: list[ModelInfo] = []
+        ollama_state: Literal["running", "stopped", "absent"] = "running"
+        try:
+            ollama_models = await self._ollama().models()
+        except DeskhandError:
+            ollama_state = "stopped" if ollama_program.installed() else "absent"
+
+        models = [builtin.describe(path) for path in self._preferences.current.model_files]
+        models += ollama_models
+        for endpoint in self._endpoints():
+            models += [describe(endpoint, model) for model in endpoint.models]
+
         chosen = self._chosen()
-        default = next((model for model in models if (model.id == chosen if chosen else model.local)), None)
-        if chosen and chosen.startswith("ollama:") and not default:  # still the choice while Ollama is down
-            models.append(default := self._ollama().describe(chosen.removeprefix("ollama:"), {}))
-        loaded = self.runtime.loaded and builtin.describe(self.runtime.loaded).id
-        if found is None:
-            return ModelOverview(tuple(models), default, "stopped" if ollama_program.installed() else "absent", loaded)
-        return ModelOverview(tuple(models), default, "running", loaded)
+        if chosen and chosen.startswith("ollama:") and all(model.id != chosen for model in models):
+            models.append(self._ollama().describe(chosen.removeprefix("ollama:"), {}))  # still so while Ollama is down
+        if chosen:
+            candidates = [model for model in models if model.id == chosen]
+        else:
+            candidates = [model for model in models if model.local]
+        loaded = builtin.describe(self.runtime.loaded).id if self.runtime.loaded else None
+        return ModelOverview(tuple(models), candidates[0] if candidates else None, ollama_state, loaded)
 
     async def open(self, name: str | None = None) -> ChatModel:
         """`name` is an id, a GGUF file or a model's own name; None is the default model."""
@@ -63,15 +73,18 @@ class Models:
         context = self._preferences.current.local_context
         backend: Backend
         if provider == "builtin":
-            info, backend = builtin.describe(model), builtin.BuiltIn(self.runtime, model)
+            info = builtin.describe(model)
+            backend = builtin.BuiltIn(self.runtime, model)
         elif provider == "ollama":
-            server, details = self._ollama(), await self._show(model)
-            info, backend = server.describe(model, details), ollama.OllamaChat(server, model, details, context)
+            details = await self._show(model)
+            info = self._ollama().describe(model, details)
+            backend = ollama.OllamaChat(self._ollama(), model, details, context)
         else:
             endpoint = self._endpoint(provider)
             key = await self._key(endpoint)
             fresh = OpenAICompatible(self.server(endpoint, key), model)
-            info, backend = describe(endpoint, model), self._remote.setdefault((endpoint, key, model), fresh)
+            info = describe(endpoint, model)
+            backend = self._remote.setdefault((endpoint, key, model), fresh)
         return ChatModel(info, backend, self._foreground)
 
     async def must_load(self, name: str | None) -> bool:
@@ -80,14 +93,16 @@ class Models:
         return provider == "builtin" and model != self.runtime.loaded
 
     async def start_ollama(self) -> ollama.Ollama:
-        await self._ollama_program.start(server := self._ollama())
+        server = self._ollama()
+        await self._ollama_program.start(server)
         return server
 
     async def encoder(self, name: str, mask: Masker) -> RemoteEncoder:
         provider, _, model = name.partition(":")
         server: ollama.Ollama | Server = self._ollama()
         if provider != "ollama":
-            server = self.server(endpoint := self._endpoint(provider), await self._key(endpoint))
+            endpoint = self._endpoint(provider)
+            server = self.server(endpoint, await self._key(endpoint))
         return RemoteEncoder(server, model, await self.is_local(name), mask)
 
     async def is_local(self, name: str) -> bool:
@@ -126,21 +141,27 @@ class Models:
         if not name:
             if overview.default:
                 return overview.default.id
-            raise DeskhandError("no_model", "No chat model is set up yet.", "Choose one on the Models page.")
+            raise DeskhandError(
+                "no_model",
+                message("model.none", "No chat model is set up yet."),
+                message("model.choose_one", "Choose one on the Models page."),
+            )
         for model in overview.models:
             if name in (model.name, model.id.partition(":")[2]):
                 return model.id
         if ENVIRONMENT in providers:
             return f"{ENVIRONMENT}:{name}"
-        known = ", ".join(model.name for model in overview.models[:20]) or "none"
-        raise DeskhandError("input", f"There is no model named “{name}”.", f"Available: {known}.")
+        known = ", ".join(model.name for model in overview.models[:MAX_NAMED]) or message("model.no_models", "none")
+        cause = message("model.unknown", "There is no model named “{name}”.", name=name)
+        raise DeskhandError("input", cause, message("model.available", "Available: {known}.", known=known))
 
     def _ollama(self) -> ollama.Ollama:
         return ollama.Ollama(self._http, ollama.address(self._preferences.current.ollama_url))
 
     def _endpoints(self) -> tuple[Endpoint, ...]:
         saved = self._preferences.current.endpoints
-        if not (url := os.environ.get("LLM_BASE_URL")):
+        url = os.environ.get("LLM_BASE_URL")
+        if not url:
             return saved
         local = os.environ.get("LLM_LOCATION", "").strip().lower() == "local"
         model = os.environ.get("LLM_MODEL") or "default"
@@ -150,12 +171,14 @@ class Models:
         for endpoint in self._endpoints():
             if endpoint.name == name:
                 return endpoint
-        raise DeskhandError("input", f"There is no endpoint named “{name}”.", "Add it on the Models page.")
+        cause = message("model.unknown_endpoint", "There is no endpoint named “{name}”.", name=name)
+        raise DeskhandError("input", cause, message("model.add_endpoint", "Add it on the Models page."))
 
     async def _key(self, endpoint: Endpoint) -> str:
         if endpoint.name == ENVIRONMENT:
             return os.environ.get("LLM_API_KEY", "")
         key = await self._secrets.get(key_account(endpoint))
         if not key and catalog.preset(endpoint.preset).needs_key:
-            raise DeskhandError("key", f"There is no key for {endpoint.name}.", "Enter it on the Models page.")
+            cause = message("model.no_key", "There is no key for {name}.", name=endpoint.name)
+            raise DeskhandError("key", cause, message("model.enter_key", "Enter it on the Models page."))
         return key

@@ -69,10 +69,6 @@ class ToolInfo(Value):
     access: Access
     policy: Policy
 
-    @property
-    def effect(self) -> str:
-        return "run" if self.access.runs_code else ""
-
 
 class ServerInfo(Value):
     name: str

@@ -46,7 +46,7 @@ def tool_row(link: Link, tool: ToolInfo) -> QLayout:
 def _fill_menu(link: Link, tool: ToolInfo, menu: QMenu) -> None:
     policy = tool.policy
     for mode, title in _MODES.items():
-        if mode == "allow" and tool.effect == "run":  # code is approved every time
+        if mode == "allow" and tool.access.runs_code:  # code is approved every time
             continue
         command = SetPolicy(tool.name, mode, policy.decisions)
         add_action(menu, tr(title), partial(link.do, command), checked=mode == policy.mode)

@@ -16,11 +16,12 @@ from llama_cpp._ctypes_extensions import load_shared_library
 from llama_cpp._ggml import libggml_base_path
 from msgspec.structs import replace
 
-from deskhand.models.builtin import Load, Loaded
+from deskhand.common.messages import message
 from deskhand.models.interface import MAX_ANSWER, ChatMessage, Delta, Finish, Request, too_long
 from deskhand.models.runtime.sampling import sampler
 from deskhand.models.runtime.states import States, common
 from deskhand.models.runtime.template import Template
+from deskhand.models.runtime.values import Load, Loaded
 from deskhand.models.thinking import OPEN
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.records import Usage
@@ -55,7 +56,7 @@ class _Model:
 
     @contextlib.contextmanager
     def pieces(self, request: Request, prompt: str) -> Iterator[list["Piece"]]:
-        if not (images := [image for message in request.messages for image in message.images]):
+        if not (images := [image for sent in request.messages for image in sent.images]):
             yield [(self.template.tokens(prompt), None)]
             return
         from deskhand.models.runtime.vision import Projector
@@ -111,8 +112,12 @@ def _model(load: Load) -> _Model:
     try:
         return _Model(load)
     except ValueError as error:
-        advice = "The file may be incomplete, too new for this runtime or too large for memory. Choose another model."
-        raise DeskhandError("crash", f"llama.cpp could not load {load.path}.", advice) from error
+        cause = message("model.not_loaded", "llama.cpp could not load {path}.", path=load.path)
+        advice = message(
+            "model.why_not_loaded",
+            "The file may be incomplete, too new for this runtime or too large for memory. Choose another model.",
+        )
+        raise DeskhandError("crash", cause, advice) from error
 
 
 def start(load: Load) -> Loaded:
@@ -133,7 +138,9 @@ def features() -> str:
     found = re.findall(r"(\w+) (?::|= 1)", llama_cpp.llama_print_system_info().decode(errors="replace"))
     if "CPU" not in found:
         raise DeskhandError(
-            "crash", "llama.cpp has no library for this processor.", "Reinstall Deskhand, or use Ollama."
+            "crash",
+            message("model.no_cpu_library", "llama.cpp has no library for this processor."),
+            message("model.reinstall", "Reinstall Deskhand, or use Ollama."),
         )
     return f"llama-cpp-python {llama_cpp.__version__}: {', '.join(found)}"
 
@@ -165,7 +172,14 @@ def generate(load: Load, request: Request) -> Iterator[Delta | Finish]:
         tokens = [token for own, _ in pieces for token in own]
         room = load.context - len(tokens)
         if room < min(MIN_ANSWER, request.max_tokens or MIN_ANSWER):
-            raise too_long(f"it has {len(tokens)} tokens, and the context holds {load.context}")
+            raise too_long(
+                message(
+                    "model.prompt_size",
+                    "it has {size} tokens, and the context holds {context}",
+                    size=len(tokens),
+                    context=load.context,
+                )
+            )
         cached, count = model.rewind(tokens, request.owner), 0
         limit = min(room - 1, MAX_ANSWER if request.max_tokens is None else request.max_tokens)
         unsent, sent = "", 0.0
@@ -191,7 +205,9 @@ def generate(load: Load, request: Request) -> Iterator[Delta | Finish]:
         except RuntimeError as error:  # the batches that were finished stay
             if not cancelled.is_set():
                 raise DeskhandError(
-                    "crash", f"llama.cpp failed: {error}.", "Lower the context size in Settings."
+                    "crash",
+                    message("model.runtime_failed", "llama.cpp failed: {reason}.", reason=error),
+                    message("model.lower_context", "Lower the context size in Settings."),
                 ) from error
         finally:
             llama_cpp.llama_set_abort_callback(llama.ctx, _NO_CALLBACK, ctypes.c_void_p())

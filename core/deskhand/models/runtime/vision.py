@@ -12,6 +12,8 @@ from typing import Any
 import llama_cpp
 from llama_cpp import mtmd_cpp as mtmd
 
+from deskhand.common.messages import message
+from deskhand.models.gguf import DOWNLOAD_AGAIN
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.records import Image
 
@@ -25,7 +27,11 @@ class Projector:
         options.n_threads, options.use_gpu, options.warmup, options.print_timings = threads, gpu, False, False
         self._llama, self._context = llama, mtmd.mtmd_init_from_file(os.fsencode(path), llama.model, options)
         if not self._context:
-            raise DeskhandError("crash", f"llama.cpp could not load the vision file {path}.", "Download it again.")
+            raise DeskhandError(
+                "crash",
+                message("model.projector_not_loaded", "llama.cpp could not load the vision file {path}.", path=path),
+                DOWNLOAD_AGAIN,
+            )
 
     @contextlib.contextmanager
     def pieces(self, prompt: str, images: Sequence[Image]) -> Iterator[list[Piece]]:
@@ -35,7 +41,7 @@ class Projector:
             for data in (base64.b64decode(image.data) for image in images):
                 buffer = (ctypes.c_uint8 * len(data)).from_buffer_copy(data)
                 if not (bitmap := mtmd.mtmd_helper_bitmap_init_from_buf(context, buffer, len(data), False)):
-                    raise DeskhandError("input", "The model could not read an image.")
+                    raise DeskhandError("input", message("model.image_unread", "The model could not read an image."))
                 cleanup.callback(mtmd.mtmd_bitmap_free, bitmap)
                 bitmaps.append(bitmap)
             chunks: Any = mtmd.mtmd_input_chunks_init()
@@ -43,7 +49,7 @@ class Projector:
             text = mtmd.mtmd_input_text(encoded := prompt.encode(), len(encoded), False, True)
             listed = (mtmd.mtmd_bitmap_p_ctypes * len(bitmaps))(*bitmaps)
             if mtmd.mtmd_tokenize(context, chunks, ctypes.pointer(text), listed, len(bitmaps)):
-                raise DeskhandError("input", "The model could not take these images.")
+                raise DeskhandError("input", message("model.images_refused", "The model could not take these images."))
             yield [
                 self._piece(mtmd.mtmd_input_chunks_get(chunks, at)) for at in range(mtmd.mtmd_input_chunks_size(chunks))
             ]
