@@ -37,6 +37,10 @@ MAX_TOP = 1000
 SETTLE_SECONDS = 6
 SETTLE_POLL_SECONDS = 0.05
 WATCH_POLL_SECONDS = 2
+_INDEX_ENVIRONMENT = {
+    "LANCEDB_LOG": "error",
+    "PYDANTIC_DISABLE_PLUGINS": "__all__",  # or importing LanceDB looks through every installed package for them
+}
 
 
 class Library:
@@ -57,9 +61,7 @@ class Library:
         self._inference = inference
         self._foreground = foreground
         self._dependencies = dependencies
-        self._index = Worker(
-            message("index.worker", "index"), threads=4, environment={"LANCEDB_LOG": "error"}, online=True
-        )
+        self._index = Worker(message("index.worker", "index"), threads=4, environment=_INDEX_ENVIRONMENT, online=True)
         self._readers = ReaderPool(foreground)
         self._retrieval = Retrieval(inference.encoders)
         self._indexers: dict[str, Indexer] = {}  # of the open collections, by id
