@@ -36,6 +36,7 @@ class Link(QObject):
         self._listeners: list[tuple[type[Event], Callable[[Any], object]]] = []
         self._tasks: set[asyncio.Task[Any]] = set()
         self._latest: dict[object, asyncio.Task[Any]] = {}
+        self._is_closed = False
         # qasync lacks this hook, which closes a stream that was left halfway, as Stop leaves one.
         sys.set_asyncgen_hooks(finalizer=self._finalise)
         self._unsubscribe = engine.subscribe(self._dispatch)
@@ -51,12 +52,12 @@ class Link(QObject):
 
     def spawn(self, work: Coroutine[Any, Any, Any], replacing: object = None) -> asyncio.Task[Any]:
         """Run in the background. Work with the same `replacing` key is cancelled, so stale results never show."""
-        task = self.loop.create_task(work)
+        task = self._start(work)
+        if self._is_closed:  # a widget's timer can still fire, and must not start a worker in an engine that stops
+            task.cancel()
         if replacing is not None:
             self.cancel(replacing)
             self._latest[replacing] = task
-        self._tasks.add(task)
-        task.add_done_callback(self._finished)
         return task
 
     def cancel(self, key: object) -> None:
@@ -88,14 +89,21 @@ class Link(QObject):
         return trigger
 
     async def close(self) -> None:
+        self._is_closed = True
         self._unsubscribe()
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
+    def _start(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+        task = self.loop.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+        return task
+
     def _finalise(self, stream: AsyncGenerator[Any, Any]) -> None:
         if not self.loop.is_closed():
-            self.loop.call_soon_threadsafe(self.spawn, stream.aclose())
+            self.loop.call_soon_threadsafe(self._start, stream.aclose())
 
     def _dispatch(self, event: Event) -> None:
         for kind, listener in list(self._listeners):

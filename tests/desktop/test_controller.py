@@ -186,6 +186,13 @@ async def test_typing_warms_up_once_for_each_setup(window, monkeypatch):
     assert commands == [chat.WarmUp(chat.ChatSetup()), chat.WarmUp(chat.ChatSetup(instructions="Rhyme."))]
 
 
+async def test_a_closed_link_starts_nothing(window):
+    await window.link.close()
+    late = window.link.spawn(window.controller.send())
+    await until(late.done)
+    assert late.cancelled()
+
+
 async def test_two_controllers_answer_side_by_side_and_stop_only_their_own(window, second_window, model):
     model.say(endless("Slow"), endless("Slower"))
     await window.send("One")
