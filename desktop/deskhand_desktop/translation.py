@@ -41,7 +41,7 @@ def translatable(text: str) -> str:
     return text
 
 
-def translated(text: object, nested: bool = True) -> str:
+def translated(text: Text) -> str:
     """Translates a message. A plain string holds somebody else's words, and is returned as it is."""
     if _catalog is None or not isinstance(text, Message):
         return str(text)

@@ -2,2658 +2,2758 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="zh_CN" sourcelanguage="en">
 <context>
-    <name>Engine</name>
-    <message>
-        <source>{} was not read ({}).</source>
-        <translation>未读取 {}（{}）。</translation>
-    </message>
-    <message>
-        <source>Nor were {} more files.</source>
-        <translation>另有 {} 个文件也未读取。</translation>
-    </message>
-    <message>
-        <source>Some passages were left out to fit the model&apos;s context.</source>
-        <translation>为适应模型的上下文，省略了一些段落。</translation>
-    </message>
-    <message>
-        <source>The model wrote no summary of this long chat.</source>
-        <translation>模型没能概括这个长对话。</translation>
-    </message>
-    <message>
-        <source>Retry, or start a new chat.</source>
-        <translation>请重试，或开始新对话。</translation>
-    </message>
-    <message>
-        <source>Not searched, because they have not been read yet: {} of your files.</source>
-        <translation>你有 {} 个文件尚未读取，因此没有搜索它们。</translation>
-    </message>
-    <message>
-        <source>Local-only collections were not searched, because the answer leaves this computer.</source>
-        <translation>回答会离开这台电脑，因此没有搜索仅限本地的资料集。</translation>
-    </message>
-    <message>
-        <source>The text is too long to read whole, so evenly spread parts of it were read.</source>
-        <translation>文字太长，无法通读，因此均匀抽取了若干部分来阅读。</translation>
-    </message>
-    <message>
-        <source>{} cannot see images, so it gets only the text that OCR finds in them.</source>
-        <translation>{} 看不了图片，因此只会收到 OCR 识别出的文字。</translation>
-    </message>
-    <message>
-        <source>You did not agree to send images to {}, so it gets only their text.</source>
-        <translation>你没有同意把图片发给 {}，因此它只会收到图片中的文字。</translation>
-    </message>
-    <message>
-        <source>A local-only image was not sent.</source>
-        <translation>一张仅限本地的图片没有发送。</translation>
-    </message>
-    <message>
-        <source>Only the first {} images are shown to the model.</source>
-        <translation>只有前 {} 张图片会提供给模型。</translation>
-    </message>
-    <message>
-        <source>{} could not be read as an image.</source>
-        <translation>无法把 {} 作为图片读取。</translation>
-    </message>
-    <message>
-        <source>The tools of {} are not available. {}</source>
-        <translation>{} 的工具不可用。{}</translation>
-    </message>
-    <message>
-        <source>It is still starting.</source>
-        <translation>它还在启动。</translation>
-    </message>
-    <message>
-        <source>Ask again in other words, or for less at a time.</source>
-        <translation>请换个说法，或一次少问一些。</translation>
-    </message>
-    <message>
-        <source>The model ran out of room while reasoning.</source>
-        <translation>模型在思考时用完了长度。</translation>
-    </message>
-    <message>
-        <source>The model gave no answer.</source>
-        <translation>模型没有给出回答。</translation>
-    </message>
-    <message>
-        <source>Retry, or choose another model.</source>
-        <translation>请重试，或换一个模型。</translation>
-    </message>
-    <message>
-        <source>Not run, nor any after it: {} calls at a time is the limit.</source>
-        <translation>此调用及之后的调用都未运行：一次最多 {} 个。</translation>
-    </message>
-    <message>
-        <source>The user has already declined this very call.</source>
-        <translation>用户已经拒绝过同一个调用。</translation>
-    </message>
-    <message>
-        <source>The answer reached the model&apos;s length limit and was cut off.</source>
-        <translation>回答达到了模型的长度上限，已被截断。</translation>
-    </message>
-    <message>
-        <source>The model began to repeat itself, so the answer was ended.</source>
-        <translation>模型开始重复，回答已结束。</translation>
-    </message>
-    <message>
-        <source>The server read only {} of about {} prompt tokens.</source>
-        <translation>提示词约有 {1} Token，服务器只读取了 {0} 个。</translation>
-    </message>
-    <message>
-        <source>{} Set this endpoint&apos;s real context size on the Models page, then retry.</source>
-        <translation>{}请在“模型”页设置此端点实际的上下文长度，然后重试。</translation>
-    </message>
-    <message>
-        <source>The limit of {} rounds of tool calls was reached.</source>
-        <translation>已达到 {} 轮工具调用的上限。</translation>
-    </message>
-    <message>
-        <source>The model kept repeating a tool call, so it was stopped.</source>
-        <translation>模型不断重复同一个工具调用，已被停止。</translation>
-    </message>
-    <message>
-        <source>Ask for less at a time, or raise the agent&apos;s limits.</source>
-        <translation>请一次少提一些要求，或提高智能体的限额。</translation>
-    </message>
-    <message>
-        <source>The turn reached its limit of {} model calls.</source>
-        <translation>本轮已达到 {} 次模型调用的上限。</translation>
-    </message>
-    <message>
-        <source>The turn reached its limit of {} tokens.</source>
-        <translation>本轮已达到 {} Token 的上限。</translation>
-    </message>
-    <message>
-        <source>That request was erased with its conversation.</source>
-        <translation>该请求已随其对话一起清除。</translation>
-    </message>
-    <message>
-        <source>The address holds a password.</source>
-        <translation>地址中含有密码。</translation>
-    </message>
-    <message>
-        <source>Enter it as the token instead.</source>
-        <translation>请把它填在令牌一栏。</translation>
-    </message>
-    <message>
-        <source>Remote agent</source>
-        <translation>远程智能体</translation>
-    </message>
-    <message>
-        <source>The share must be from 0 to 100%.</source>
-        <translation>比例必须在 0 到 100% 之间。</translation>
-    </message>
-    <message>
-        <source>A test case needs a question, and a text, tool or source to expect.</source>
-        <translation>测试用例需要一个问题，以及预期的文字、工具或来源。</translation>
-    </message>
-    <message>
-        <source>“{}” has no test cases yet.</source>
-        <translation>“{}”还没有测试用例。</translation>
-    </message>
-    <message>
-        <source>The answer lacks “{}”.</source>
-        <translation>回答中没有“{}”。</translation>
-    </message>
-    <message>
-        <source>{} was not called.</source>
-        <translation>没有调用 {}。</translation>
-    </message>
-    <message>
-        <source>{} was not cited.</source>
-        <translation>没有引用 {}。</translation>
-    </message>
-    <message>
-        <source>That call has no file change to undo.</source>
-        <translation>该调用没有可撤销的文件修改。</translation>
-    </message>
-    <message>
-        <source>A backup cannot lie in Deskhand&apos;s data folder.</source>
-        <translation>备份不能放在 Deskhand 的数据文件夹中。</translation>
-    </message>
-    <message>
-        <source>Choose another folder.</source>
-        <translation>请选择其他文件夹。</translation>
-    </message>
-    <message>
-        <source>The backup does not fit on the disk.</source>
-        <translation>磁盘放不下这个备份。</translation>
-    </message>
-    <message>
-        <source>Free some space, then try again.</source>
-        <translation>请腾出一些空间后重试。</translation>
-    </message>
-    <message>
-        <source>{} is not a Deskhand backup, or is damaged.</source>
-        <translation>{} 不是 Deskhand 的备份，或已损坏。</translation>
-    </message>
-    <message>
-        <source>Nothing was changed.</source>
-        <translation>没有做任何更改。</translation>
-    </message>
-    <message>
-        <source>{} was written by a newer Deskhand.</source>
-        <translation>{} 由更新版本的 Deskhand 写入。</translation>
-    </message>
-    <message>
-        <source>Update Deskhand to open it.</source>
-        <translation>请更新 Deskhand 后再打开。</translation>
-    </message>
-    <message>
-        <source>The secrets of the server “{}” were left out.</source>
-        <translation>服务器“{}”的密钥未包含在内。</translation>
-    </message>
-    <message>
-        <source>Close its window and its servers, then try again.</source>
-        <translation>请关闭它的窗口和服务后重试。</translation>
-    </message>
-    <message>
-        <source>Another Deskhand is using this data.</source>
-        <translation>另一个 Deskhand 正在使用这些数据。</translation>
-    </message>
-    <message>
-        <source>A conversation needs a title.</source>
-        <translation>对话需要标题。</translation>
-    </message>
-    <message>
-        <source>The message is empty.</source>
-        <translation>消息是空的。</translation>
-    </message>
-    <message>
-        <source>The message has over {} characters.</source>
-        <translation>消息超过了 {} 个字符。</translation>
-    </message>
-    <message>
-        <source>Attach it as a file.</source>
-        <translation>请把它作为文件附加。</translation>
-    </message>
-    <message>
-        <source>Images cannot be masked, so {} would see all that is in them.</source>
-        <translation>图片无法脱敏，{} 会看到其中的全部内容。</translation>
-    </message>
-    <message>
-        <source>Data folder</source>
-        <translation>数据文件夹</translation>
-    </message>
-    <message>
-        <source>Default model</source>
-        <translation>默认模型</translation>
-    </message>
-    <message>
-        <source>Built-in runtime</source>
-        <translation>内置运行时</translation>
-    </message>
-    <message>
-        <source>Search engine</source>
-        <translation>搜索引擎</translation>
-    </message>
-    <message>
-        <source>MCP servers</source>
-        <translation>MCP 服务器</translation>
-    </message>
-    <message>
-        <source>Agents and skills</source>
-        <translation>智能体与技能</translation>
-    </message>
-    <message>
-        <source>Download source</source>
-        <translation>下载源</translation>
-    </message>
-    <message>
-        <source>{} cannot be written to.</source>
-        <translation>无法写入 {}。</translation>
-    </message>
-    <message>
+    <name></name>
+    <message id="a2a.choose_another_port">
+        <source>Choose another.</source>
+        <translation>请换一个。</translation>
+    </message>
+    <message id="a2a.port_unusable">
+        <source>Port {port} cannot be used: {reason}.</source>
+        <translation>无法使用端口 {port}：{reason}。</translation>
+    </message>
+    <message id="advice.check_path">
         <source>Check the path and its permissions.</source>
         <translation>请检查路径及其权限。</translation>
     </message>
-    <message>
-        <source>The disk of {} has only {} MB free.</source>
-        <translation>{} 所在的磁盘只剩 {} MB。</translation>
-    </message>
-    <message>
-        <source>{}, with {} GB free.</source>
-        <translation>{}，剩余 {} GB。</translation>
-    </message>
-    <message>
-        <source>The database is damaged.</source>
-        <translation>数据库已损坏。</translation>
-    </message>
-    <message>
-        <source>Restore it from a backup.</source>
-        <translation>请从备份恢复。</translation>
-    </message>
-    <message>
-        <source>The log was altered: event {} does not match its hashes.</source>
-        <translation>日志被改动过：事件 {} 与其哈希值不符。</translation>
-    </message>
-    <message>
-        <source>The database and its log are intact.</source>
-        <translation>数据库及其日志完好。</translation>
-    </message>
-    <message>
-        <source>There is no system keyring, so keys are kept only until Deskhand quits.</source>
-        <translation>没有系统密钥环，密钥只保留到 Deskhand 退出。</translation>
-    </message>
-    <message>
-        <source>Ollama is installed, and not running.</source>
-        <translation>Ollama 已安装，但没有运行。</translation>
-    </message>
-    <message>
-        <source>Ollama was not found.</source>
-        <translation>没有找到 Ollama。</translation>
-    </message>
-    <message>
-        <source>Ollama is running.</source>
-        <translation>Ollama 正在运行。</translation>
-    </message>
-    <message>
-        <source>LibreOffice was not found. Only .doc, .ppt and WPS files need it.</source>
-        <translation>没有找到 LibreOffice。只有 .doc、.ppt 和 WPS 文件需要它。</translation>
-    </message>
-    <message>
-        <source>Files: {}. Passages: {}.</source>
-        <translation>文件：{}。段落：{}。</translation>
-    </message>
-    <message>
-        <source>Not read: {}. The Library page says why.</source>
-        <translation>未读取：{}。原因见“资料库”页。</translation>
-    </message>
-    <message>
-        <source>Servers that are set up: {}.</source>
-        <translation>已配置的服务器：{}。</translation>
-    </message>
-    <message>
-        <source>Agents: {}. Skills: {}.</source>
-        <translation>智能体：{}。技能：{}。</translation>
-    </message>
-    <message>
-        <source>No proxy is used.</source>
-        <translation>未使用代理。</translation>
-    </message>
-    <message>
-        <source>The download source</source>
-        <translation>下载源</translation>
-    </message>
-    <message>
-        <source>{} can be reached.</source>
-        <translation>可以连接 {}。</translation>
-    </message>
-    <message>
-        <source>It did not answer in {} s.</source>
-        <translation>{} 秒内没有响应。</translation>
-    </message>
-    <message>
-        <source>Deskhand {}, Python {}, {}</source>
-        <translation>Deskhand {}, Python {}, {}</translation>
-    </message>
-    <message>
-        <source>Each rule and review needs a name of its own.</source>
-        <translation>每条规则和审核都需要各自的名称。</translation>
-    </message>
-    <message>
-        <source>The rule “{}” needs something to look for, and somewhere to look.</source>
-        <translation>规则“{}”需要查找的内容和范围。</translation>
-    </message>
-    <message>
-        <source>The review “{}” needs a policy.</source>
-        <translation>审核“{}”需要准则。</translation>
-    </message>
-    <message>
-        <source>Writing context would send this collection&apos;s text to {}.</source>
-        <translation>撰写上下文会把此资料集的文字发给 {}。</translation>
-    </message>
-    <message>
-        <source>Confirm that in its settings, or choose a local model.</source>
-        <translation>请在其设置中确认，或选择本地模型。</translation>
-    </message>
-    <message>
-        <source>The text of every file in this collection will be stored in {}.</source>
-        <translation>此资料集中所有文件的文字都将存放在 {}。</translation>
-    </message>
-    <message>
-        <source>{} cannot be used. {}</source>
-        <translation>无法使用 {}。{}</translation>
-    </message>
-    <message>
-        <source>Unexpected error:</source>
-        <translation>意外错误：</translation>
-    </message>
-    <message>
-        <source>Check the address, the bucket and the keys.</source>
-        <translation>请检查地址、存储桶和密钥。</translation>
-    </message>
-    <message>
-        <source>Ollama has no reranking API.</source>
-        <translation>Ollama 没有重排序接口。</translation>
-    </message>
-    <message>
-        <source>Use an endpoint or the local reranker.</source>
-        <translation>请使用端点或本地重排序模型。</translation>
-    </message>
-    <message>
-        <source>The text of this collection will be sent to {}.</source>
-        <translation>此资料集的文字将发送给 {}。</translation>
-    </message>
-    <message>
-        <source>“{}” would be local-only, but “{}” sends the same files&apos; text to {}.</source>
-        <translation>“{}”将仅限本地，但“{}”会把同一批文件的文字发给 {}。</translation>
-    </message>
-    <message>
-        <source>Use local models and storage for it, or keep the folders apart.</source>
-        <translation>请为它使用本地模型和存储，或把文件夹分开。</translation>
-    </message>
-    <message>
-        <source>The context must be from 1 to {} tokens.</source>
-        <translation>上下文长度必须在 1 到 {} Token 之间。</translation>
-    </message>
-    <message>
-        <source>{} has no file {}.</source>
-        <translation>{} 中没有文件 {}。</translation>
-    </message>
-    <message>
-        <source>Choose another model.</source>
-        <translation>请换一个模型。</translation>
-    </message>
-    <message>
-        <source>Name a model, such as qwen3:4b.</source>
-        <translation>请填写模型名称，例如 qwen3:4b。</translation>
-    </message>
-    <message>
-        <source>{} is not a chat model.</source>
-        <translation>{} 不是对话模型。</translation>
-    </message>
-    <message>
-        <source>Choose the model&apos;s main file.</source>
-        <translation>请选择模型的主文件。</translation>
-    </message>
-    <message>
-        <source>Only an endpoint&apos;s model can be tested.</source>
-        <translation>只能测试端点的模型。</translation>
-    </message>
-    <message>
-        <source>Choose one of the endpoint&apos;s models.</source>
-        <translation>请选择该端点的一个模型。</translation>
-    </message>
-    <message>
-        <source>“{}” cannot be an endpoint&apos;s name.</source>
-        <translation>“{}”不能用作端点的名称。</translation>
-    </message>
-    <message>
-        <source>Choose another, without a colon.</source>
-        <translation>请换一个不含冒号的名称。</translation>
-    </message>
-    <message>
-        <source>Enter it as the key instead.</source>
-        <translation>请把它填在密钥一栏。</translation>
-    </message>
-    <message>
-        <source>A skill named “{}” exists already.</source>
-        <translation>已有名为“{}”的技能。</translation>
-    </message>
-    <message>
+    <message id="advice.choose_another_name">
         <source>Choose another name.</source>
         <translation>请换一个名称。</translation>
     </message>
-    <message>
-        <source>Only a skill that was installed here can be removed.</source>
-        <translation>只有在这里安装的技能才能移除。</translation>
-    </message>
-    <message>
-        <source>Switch it off instead.</source>
-        <translation>请改为关闭它。</translation>
-    </message>
-    <message>
-        <source>There is no tool named “{}”.</source>
-        <translation>没有名为“{}”的工具。</translation>
-    </message>
-    <message>
-        <source>Code is approved every time.</source>
-        <translation>运行代码每次都需要批准。</translation>
-    </message>
-    <message>
-        <source>{} is not a folder.</source>
-        <translation>{} 不是文件夹。</translation>
-    </message>
-    <message>
-        <source>Brave Search needs a key.</source>
-        <translation>Brave 搜索需要密钥。</translation>
-    </message>
-    <message>
-        <source>{} sent over {} characters.</source>
-        <translation>{} 发来的内容超过了 {} 个字符。</translation>
-    </message>
-    <message>
-        <source>{} passages:</source>
-        <translation>{} 个段落：</translation>
-    </message>
-    <message>
-        <source>{} tokens in ({} cached), {} out.</source>
-        <translation>输入 {} Token（命中缓存 {}），输出 {}。</translation>
-    </message>
-    <message>
-        <source>Waits for the user</source>
-        <translation>等待用户</translation>
-    </message>
-    <message>
-        <source>{} passages</source>
-        <translation>{} 个段落</translation>
-    </message>
-    <message>
-        <source>Sent to {}</source>
-        <translation>已发送给 {}</translation>
-    </message>
-    <message>
-        <source>{} images</source>
-        <translation>{} 张图片</translation>
-    </message>
-    <message>
-        <source>Rating removed</source>
-        <translation>已取消评价</translation>
-    </message>
-    <message>
-        <source>Made room in the context</source>
-        <translation>已在上下文中腾出空间</translation>
-    </message>
-    <message>
-        <source>This conversation is still being answered.</source>
-        <translation>此对话仍在回答中。</translation>
-    </message>
-    <message>
-        <source>Wait, or stop it.</source>
-        <translation>请等待，或停止它。</translation>
-    </message>
-    <message>
-        <source>Line {} names “{}”, but {}.</source>
-        <translation>第 {} 行写的是“{}”，但 {}。</translation>
-    </message>
-    <message>
-        <source>Write the file&apos;s full path.</source>
-        <translation>请写出文件的完整路径。</translation>
-    </message>
-    <message>
-        <source>Line {} has “{}” for its pages.</source>
-        <translation>第 {} 行的页码是“{}”。</translation>
-    </message>
-    <message>
-        <source>Write them as 12 or 12, 13.</source>
-        <translation>请写成 12 或 12, 13。</translation>
-    </message>
-    <message>
-        <source>It needs corpus.jsonl, queries.jsonl, and qrels.tsv or qrels/test.tsv.</source>
-        <translation>它需要 corpus.jsonl、queries.jsonl，以及 qrels.tsv 或 qrels/test.tsv。</translation>
-    </message>
-    <message>
-        <source>{} is not a BEIR-style set.</source>
-        <translation>{} 不是 BEIR 格式的数据集。</translation>
-    </message>
-    <message>
-        <source>Line {} of {} is not a query, a document and a grade.</source>
-        <translation>{1} 的第 {0} 行不是“查询、文档、评分”的格式。</translation>
-    </message>
-    <message>
-        <source>Line {} of {} is not UTF-8 JSON with _id and text.</source>
-        <translation>{1} 的第 {0} 行不是含 _id 和 text 的 UTF-8 JSON。</translation>
-    </message>
-    <message>
-        <source>Write one a line, as: question | file | page.</source>
-        <translation>每行一个，格式为：问题 | 文件 | 页码。</translation>
-    </message>
-    <message>
-        <source>There is no question with a right answer to look for.</source>
-        <translation>没有带正确答案的问题可供评估。</translation>
-    </message>
-    <message>
-        <source>“{}” has no passages yet.</source>
-        <translation>“{}”还没有段落。</translation>
-    </message>
-    <message>
-        <source>Add files first.</source>
-        <translation>请先添加文件。</translation>
-    </message>
-    <message>
-        <source>Writing questions</source>
-        <translation>正在撰写问题</translation>
-    </message>
-    <message>
-        <source>Make a collection with that embedder, and evaluate it.</source>
-        <translation>请用该嵌入模型新建一个资料集，再评估它。</translation>
-    </message>
-    <message>
-        <source>Comparing with {} would send every file to the cloud.</source>
-        <translation>与 {} 比较会把所有文件发到云端。</translation>
-    </message>
-    <message>
-        <source>A list may have {} entries at most.</source>
-        <translation>一个列表最多 {} 项。</translation>
-    </message>
-    <message>
-        <source>The pattern “{}” takes too long, so this text could not be checked.</source>
-        <translation>模式“{}”耗时过长，无法检查这段文字。</translation>
-    </message>
-    <message>
-        <source>Simplify it on the Guardrails page.</source>
-        <translation>请在“护栏”页简化它。</translation>
-    </message>
-    <message>
-        <source>“{}” is not a valid pattern: {}.</source>
-        <translation>“{}”不是有效的模式：{}。</translation>
-    </message>
-    <message>
-        <source>empty: no text was found in it</source>
-        <translation>内容为空：没有找到文字</translation>
-    </message>
-    <message>
-        <source>LanceDB {}, ONNX Runtime {}</source>
-        <translation>LanceDB {}, ONNX Runtime {}</translation>
-    </message>
-    <message>
-        <source>OCR misread the sample page.</source>
-        <translation>OCR 没能正确识别样例页。</translation>
-    </message>
-    <message>
-        <source>Reinstall Deskhand.</source>
-        <translation>请重新安装 Deskhand。</translation>
-    </message>
-    <message>
-        <source>A scanned sample page was read.</source>
-        <translation>已成功识别一张扫描样例页。</translation>
-    </message>
-    <message>
-        <source>The model folder {} is missing.</source>
-        <translation>找不到模型文件夹 {}。</translation>
-    </message>
-    <message>
-        <source>The lease may be ended with three months&apos; notice. 合同可以提前三个月通知终止。</source>
-        <translation>The lease may be ended with three months&apos; notice. 合同可以提前三个月通知终止。</translation>
-    </message>
-    <message>
-        <source>{} has no tokenizer.json with ONNX or safetensors weights.</source>
-        <translation>{} 缺少 tokenizer.json，或缺少 ONNX 或 safetensors 权重。</translation>
-    </message>
-    <message>
-        <source>Check the name.</source>
-        <translation>请检查名称。</translation>
-    </message>
-    <message>
-        <source>{} is not a BERT-family model.</source>
-        <translation>{} 不是 BERT 系列的模型。</translation>
-    </message>
-    <message>
-        <source>Choose a repository with an ONNX file.</source>
-        <translation>请选择带 ONNX 文件的仓库。</translation>
-    </message>
-    <message>
-        <source>{} loses too much accuracy as int8.</source>
-        <translation>{} 转为 int8 后精度损失过大。</translation>
-    </message>
-    <message>
-        <source>Choose one with an ONNX file.</source>
-        <translation>请选择带 ONNX 文件的模型。</translation>
-    </message>
-    <message>
-        <source>timed out: reading took over {} s</source>
-        <translation>超时：读取超过了 {} 秒</translation>
-    </message>
-    <message>
-        <source>damaged: it crashed the reader</source>
-        <translation>已损坏：它导致读取程序崩溃</translation>
-    </message>
-    <message>
-        <source>{} is not in the collection “{}”.</source>
-        <translation>{} 不在资料集“{}”中。</translation>
-    </message>
-    <message>
-        <source>The number of hits must be from 1 to {}.</source>
-        <translation>结果数必须在 1 到 {} 之间。</translation>
-    </message>
-    <message>
-        <source>{} does not exist.</source>
-        <translation>{} 不存在。</translation>
-    </message>
-    <message>
-        <source>The name {} is in an unknown encoding.</source>
-        <translation>名称 {} 使用了未知的编码。</translation>
-    </message>
-    <message>
-        <source>Rename it.</source>
-        <translation>请重命名。</translation>
-    </message>
-    <message>
-        <source>{} looks like a key file, and those are never indexed.</source>
-        <translation>{} 看起来是密钥文件，这类文件一律不建索引。</translation>
-    </message>
-    <message>
-        <source>too large: over {} MB</source>
-        <translation>过大：超过 {} MB</translation>
-    </message>
-    <message>
-        <source>too large: over {} MB of text</source>
-        <translation>过大：文字超过 {} MB</translation>
-    </message>
-    <message>
-        <source>encrypted: save a copy without the password</source>
-        <translation>已加密：请另存一份不带密码的副本</translation>
-    </message>
-    <message>
-        <source>damaged: it is an older Office file that was renamed to {}</source>
-        <translation>已损坏：这是被改名为 {} 的旧版 Office 文件</translation>
-    </message>
-    <message>
-        <source>too large: it unpacks to over {} MB</source>
-        <translation>过大：解压后超过 {} MB</translation>
-    </message>
-    <message>
-        <source>encrypted: save a copy without the protection</source>
-        <translation>已加密：请另存一份不带保护的副本</translation>
-    </message>
-    <message>
-        <source>unsupported: install LibreOffice to read {} files</source>
-        <translation>不支持：安装 LibreOffice 后才能读取 {} 文件</translation>
-    </message>
-    <message>
-        <source>timed out: LibreOffice took over {} s</source>
-        <translation>超时：LibreOffice 用时超过 {} 秒</translation>
-    </message>
-    <message>
-        <source>damaged or encrypted: LibreOffice could not convert it</source>
-        <translation>已损坏或已加密：LibreOffice 无法转换它</translation>
-    </message>
-    <message>
-        <source>encrypted: save a decrypted copy</source>
-        <translation>已加密：请另存一份解密的副本</translation>
-    </message>
-    <message>
-        <source>damaged: it has no pages</source>
-        <translation>已损坏：它没有页面</translation>
-    </message>
-    <message>
-        <source>{} files are not read</source>
-        <translation>不读取 {} 文件</translation>
-    </message>
-    <message>
-        <source>skipped: it holds a private key</source>
-        <translation>已跳过：其中含有私钥</translation>
-    </message>
-    <message>
-        <source>too large: the sheet {} has over {} cells</source>
-        <translation>过大：工作表 {} 超过 {} 个单元格</translation>
-    </message>
-    <message>
-        <source>cannot be opened: its name is in an unknown encoding, so rename it</source>
-        <translation>无法打开：文件名使用了未知的编码，请重命名</translation>
-    </message>
-    <message>
-        <source>It was not read ({}).</source>
-        <translation>未读取（{}）。</translation>
-    </message>
-    <message>
-        <source>“{}” is not an S3 address.</source>
-        <translation>“{}”不是 S3 地址。</translation>
-    </message>
-    <message>
-        <source>Write it as s3://bucket/folder.</source>
-        <translation>请写成 s3://存储桶/文件夹。</translation>
-    </message>
-    <message>
-        <source>Enter them in the collection&apos;s settings, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.</source>
-        <translation>请在资料集设置中填写，或设置 AWS_ACCESS_KEY_ID 和 AWS_SECRET_ACCESS_KEY。</translation>
-    </message>
-    <message>
-        <source>There are no storage keys for “{}”.</source>
-        <translation>没有“{}”的存储密钥。</translation>
-    </message>
-    <message>
-        <source>{} is no longer at {}.</source>
-        <translation>{} 已不在 {}。</translation>
-    </message>
-    <message>
-        <source>It may have been moved or deleted.</source>
-        <translation>它可能已被移动或删除。</translation>
-    </message>
-    <message>
-        <source>{} cannot be shown ({}).</source>
-        <translation>无法显示 {}（{}）。</translation>
-    </message>
-    <message>
-        <source>Its entry is not an object.</source>
-        <translation>它的配置项不是对象。</translation>
-    </message>
-    <message>
-        <source>Its entry is not valid: {}.</source>
-        <translation>它的配置项无效：{}。</translation>
-    </message>
-    <message>
-        <source>Its entry needs either “command” or “url”.</source>
-        <translation>它的配置项需要“command”或“url”二者之一。</translation>
-    </message>
-    <message>
-        <source>JSON has no comments, and no comma before a closing bracket.</source>
-        <translation>JSON 不能有注释，右括号前也不能有逗号。</translation>
-    </message>
-    <message>
-        <source>{} is not valid JSON: {}.</source>
-        <translation>{} 不是有效的 JSON：{}。</translation>
-    </message>
-    <message>
-        <source>{} must be a JSON object with “mcpServers”.</source>
-        <translation>{} 必须是含“mcpServers”的 JSON 对象。</translation>
-    </message>
-    <message>
-        <source>“mcpServers” in {} must be an object with {} servers at most.</source>
-        <translation>{} 中的“mcpServers”必须是对象，且最多 {} 个服务器。</translation>
-    </message>
-    <message>
-        <source>{} is larger than {} MB.</source>
-        <translation>{} 大于 {} MB。</translation>
-    </message>
-    <message>
-        <source>{} cannot be read: {}.</source>
-        <translation>无法读取 {}：{}。</translation>
-    </message>
-    <message>
-        <source>Claude Desktop</source>
-        <translation>Claude Desktop</translation>
-    </message>
-    <message>
-        <source>{} refused: {}</source>
-        <translation>{} 拒绝了请求：{}</translation>
-    </message>
-    <message>
-        <source>{} failed: {}</source>
-        <translation>{} 失败：{}</translation>
-    </message>
-    <message>
-        <source>It may or may not have done what was asked.</source>
-        <translation>它可能完成了请求，也可能没有。</translation>
-    </message>
-    <message>
-        <source>{} is not running. {}</source>
-        <translation>{} 没有运行。{}</translation>
-    </message>
-    <message>
-        <source>See the Tools page.</source>
-        <translation>请查看“工具”页。</translation>
-    </message>
-    <message>
-        <source>The connection was lost.</source>
-        <translation>连接已断开。</translation>
-    </message>
-    <message>
-        <source>It exited with code {}. {}</source>
-        <translation>它已退出，退出码为 {}。{}</translation>
-    </message>
-    <message>
-        <source>It needs you to sign in.</source>
-        <translation>它需要你登录。</translation>
-    </message>
-    <message>
-        <source>Press Restart on the Tools page.</source>
-        <translation>请在“工具”页点击“重启”。</translation>
-    </message>
-    <message>
-        <source>The server no longer waits for this form.</source>
-        <translation>服务器已不再等待这个表单。</translation>
-    </message>
-    <message>
-        <source>The server failed {} times in a row, so calls to it are paused.</source>
-        <translation>服务器连续失败 {} 次，已暂停调用。</translation>
-    </message>
-    <message>
-        <source>Try again in {} s.</source>
-        <translation>请在 {} 秒后重试。</translation>
-    </message>
-    <message>
-        <source>The server has had {} calls within a minute.</source>
-        <translation>服务器在一分钟内已被调用 {} 次。</translation>
-    </message>
-    <message>
-        <source>The command “{}” was not found.</source>
-        <translation>找不到命令“{}”。</translation>
-    </message>
-    <message>
-        <source>Install it, or give its full path.</source>
-        <translation>请安装它，或写出完整路径。</translation>
-    </message>
-    <message>
-        <source>There is no server named “{}”.</source>
-        <translation>没有名为“{}”的服务器。</translation>
-    </message>
-    <message>
-        <source>The text</source>
-        <translation>这段文字</translation>
-    </message>
-    <message>
-        <source>The text names no server.</source>
-        <translation>这段文字中没有服务器。</translation>
-    </message>
-    <message>
-        <source>The server has no name.</source>
-        <translation>服务器没有名称。</translation>
-    </message>
-    <message>
-        <source>A server named “{}” exists already.</source>
-        <translation>已有名为“{}”的服务器。</translation>
-    </message>
-    <message>
-        <source>Give this one another name.</source>
-        <translation>请给它换一个名称。</translation>
-    </message>
-    <message>
-        <source>There is no system keyring to move the secrets to, so nothing was changed.</source>
-        <translation>没有可存放密钥的系统密钥环，因此没有做任何更改。</translation>
-    </message>
-    <message>
-        <source>One of its secrets is not in the keyring.</source>
-        <translation>它的一个密钥不在密钥环中。</translation>
-    </message>
-    <message>
-        <source>Edit the server, and enter it again.</source>
-        <translation>请编辑该服务器，重新输入。</translation>
-    </message>
-    <message>
-        <source>The environment variable {} is not set.</source>
-        <translation>没有设置环境变量 {}。</translation>
-    </message>
-    <message>
-        <source>This goes to {}. {}</source>
-        <translation>这些内容将发给 {}。{}</translation>
-    </message>
-    <message>
-        <source>This chat now holds local-only content, so nothing from it may leave.</source>
-        <translation>此对话现在含有仅限本地的内容，其中任何内容都不会外发。</translation>
-    </message>
-    <message>
-        <source>The result holds local-only content, which cannot be shown here.</source>
-        <translation>结果含有仅限本地的内容，无法在这里显示。</translation>
-    </message>
-    <message>
-        <source>Choose a local model, or start a new chat.</source>
-        <translation>请选择本地模型，或开始新对话。</translation>
-    </message>
-    <message>
-        <source>Do without it, or start a new chat.</source>
-        <translation>请不要使用它，或开始新对话。</translation>
-    </message>
-    <message>
-        <source>Local-only content was kept from the model.</source>
-        <translation>仅限本地的内容没有提供给模型。</translation>
-    </message>
-    <message>
-        <source>This holds content from a local-only collection, so it cannot go to {}.</source>
-        <translation>其中含有仅限本地的资料集的内容，不能发给 {}。</translation>
-    </message>
-    <message>
-        <source>{} answers. {}</source>
-        <translation>改由 {} 回答。{}</translation>
-    </message>
-    <message>
-        <source>It gave no verdict: “{}”.</source>
-        <translation>它没有给出结论：“{}”。</translation>
-    </message>
-    <message>
-        <source>The review “{}” failed, so the {} is held back. {}</source>
-        <translation>审核“{0}”失败，内容已被扣留。{2}</translation>
-    </message>
-    <message>
-        <source>Retry, or choose another reviewer on the Guardrails page.</source>
-        <translation>请重试，或在“护栏”页换一个审核模型。</translation>
-    </message>
-    <message>
-        <source>The review “{}” held this {} back.</source>
-        <translation>审核“{0}”扣留了此内容。</translation>
-    </message>
-    <message>
-        <source>Activity has the verdict.</source>
-        <translation>审核结论见“活动”页。</translation>
-    </message>
-    <message>
-        <source>A guardrail withheld this result.</source>
-        <translation>护栏扣留了此结果。</translation>
-    </message>
-    <message>
-        <source>A rule blocked this {}.</source>
-        <translation>此内容已被规则拦截。</translation>
-    </message>
-    <message>
-        <source>See the Guardrails page.</source>
-        <translation>请查看“护栏”页。</translation>
-    </message>
-    <message>
-        <source>{} has no price, so the spending cap cannot be kept.</source>
-        <translation>{} 没有价格，无法执行费用上限。</translation>
-    </message>
-    <message>
-        <source>Enter its price on the Activity page.</source>
-        <translation>请在“活动”页填写它的价格。</translation>
-    </message>
-    <message>
-        <source>This month&apos;s spending, {}, has reached the cap of {}.</source>
-        <translation>本月费用 {} 已达到上限 {}。</translation>
-    </message>
-    <message>
-        <source>Raise the cap on the Activity page, or use a local model.</source>
-        <translation>请在“活动”页提高上限，或使用本地模型。</translation>
-    </message>
-    <message>
-        <source>{} does not fit in memory.</source>
-        <translation>内存放不下 {}。</translation>
-    </message>
-    <message>
-        <source>Retry. If it happens again, the file may be damaged or too new for this runtime.</source>
-        <translation>请重试。如果再次发生，文件可能已损坏，或对此运行时来说太新。</translation>
-    </message>
-    <message>
-        <source>It needs about {} GB, and {} GB are free.</source>
-        <translation>它需要约 {} GB，目前空闲 {} GB。</translation>
-    </message>
-    <message>
-        <source>{} Close other programs, lower the context size in Settings, or use a smaller model.</source>
-        <translation>{}请关闭其他程序，在“设置”中减小上下文长度，或使用更小的模型。</translation>
-    </message>
-    <message>
-        <source>The weather in a city now.</source>
-        <translation>The weather in a city now.</translation>
-    </message>
-    <message>
-        <source>Count from one to ten in words.</source>
-        <translation>Count from one to ten in words.</translation>
-    </message>
-    <message>
-        <source>What is the weather in Oslo? Use the tool.</source>
-        <translation>What is the weather in Oslo? Use the tool.</translation>
-    </message>
-    <message>
-        <source>The model file {} is missing.</source>
-        <translation>找不到模型文件 {}。</translation>
-    </message>
-    <message>
-        <source>Choose a model on the Models page.</source>
-        <translation>请在“模型”页选择模型。</translation>
-    </message>
-    <message>
-        <source>{} is not a GGUF model.</source>
-        <translation>{} 不是 GGUF 模型。</translation>
-    </message>
-    <message>
-        <source>Choose a .gguf file.</source>
-        <translation>请选择 .gguf 文件。</translation>
-    </message>
-    <message>
-        <source>Deskhand could not load {}: its header is incomplete or damaged.</source>
-        <translation>Deskhand 无法加载 {}：文件头不完整或已损坏。</translation>
-    </message>
-    <message>
-        <source>Download it again.</source>
-        <translation>请重新下载。</translation>
-    </message>
-    <message>
-        <source>The arguments are not valid JSON: {}.</source>
-        <translation>参数不是有效的 JSON：{}。</translation>
-    </message>
-    <message>
-        <source>Shorten the message, attach it as a file, or raise the context size in Settings.</source>
-        <translation>请缩短消息、把它作为文件附加，或在“设置”中增大上下文长度。</translation>
-    </message>
-    <message>
-        <source>The prompt does not fit the model&apos;s context: {}.</source>
-        <translation>提示词超出了模型的上下文：{}。</translation>
-    </message>
-    <message>
-        <source>{} broke off before the answer was complete.</source>
-        <translation>{} 在回答完成前中断了。</translation>
-    </message>
-    <message>
-        <source>Retry.</source>
-        <translation>请重试。</translation>
-    </message>
-    <message>
-        <source>Ollama could not pull {}: {}.</source>
-        <translation>Ollama 无法拉取 {}：{}。</translation>
-    </message>
-    <message>
-        <source>Choose a smaller model, or lower the context size in Settings.</source>
-        <translation>请选择更小的模型，或在“设置”中减小上下文长度。</translation>
-    </message>
-    <message>
-        <source>Ollama could not run the model: {}.</source>
-        <translation>Ollama 无法运行该模型：{}。</translation>
-    </message>
-    <message>
-        <source>Start it, then retry.</source>
-        <translation>请启动它后重试。</translation>
-    </message>
-    <message>
-        <source>Install it, or choose another model.</source>
-        <translation>请安装它，或换一个模型。</translation>
-    </message>
-    <message>
-        <source>Ollama cannot be reached at {}.</source>
-        <translation>无法连接 {} 上的 Ollama。</translation>
-    </message>
-    <message>
-        <source>Run `ollama serve` to see why.</source>
-        <translation>运行 `ollama serve` 可查看原因。</translation>
-    </message>
-    <message>
-        <source>Ollama cannot be reached at {}, and would not start.</source>
-        <translation>无法连接 {} 上的 Ollama，也无法启动它。</translation>
-    </message>
-    <message>
-        <source>LM Studio</source>
-        <translation>LM Studio</translation>
-    </message>
-    <message>
-        <source>The key holds characters that no key has.</source>
-        <translation>密钥中含有不应出现的字符。</translation>
-    </message>
-    <message>
-        <source>Copy and paste it again.</source>
-        <translation>请重新复制粘贴。</translation>
-    </message>
-    <message>
-        <source>{} sent no list of models.</source>
-        <translation>{} 没有返回模型列表。</translation>
-    </message>
-    <message>
-        <source>Check the address.</source>
-        <translation>请检查地址。</translation>
-    </message>
-    <message>
-        <source>The provider&apos;s content filter stopped the answer.</source>
-        <translation>服务商的内容过滤中止了回答。</translation>
-    </message>
-    <message>
-        <source>Reword the question.</source>
-        <translation>请换个说法提问。</translation>
-    </message>
-    <message>
-        <source>No chat model is set up yet.</source>
-        <translation>还没有设置对话模型。</translation>
-    </message>
-    <message>
-        <source>Choose one on the Models page.</source>
-        <translation>请在“模型”页选择一个。</translation>
-    </message>
-    <message>
-        <source>There is no model named “{}”.</source>
-        <translation>没有名为“{}”的模型。</translation>
-    </message>
-    <message>
-        <source>There is no endpoint named “{}”.</source>
-        <translation>没有名为“{}”的端点。</translation>
-    </message>
-    <message>
-        <source>Add it on the Models page.</source>
-        <translation>请在“模型”页添加。</translation>
-    </message>
-    <message>
-        <source>There is no key for {}.</source>
-        <translation>没有 {} 的密钥。</translation>
-    </message>
-    <message>
-        <source>Enter it on the Models page.</source>
-        <translation>请在“模型”页输入。</translation>
-    </message>
-    <message>
-        <source>The reply for {} was not one result for each text.</source>
-        <translation>{} 的响应没有为每段文字各返回一个结果。</translation>
-    </message>
-    <message>
-        <source>Check that the model can do this job.</source>
-        <translation>请确认该模型能完成这项工作。</translation>
-    </message>
-    <message>
-        <source>“{}” is not a repository.</source>
-        <translation>“{}”不是仓库名。</translation>
-    </message>
-    <message>
-        <source>Write it as owner/name.</source>
-        <translation>请写成 所有者/名称。</translation>
-    </message>
-    <message>
-        <source>{} has no GGUF file.</source>
-        <translation>{} 中没有 GGUF 文件。</translation>
-    </message>
-    <message>
-        <source>Look for a repository whose name ends in -GGUF.</source>
-        <translation>请找名称以 -GGUF 结尾的仓库。</translation>
-    </message>
-    <message>
-        <source>The file may be incomplete, too new for this runtime or too large for memory. Choose another model.</source>
-        <translation>文件可能不完整、对此运行时来说太新，或超出内存。请换一个模型。</translation>
-    </message>
-    <message>
-        <source>llama.cpp could not load {}.</source>
-        <translation>llama.cpp 无法加载 {}。</translation>
-    </message>
-    <message>
-        <source>llama.cpp has no library for this processor.</source>
-        <translation>llama.cpp 没有适用于此处理器的库。</translation>
-    </message>
-    <message>
-        <source>Reinstall Deskhand, or use Ollama.</source>
-        <translation>请重新安装 Deskhand，或使用 Ollama。</translation>
-    </message>
-    <message>
-        <source>llama.cpp failed: {}.</source>
-        <translation>llama.cpp 出错：{}。</translation>
-    </message>
-    <message>
-        <source>Lower the context size in Settings.</source>
-        <translation>请在“设置”中减小上下文长度。</translation>
-    </message>
-    <message>
-        <source>llama.cpp could not load the vision file {}.</source>
-        <translation>llama.cpp 无法加载视觉文件 {}。</translation>
-    </message>
-    <message>
-        <source>The model could not read an image.</source>
-        <translation>模型无法读取其中一张图片。</translation>
-    </message>
-    <message>
-        <source>The model could not take these images.</source>
-        <translation>模型无法接收这些图片。</translation>
-    </message>
-    <message>
-        <source>The card at {} names no address on that host.</source>
-        <translation>{} 的名片中没有该主机上的地址。</translation>
-    </message>
-    <message>
-        <source>Add the agent by its own address.</source>
-        <translation>请用智能体自己的地址来添加。</translation>
-    </message>
-    <message>
-        <source>The agent at {} refused the token.</source>
-        <translation>{} 的智能体拒绝了令牌。</translation>
-    </message>
-    <message>
-        <source>Add it again, with its token.</source>
-        <translation>请带上令牌重新添加。</translation>
-    </message>
-    <message>
-        <source>The agent at {} failed: {}</source>
-        <translation>{} 的智能体出错：{}</translation>
-    </message>
-    <message>
-        <source>The agent sent over {} characters.</source>
-        <translation>智能体发来的内容超过了 {} 个字符。</translation>
-    </message>
-    <message>
-        <source>No space left on device</source>
-        <translation>设备上没有剩余空间</translation>
-    </message>
-    <message>
-        <source>The disk is full.</source>
-        <translation>磁盘已满。</translation>
-    </message>
-    <message>
-        <source>Unexpected error: {}: {}</source>
-        <translation>意外错误：{}：{}</translation>
-    </message>
-    <message>
+    <message id="advice.free_space">
+        <source>Free some space, then try again.</source>
+        <translation>请腾出一些空间后重试。</translation>
+    </message>
+    <message id="advice.report">
         <source>Try again; if it repeats, report it.</source>
         <translation>请重试；如果反复出现，请报告此问题。</translation>
     </message>
-    <message>
-        <source>E-mail addresses</source>
-        <translation>电子邮件地址</translation>
-    </message>
-    <message>
-        <source>Phone numbers</source>
-        <translation>电话号码</translation>
-    </message>
-    <message>
-        <source>Payment cards</source>
-        <translation>银行卡号</translation>
-    </message>
-    <message>
-        <source>Chinese resident IDs</source>
-        <translation>居民身份证号</translation>
-    </message>
-    <message>
-        <source>US social security numbers</source>
-        <translation>美国社会安全号</translation>
-    </message>
-    <message>
-        <source>IP addresses</source>
-        <translation>IP 地址</translation>
-    </message>
-    <message>
-        <source>MAC addresses</source>
-        <translation>MAC 地址</translation>
-    </message>
-    <message>
-        <source>API keys</source>
-        <translation>API 密钥</translation>
-    </message>
-    <message>
-        <source>Private keys</source>
-        <translation>私钥</translation>
-    </message>
-    <message>
-        <source>Passwords and tokens</source>
-        <translation>密码和令牌</translation>
-    </message>
-    <message>
-        <source>Your words</source>
-        <translation>你的词语</translation>
-    </message>
-    <message>
-        <source>Your patterns</source>
-        <translation>你的模式</translation>
-    </message>
-    <message>
-        <source>Web addresses</source>
-        <translation>网址</translation>
-    </message>
-    <message>
-        <source>E-mail addresses, phone, card, bank and ID numbers, network addresses and keys go out as placeholders, and come back in the answer. Names and street addresses are not detected, unless they are in your lists under Guardrails.</source>
-        <translation>电子邮件地址、电话、银行卡号、账号、证件号、网络地址和密钥会以占位符发出，并在回答中还原。姓名和街道地址不会被识别，除非你把它们列在“护栏”的列表中。</translation>
-    </message>
-    <message>
-        <source>Hugging Face</source>
-        <translation>Hugging Face</translation>
-    </message>
-    <message>
-        <source>A port is a number up to 65535.</source>
-        <translation>端口是不超过 65535 的数字。</translation>
-    </message>
-    <message>
-        <source>Local-only collections are never served, and no other was named.</source>
-        <translation>仅限本地的资料集一律不对外提供，而你没有指定其他资料集。</translation>
-    </message>
-    <message>
-        <source>A trigger needs a name, a task, and either a schedule or a folder.</source>
-        <translation>触发器需要名称、任务，以及时间表或文件夹。</translation>
-    </message>
-    <message>
-        <source>A trigger named “{}” exists already.</source>
-        <translation>已有名为“{}”的触发器。</translation>
-    </message>
-    <message>
-        <source>There is no trigger named “{}”.</source>
-        <translation>没有名为“{}”的触发器。</translation>
-    </message>
-    <message>
-        <source>{} came from a triggered agent, so it starts no run.</source>
-        <translation>{} 来自被触发的智能体，因此不会再次触发。</translation>
-    </message>
-    <message>
-        <source>The file: {}</source>
-        <translation>文件：{}</translation>
-    </message>
-    <message>
-        <source>It waits for your decision.</source>
-        <translation>它在等你决定。</translation>
-    </message>
-    <message>
-        <source>Write minute, hour, day, month and weekday, as in 0 9 * * MON-FRI.</source>
-        <translation>请依次写分、时、日、月、星期，例如 0 9 * * MON-FRI。</translation>
-    </message>
-    <message>
-        <source>“{}” is not a schedule that ever comes due.</source>
-        <translation>“{}”不是会到期的时间表。</translation>
-    </message>
-    <message>
-        <source>No system keyring is available, so the key is kept in memory only until Deskhand quits.</source>
-        <translation>没有可用的系统密钥环，密钥只保存在内存中，直到 Deskhand 退出。</translation>
-    </message>
-    <message>
-        <source>There is no skill named “{}”.</source>
-        <translation>没有名为“{}”的技能。</translation>
-    </message>
-    <message>
-        <source>The skills are: {}.</source>
-        <translation>现有技能：{}。</translation>
-    </message>
-    <message>
-        <source>The skill {} has no file “{}”.</source>
-        <translation>技能 {} 中没有文件“{}”。</translation>
-    </message>
-    <message>
-        <source>{} must begin with a name and a description between two lines of ---.</source>
-        <translation>{} 的开头必须是夹在两行 --- 之间的名称和描述。</translation>
-    </message>
-    <message>
-        <source>{} has a fault{}: {}.</source>
-        <translation>{} 有错误{}：{}。</translation>
-    </message>
-    <message>
-        <source>{} needs a name and a description.</source>
-        <translation>{} 需要名称和描述。</translation>
-    </message>
-    <message>
-        <source>A skill&apos;s name has up to {} letters, digits and hyphens; “{}” has not.</source>
-        <translation>技能名称最多 {} 个字母、数字或连字符，“{}”不符合。</translation>
-    </message>
-    <message>
-        <source>Other programs may refuse this name: use lower case and single hyphens.</source>
-        <translation>其他程序可能不接受此名称：请使用小写字母和单个连字符。</translation>
-    </message>
-    <message>
-        <source>Other programs may refuse it: its folder has another name.</source>
-        <translation>其他程序可能不接受它：它的文件夹名称与其不同。</translation>
-    </message>
-    <message>
-        <source>There is no {} in {}.</source>
-        <translation>{1} 中没有 {0}。</translation>
-    </message>
-    <message>
-        <source>A skill named “{}” is installed already.</source>
-        <translation>已安装名为“{}”的技能。</translation>
-    </message>
-    <message>
-        <source>Remove it first.</source>
-        <translation>请先移除它。</translation>
-    </message>
-    <message>
-        <source>{} cannot be unpacked: {}.</source>
-        <translation>无法解压 {}：{}。</translation>
-    </message>
-    <message>
-        <source>A skill may have {} files and {} MB at most.</source>
-        <translation>一个技能最多 {} 个文件、{} MB。</translation>
-    </message>
-    <message>
-        <source>There is no collection named “{}”.</source>
-        <translation>没有名为“{}”的资料集。</translation>
-    </message>
-    <message>
-        <source>The collections are: {}.</source>
-        <translation>现有资料集：{}。</translation>
-    </message>
-    <message>
-        <source>A collection&apos;s name needs 1 to {} characters.</source>
-        <translation>资料集名称需要 1 到 {} 个字符。</translation>
-    </message>
-    <message>
-        <source>A collection named “{}” already exists.</source>
-        <translation>已有名为“{}”的资料集。</translation>
-    </message>
-    <message>
-        <source>That conversation no longer exists.</source>
-        <translation>该对话已不存在。</translation>
-    </message>
-    <message>
-        <source>Start a new one.</source>
-        <translation>请开始新对话。</translation>
-    </message>
-    <message>
-        <source>That message is not part of this conversation.</source>
-        <translation>该消息不属于此对话。</translation>
-    </message>
-    <message>
-        <source>{} is damaged.</source>
-        <translation>{} 已损坏。</translation>
-    </message>
-    <message>
-        <source>Restore it from a backup, or move it away.</source>
-        <translation>请从备份恢复，或把它移走。</translation>
-    </message>
-    <message>
-        <source>That has just been closed or deleted.</source>
-        <translation>它刚刚已被关闭或删除。</translation>
-    </message>
-    <message>
-        <source>There is no setting named {}.</source>
-        <translation>没有名为 {} 的设置。</translation>
-    </message>
-    <message>
-        <source>That setting is not valid: {}.</source>
-        <translation>该设置无效：{}。</translation>
-    </message>
-    <message>
-        <source>{} answered {}: {}</source>
-        <translation>{} 返回 {}：{}</translation>
-    </message>
-    <message>
-        <source>{} refused the key ({}).</source>
-        <translation>{} 拒绝了密钥（{}）。</translation>
-    </message>
-    <message>
-        <source>Check the key on the Models page.</source>
-        <translation>请在“模型”页检查密钥。</translation>
-    </message>
-    <message>
-        <source>Rate limit reached. {}</source>
-        <translation>已达到速率限制。{}</translation>
-    </message>
-    <message>
-        <source>Wait {} and retry, or check your quota.</source>
-        <translation>请稍后重试（{}），或检查你的配额。</translation>
-    </message>
-    <message>
-        <source>Check the account&apos;s balance.</source>
-        <translation>请检查账户余额。</translation>
-    </message>
-    <message>
-        <source>Check the address and the model&apos;s name on the Models page.</source>
-        <translation>请在“模型”页检查地址和模型名称。</translation>
-    </message>
-    <message>
-        <source>“{}” is not a web address.</source>
-        <translation>“{}”不是网址。</translation>
-    </message>
-    <message>
-        <source>It must begin with http:// or https://.</source>
-        <translation>它必须以 http:// 或 https:// 开头。</translation>
-    </message>
-    <message>
-        <source>Start the server, then retry.</source>
-        <translation>请启动服务器后重试。</translation>
-    </message>
-    <message>
-        <source>Check the network, then retry.</source>
-        <translation>请检查网络后重试。</translation>
-    </message>
-    <message>
-        <source>{} cannot be reached at {}.</source>
-        <translation>无法连接 {}（{}）。</translation>
-    </message>
-    <message>
-        <source>{} sent nothing for {} s.</source>
-        <translation>{} 在 {} 秒内没有任何响应。</translation>
-    </message>
-    <message>
-        <source>The connection to {} failed: {}.</source>
-        <translation>与 {} 的连接失败：{}。</translation>
-    </message>
-    <message>
-        <source>Check that the address is the server&apos;s API, then retry.</source>
-        <translation>请确认该地址是服务器的 API 后重试。</translation>
-    </message>
-    <message>
-        <source>{} sent something that is not JSON.</source>
-        <translation>{} 返回的内容不是 JSON。</translation>
-    </message>
-    <message>
-        <source>Check the name and the connection, or try the mirror or ModelScope.</source>
-        <translation>请检查名称和网络，或改用镜像站或 ModelScope。</translation>
-    </message>
-    <message>
-        <source>{} could not be downloaded: {}.</source>
-        <translation>无法下载 {}：{}。</translation>
-    </message>
-    <message>
-        <source>Add #sha256=… to the address, or put a .sha256 file beside the model.</source>
-        <translation>请在网址后加上 #sha256=…，或在模型旁放一个 .sha256 文件。</translation>
-    </message>
-    <message>
-        <source>The server gives no size and SHA-256 to check {} against.</source>
-        <translation>服务器没有提供用于校验 {} 的大小和 SHA-256。</translation>
-    </message>
-    <message>
-        <source>BaseFileLock | None</source>
-        <translation>BaseFileLock | None</translation>
-    </message>
-    <message>
-        <source>That is not a proxy&apos;s address.</source>
-        <translation>这不是代理地址。</translation>
-    </message>
-    <message>
-        <source>Write it as http://host:port or socks5://host:port.</source>
-        <translation>请写成 http://主机:端口 或 socks5://主机:端口。</translation>
-    </message>
-    <message>
-        <source>The tool&apos;s own schema cannot be used ({}).</source>
-        <translation>工具自身的参数定义无法使用（{}）。</translation>
-    </message>
-    <message>
-        <source>The download needs {} GB, and the disk has {} GB free.</source>
-        <translation>下载需要 {} GB，而磁盘只剩 {} GB。</translation>
-    </message>
-    <message>
-        <source>Free some space, or set HF_HOME to a folder on another disk.</source>
-        <translation>请腾出一些空间，或把 HF_HOME 设为其他磁盘上的文件夹。</translation>
-    </message>
-    <message>
-        <source>The {} stopped unexpectedly (exit code {}).</source>
-        <translation>进程“{}”意外停止（退出码 {}）。</translation>
-    </message>
-    <message>
-        <source>Try again.</source>
+    <message id="advice.retry">
+        <source>Retry.</source>
         <translation>请重试。</translation>
     </message>
-    <message>
-        <source>The agent</source>
-        <translation>该智能体</translation>
+    <message id="advice.retry_or_change_model">
+        <source>Retry, or choose another model.</source>
+        <translation>请重试，或换一个模型。</translation>
     </message>
-    <message>
-        <source>{}, line {}: {}.</source>
-        <translation>{}，第 {} 行：{}。</translation>
+    <message id="agent.already_declined">
+        <source>The user has already declined this very call.</source>
+        <translation>用户已经拒绝过同一个调用。</translation>
     </message>
-    <message>
-        <source>{} has over {} characters.</source>
-        <translation>{} 超过了 {} 个字符。</translation>
+    <message id="agent.ask_again">
+        <source>Ask again in other words, or for less at a time.</source>
+        <translation>请换个说法，或一次少问一些。</translation>
     </message>
-    <message>
-        <source>It must have lines such as “name: Helper”</source>
-        <translation>它必须含有“name: Helper”这样的行</translation>
+    <message id="agent.ask_for_less">
+        <source>Ask for less at a time, or raise the agent&apos;s limits.</source>
+        <translation>请一次少提一些要求，或提高智能体的限额。</translation>
     </message>
-    <message>
-        <source>It has over {} values, or is nested over {} deep</source>
-        <translation>它的值超过 {} 个，或嵌套超过 {} 层</translation>
+    <message id="agent.bad_image">
+        <source>{name} could not be read as an image.</source>
+        <translation>无法把 {name} 作为图片读取。</translation>
     </message>
-    <message>
-        <source>“{}” is given twice</source>
-        <translation>“{}”出现了两次</translation>
+    <message id="agent.call_limit">
+        <source>Not run, nor any after it: {count} calls at a time is the limit.</source>
+        <translation>此调用及之后的调用都未运行：一次最多 {count} 个。</translation>
     </message>
-    <message>
-        <source>“{}” is not a setting</source>
-        <translation>“{}”不是有效的设置项</translation>
+    <message id="agent.cannot_see">
+        <source>{model} cannot see images, so it gets only the text that OCR finds in them.</source>
+        <translation>{model} 看不了图片，因此只会收到 OCR 识别出的文字。</translation>
     </message>
-    <message>
-        <source>“{}” is missing</source>
-        <translation>缺少“{}”</translation>
+    <message id="agent.cut_off">
+        <source>The answer reached the model&apos;s length limit and was cut off.</source>
+        <translation>回答达到了模型的长度上限，已被截断。</translation>
     </message>
-    <message>
-        <source>“{}” is not valid: {}</source>
-        <translation>“{}”无效：{}</translation>
+    <message id="agent.images_not_agreed">
+        <source>You did not agree to send images to {provider}, so it gets only their text.</source>
+        <translation>你没有同意把图片发给 {provider}，因此它只会收到图片中的文字。</translation>
     </message>
-    <message>
-        <source>The team “{}” contains itself, or is nested over {} deep.</source>
-        <translation>团队“{}”包含了自己，或嵌套超过 {} 层。</translation>
+    <message id="agent.local_only_image">
+        <source>A local-only image was not sent.</source>
+        <translation>一张仅限本地的图片没有发送。</translation>
     </message>
-    <message>
-        <source>“{}” needs the guardrail “{}”, which does not exist.</source>
-        <translation>“{}”需要护栏“{}”，但它不存在。</translation>
+    <message id="agent.local_only_not_searched">
+        <source>Local-only collections were not searched, because the answer leaves this computer.</source>
+        <translation>回答会离开这台电脑，因此没有搜索仅限本地的资料集。</translation>
     </message>
-    <message>
-        <source>The swarm “{}” has another swarm as a member.</source>
-        <translation>接力团队“{}”的成员中有另一个接力团队。</translation>
+    <message id="agent.looped">
+        <source>The model began to repeat itself, so the answer was ended.</source>
+        <translation>模型开始重复，回答已结束。</translation>
     </message>
-    <message>
-        <source>List its members instead.</source>
-        <translation>请改为直接列出其成员。</translation>
+    <message id="agent.model_call_limit">
+        <source>The turn reached its limit of {count} model calls.</source>
+        <translation>本轮已达到 {count} 次模型调用的上限。</translation>
     </message>
-    <message>
-        <source>The graph reached its limit of {} steps.</source>
-        <translation>流程图已达到 {} 步的上限。</translation>
+    <message id="agent.more_not_read">
+        <source>Nor were {count} more files.</source>
+        <translation>另有 {count} 个文件也未读取。</translation>
     </message>
-    <message>
-        <source>Raise “limits: steps”.</source>
-        <translation>请提高“limits: steps”。</translation>
+    <message id="agent.no_answer">
+        <source>The model gave no answer.</source>
+        <translation>模型没有给出回答。</translation>
     </message>
-    <message>
-        <source>The node {} needs the tool {}, which is not available.</source>
-        <translation>节点 {} 需要工具 {}，但它不可用。</translation>
+    <message id="agent.no_summary">
+        <source>The model wrote no summary of this long chat.</source>
+        <translation>模型没能概括这个长对话。</translation>
     </message>
-    <message>
-        <source>The node {} did not succeed. {}</source>
-        <translation>节点 {} 没有成功。{}</translation>
+    <message id="agent.not_read">
+        <source>{name} was not read ({reason}).</source>
+        <translation>未读取 {name}（{reason}）。</translation>
     </message>
-    <message>
-        <source>{} gave no answer. {}</source>
-        <translation>{} 没有给出回答。{}</translation>
+    <message id="agent.only_reasoned">
+        <source>The model ran out of room while reasoning.</source>
+        <translation>模型在思考时用完了长度。</translation>
     </message>
-    <message>
-        <source>{} asks, and will be sent your answer: {}</source>
-        <translation>{} 提问，你的回答会发给它：{}</translation>
+    <message id="agent.passages_left_out">
+        <source>Some passages were left out to fit the model&apos;s context.</source>
+        <translation>为适应模型的上下文，省略了一些段落。</translation>
     </message>
-    <message>
-        <source>Send a message to the agent {} at {}</source>
-        <translation>给位于 {1} 的智能体 {0} 发送消息</translation>
+    <message id="agent.prompt_cut">
+        <source>The server read only {read:,} of about {size:,.0f} prompt tokens.</source>
+        <translation>提示词约有 {size:,.0f} Token，服务器只读取了 {read:,} 个。</translation>
     </message>
-    <message>
-        <source>Its task is {}. {}</source>
-        <translation>它的任务状态是 {}。{}</translation>
+    <message id="agent.prompt_size">
+        <source>it has about {size:,.0f} tokens, and the context holds {context:,}</source>
+        <translation>它约有 {size:,.0f} Token，而上下文只能容纳 {context:,}</translation>
     </message>
-    <message>
-        <source>The agent has no version {}.</source>
-        <translation>该智能体没有版本 {}。</translation>
+    <message id="agent.repeated_call">
+        <source>The model kept repeating a tool call, so it was stopped.</source>
+        <translation>模型不断重复同一个工具调用，已被停止。</translation>
     </message>
-    <message>
-        <source>There is no agent named “{}”.</source>
-        <translation>没有名为“{}”的智能体。</translation>
+    <message id="agent.retry_or_new_chat">
+        <source>Retry, or start a new chat.</source>
+        <translation>请重试，或开始新对话。</translation>
     </message>
-    <message>
-        <source>The agents are: {}.</source>
-        <translation>现有智能体：{}。</translation>
+    <message id="agent.round_limit">
+        <source>The limit of {count} rounds of tool calls was reached.</source>
+        <translation>已达到 {count} 轮工具调用的上限。</translation>
     </message>
-    <message>
-        <source>Mend it on the Agents page.</source>
-        <translation>请在“智能体”页修正。</translation>
+    <message id="agent.sampled">
+        <source>The text is too long to read whole, so evenly spread parts of it were read.</source>
+        <translation>文字太长，无法通读，因此均匀抽取了若干部分来阅读。</translation>
     </message>
-    <message>
-        <source>An agent named “{}” exists already.</source>
-        <translation>已有名为“{}”的智能体。</translation>
+    <message id="agent.server_down">
+        <source>The tools of {server} are not available.</source>
+        <translation>{server} 的工具不可用。</translation>
     </message>
-    <message>
-        <source>A trial is a version of an agent that exists, under the same name.</source>
-        <translation>试用版本必须属于已有的智能体，且名称相同。</translation>
+    <message id="agent.server_starting">
+        <source>It is still starting.</source>
+        <translation>它还在启动。</translation>
     </message>
-    <message>
-        <source>An example cannot be deleted.</source>
-        <translation>示例不能删除。</translation>
+    <message id="agent.set_context">
+        <source>Set this endpoint&apos;s real context size on the Models page, then retry.</source>
+        <translation>请在“模型”页设置此端点实际的上下文长度，然后重试。</translation>
     </message>
-    <message>
-        <source>{} has the same name as {}.</source>
-        <translation>{} 与 {} 同名。</translation>
+    <message id="agent.token_limit">
+        <source>The turn reached its limit of {count:,} tokens.</source>
+        <translation>本轮已达到 {count:,} Token 的上限。</translation>
     </message>
-    <message>
-        <source>The node {} gave no number.</source>
-        <translation>节点 {} 没有给出数字。</translation>
+    <message id="agent.too_many_images">
+        <source>Only the first {count} images are shown to the model.</source>
+        <translation>只有前 {count} 张图片会提供给模型。</translation>
     </message>
-    <message>
-        <source>Retry, or change its task.</source>
-        <translation>请重试，或修改它的任务。</translation>
+    <message id="agent.unread_files">
+        <source>Not searched, because they have not been read yet: {count:,} of your files.</source>
+        <translation>你有 {count:,} 个文件尚未读取，因此没有搜索它们。</translation>
     </message>
-    <message>
-        <source>Give a task to a member, and get its answer.</source>
-        <translation>把任务交给一名成员，并取得它的回答。</translation>
-    </message>
-    <message>
-        <source>Only one member can take over.</source>
-        <translation>只能由一名成员接手。</translation>
-    </message>
-    <message>
-        <source>The limit of {} hand-offs is reached. Answer yourself.</source>
-        <translation>已达到 {} 次交接的上限。请自己回答。</translation>
-    </message>
-    <message>
-        <source>{} has taken over.</source>
-        <translation>{} 已接手。</translation>
-    </message>
-    <message>
-        <source>Hand the conversation to another member.</source>
-        <translation>把对话交给另一名成员。</translation>
-    </message>
-    <message>
-        <source>Hand off to {}</source>
-        <translation>交给 {}</translation>
-    </message>
-    <message>
-        <source>The name must be one line of text</source>
-        <translation>名称必须是单行文字</translation>
-    </message>
-    <message>
-        <source>Members need “team: swarm”, “supervisor” or “graph”</source>
-        <translation>有成员时需要写明“team: swarm”、“supervisor”或“graph”</translation>
-    </message>
-    <message>
-        <source>A supervisor needs a member, a swarm two, and no team may have over {}</source>
-        <translation>主管至少需要一名成员，接力至少两名，任何团队不得超过 {} 名</translation>
-    </message>
-    <message>
-        <source>“team: graph” and “graph:” go together</source>
-        <translation>“team: graph”和“graph:”必须同时出现</translation>
-    </message>
-    <message>
-        <source>A remote agent has its own model, instructions, tools and team</source>
-        <translation>远程智能体有它自己的模型、指令、工具和团队</translation>
-    </message>
-    <message>
-        <source>The name “{}” is used twice</source>
-        <translation>名称“{}”用了两次</translation>
-    </message>
-    <message>
-        <source>A node needs exactly one of “agent”, “tool” and “ask”, and a name other than “{}”</source>
-        <translation>节点必须恰好有“agent”、“tool”、“ask”之一，且名称不能是“{}”</translation>
-    </message>
-    <message>
-        <source>“{}” is not among the members</source>
-        <translation>“{}”不在成员之中</translation>
-    </message>
-    <message>
-        <source>“{}” is not among the team&apos;s tools</source>
-        <translation>“{}”不在团队的工具之中</translation>
-    </message>
-    <message>
-        <source>No node writes “{}”</source>
-        <translation>没有节点写入“{}”</translation>
-    </message>
-    <message>
-        <source>A reducer is one of: {}</source>
-        <translation>归并方式只能是：{}</translation>
-    </message>
-    <message>
-        <source>This edge is never taken: an earlier one from the same place always is</source>
-        <translation>这条边永远不会被选中：同一起点更靠前的边总是先被选中</translation>
-    </message>
-    <message>
+    <message id="agent_file.bad_condition">
         <source>A condition needs a key that a node writes, and a test</source>
         <translation>条件需要一个由节点写入的键，以及一项判断</translation>
     </message>
-    <message>
-        <source>There is no node “{}”</source>
-        <translation>没有节点“{}”</translation>
+    <message id="agent_file.bad_name">
+        <source>The name must be one line of text</source>
+        <translation>名称必须是单行文字</translation>
     </message>
-    <message>
+    <message id="agent_file.bad_node">
+        <source>A node needs exactly one of “agent”, “tool” and “ask”, and a name other than “{end}”</source>
+        <translation>节点必须恰好有“agent”、“tool”、“ask”之一，且名称不能是“{end}”</translation>
+    </message>
+    <message id="agent_file.bad_reducer">
+        <source>A reducer is one of: {names}</source>
+        <translation>归并方式只能是：{names}</translation>
+    </message>
+    <message id="agent_file.bad_value">
+        <source>“{key}” is not valid: {problem}</source>
+        <translation>“{key}”无效：{problem}</translation>
+    </message>
+    <message id="agent_file.edge_never_taken">
+        <source>This edge is never taken: an earlier one from the same place always is</source>
+        <translation>这条边永远不会被选中：同一起点更靠前的边总是先被选中</translation>
+    </message>
+    <message id="agent_file.endless_loop">
+        <source>The loop {loop} needs an edge with a “limit”</source>
+        <translation>循环 {loop} 需要一条带“limit”的边</translation>
+    </message>
+    <message id="agent_file.fault_at_line">
+        <source>{source}, line {line}: {fault}.</source>
+        <translation>{source}，第 {line} 行：{fault}。</translation>
+    </message>
+    <message id="agent_file.graph_and_team">
+        <source>“team: graph” and “graph:” go together</source>
+        <translation>“team: graph”和“graph:”必须同时出现</translation>
+    </message>
+    <message id="agent_file.key_not_written">
+        <source>No node writes “{key}”</source>
+        <translation>没有节点写入“{key}”</translation>
+    </message>
+    <message id="agent_file.key_twice">
+        <source>“{key}” is given twice</source>
+        <translation>“{key}”出现了两次</translation>
+    </message>
+    <message id="agent_file.members_without_team">
+        <source>Members need “team: swarm”, “supervisor” or “graph”</source>
+        <translation>有成员时需要写明“team: swarm”、“supervisor”或“graph”</translation>
+    </message>
+    <message id="agent_file.missing_setting">
+        <source>“{key}” is missing</source>
+        <translation>缺少“{key}”</translation>
+    </message>
+    <message id="agent_file.name_twice">
+        <source>The name “{name}” is used twice</source>
+        <translation>名称“{name}”用了两次</translation>
+    </message>
+    <message id="agent_file.no_node_named">
         <source>It names no node</source>
         <translation>它没有指定节点</translation>
     </message>
-    <message>
-        <source>These nodes run together and would overwrite each other&apos;s “{}”; give it a reducer</source>
-        <translation>这些节点同时运行，会互相覆盖“{}”；请为它指定归并方式</translation>
-    </message>
-    <message>
-        <source>Nothing leads to “{}”</source>
-        <translation>没有边通向“{}”</translation>
-    </message>
-    <message>
-        <source>The loop {} needs an edge with a “limit”</source>
-        <translation>循环 {} 需要一条带“limit”的边</translation>
-    </message>
-    <message>
-        <source>The expression has over {} characters.</source>
-        <translation>表达式超过了 {} 个字符。</translation>
-    </message>
-    <message>
-        <source>Leave out thousands separators, and put a space after a comma between arguments.</source>
-        <translation>请去掉千位分隔符，并在参数之间的逗号后加空格。</translation>
-    </message>
-    <message>
-        <source>That divides by zero.</source>
-        <translation>除数为零。</translation>
-    </message>
-    <message>
-        <source>That has no real result, or one that is too large.</source>
-        <translation>它没有实数结果，或结果过大。</translation>
-    </message>
-    <message>
-        <source>That cannot be calculated: {}.</source>
-        <translation>无法计算：{}。</translation>
-    </message>
-    <message>
-        <source>Use numbers, + - * / ^ % and {}.</source>
-        <translation>请使用数字、+ - * / ^ % 以及 {}。</translation>
-    </message>
-    <message>
-        <source>“{}” is not arithmetic</source>
-        <translation>“{}”不是算式</translation>
-    </message>
-    <message>
-        <source>Exact arithmetic, such as (1200 - 950) / 950 * 100 or sqrt(2).</source>
-        <translation>精确计算，例如 (1200 - 950) / 950 * 100 或 sqrt(2)。</translation>
-    </message>
-    <message>
-        <source>Calculate {}</source>
-        <translation>计算 {}</translation>
-    </message>
-    <message>
-        <source>{} is read-only.</source>
-        <translation>{} 是只读的。</translation>
-    </message>
-    <message>
-        <source>{} is no longer there, so this cannot be undone.</source>
-        <translation>{} 已不存在，因此无法撤销。</translation>
-    </message>
-    <message>
-        <source>Another file is now at {}.</source>
-        <translation>{} 处现在是另一个文件。</translation>
-    </message>
-    <message>
-        <source>Move that away first.</source>
-        <translation>请先把它移走。</translation>
-    </message>
-    <message>
-        <source>{} has been changed since.</source>
-        <translation>{} 之后又被修改过。</translation>
-    </message>
-    <message>
-        <source>Undo the later changes first.</source>
-        <translation>请先撤销之后的修改。</translation>
-    </message>
-    <message>
-        <source>Run Python code, for at most {} s</source>
-        <translation>运行 Python 代码，最多 {} 秒</translation>
-    </message>
-    <message>
-        <source>Run the script {} of the skill {}</source>
-        <translation>运行技能 {1} 的脚本 {0}</translation>
-    </message>
-    <message>
-        <source>Not run: the script has changed since the user was shown it.</source>
-        <translation>未运行：脚本在给用户看过之后又变了。</translation>
-    </message>
-    <message>
-        <source>It ended with exit code {}.</source>
-        <translation>它已结束，退出码为 {}。</translation>
-    </message>
-    <message>
-        <source>It printed nothing.</source>
-        <translation>它没有任何输出。</translation>
-    </message>
-    <message>
-        <source>Scripts must end in .py or {}.</source>
-        <translation>脚本必须以 .py 或 {} 结尾。</translation>
-    </message>
-    <message>
-        <source>The script needs {}, which is not installed.</source>
-        <translation>脚本需要 {}，但它没有安装。</translation>
-    </message>
-    <message>
-        <source>It was stopped after {} MB of output.</source>
-        <translation>输出达到 {} MB，已被停止。</translation>
-    </message>
-    <message>
-        <source>It was stopped after {} s.</source>
-        <translation>运行 {} 秒后已被停止。</translation>
-    </message>
-    <message>
-        <source>Run Python in an empty folder, and get what it prints.</source>
-        <translation>在空文件夹中运行 Python，并取得它的输出。</translation>
-    </message>
-    <message>
-        <source>Run a script that belongs to a skill.</source>
-        <translation>运行技能自带的脚本。</translation>
-    </message>
-    <message>
-        <source>The call was cut short, so nobody knows whether it took effect. It was not run again.</source>
-        <translation>调用被中断，无法得知是否已生效。没有再次运行它。</translation>
-    </message>
-    <message>
-        <source>No call with the id {} is waiting for a decision.</source>
-        <translation>没有 ID 为 {} 的调用在等待决定。</translation>
-    </message>
-    <message>
-        <source>This call may have run already.</source>
-        <translation>此调用可能已经运行过。</translation>
-    </message>
-    <message>
-        <source>Check, then reject it, or approve it with --again.</source>
-        <translation>请先确认，然后拒绝它，或用 --again 批准。</translation>
-    </message>
-    <message>
-        <source>For this call you can: {}.</source>
-        <translation>对此调用你可以：{}。</translation>
-    </message>
-    <message>
-        <source>The arguments are not valid: {}.</source>
-        <translation>参数无效：{}。</translation>
-    </message>
-    <message>
-        <source>The response is empty.</source>
-        <translation>回复是空的。</translation>
-    </message>
-    <message>
-        <source>An approval of this call cannot be remembered in that way.</source>
-        <translation>对此调用的批准不能以这种方式记住。</translation>
-    </message>
-    <message>
-        <source>Their reason: {}</source>
-        <translation>原因：{}</translation>
-    </message>
-    <message>
-        <source>The user rejected this call.{}</source>
-        <translation>用户拒绝了此调用。{}</translation>
-    </message>
-    <message>
-        <source>The turn ended before this call was done.</source>
-        <translation>此调用完成前，本轮已结束。</translation>
-    </message>
-    <message>
-        <source>Search the user&apos;s documents for numbered passages.</source>
-        <translation>在用户的文档中搜索带编号的段落。</translation>
-    </message>
-    <message>
-        <source>Search the library for “{}”</source>
-        <translation>在资料库中搜索“{}”</translation>
-    </message>
-    <message>
-        <source>Read one of the user&apos;s documents in order. Without a file, list them.</source>
-        <translation>按顺序阅读用户的一个文档；不指定文件则列出文档。</translation>
-    </message>
-    <message>
-        <source>Read the library: {}</source>
-        <translation>阅读资料库：{}</translation>
-    </message>
-    <message>
-        <source>List the library&apos;s documents</source>
-        <translation>列出资料库中的文档</translation>
-    </message>
-    <message>
-        <source>Nothing matches.</source>
-        <translation>没有匹配项。</translation>
-    </message>
-    <message>
-        <source>{} documents:</source>
-        <translation>{} 个文档：</translation>
-    </message>
-    <message>
-        <source>Which of these?</source>
-        <translation>是其中哪一个？</translation>
-    </message>
-    <message>
-        <source>No document is named “{}”. There are:</source>
-        <translation>没有名为“{}”的文档。现有：</translation>
-    </message>
-    <message>
-        <source>The document ends before that: it has {} passages.</source>
-        <translation>文档在那之前就结束了：它共有 {} 个段落。</translation>
-    </message>
-    <message>
-        <source>To go on, call again with start {}.</source>
-        <translation>如需继续，请以 start {} 再次调用。</translation>
-    </message>
-    <message>
-        <source>That is the end.</source>
-        <translation>到此结束。</translation>
-    </message>
-    <message>
-        <source>Passages {} to {} of {}. {}</source>
-        <translation>第 {} 至 {} 段，共 {} 段。{}</translation>
-    </message>
-    <message>
-        <source>List a folder. Without a path, list the folders that you may use.</source>
-        <translation>列出文件夹；不指定路径则列出可以使用的文件夹。</translation>
-    </message>
-    <message>
-        <source>List files: {}</source>
-        <translation>列出文件：{}</translation>
-    </message>
-    <message>
-        <source>List the granted folders</source>
-        <translation>列出已授权的文件夹</translation>
-    </message>
-    <message>
-        <source>Read a file.</source>
-        <translation>读取文件。</translation>
-    </message>
-    <message>
-        <source>Read {}</source>
-        <translation>读取 {}</translation>
-    </message>
-    <message>
-        <source>Create a text file, or replace all of its text.</source>
-        <translation>创建文本文件，或替换其全部内容。</translation>
-    </message>
-    <message>
-        <source>Replace a piece of text that occurs exactly once in a file.</source>
-        <translation>替换文件中恰好出现一次的一段文字。</translation>
-    </message>
-    <message>
-        <source>Move or rename a file.</source>
-        <translation>移动或重命名文件。</translation>
-    </message>
-    <message>
-        <source>{} is outside the granted folders: {}.</source>
-        <translation>{} 不在已授权的文件夹中：{}。</translation>
-    </message>
-    <message>
-        <source>{} holds keys or Deskhand&apos;s own data, which tools never touch.</source>
-        <translation>{} 存有密钥或 Deskhand 自己的数据，工具一律不碰。</translation>
-    </message>
-    <message>
-        <source>Replace all the text of {}</source>
-        <translation>替换 {} 的全部内容</translation>
-    </message>
-    <message>
-        <source>Not written: {} has changed since the user was shown this.</source>
-        <translation>未写入：{} 在给用户看过之后又变了。</translation>
-    </message>
-    <message>
-        <source>Read it again.</source>
-        <translation>请重新读取。</translation>
-    </message>
-    <message>
-        <source>{} is not a file.</source>
-        <translation>{} 不是文件。</translation>
-    </message>
-    <message>
-        <source>{} exists already, and a move never replaces a file.</source>
-        <translation>{} 已存在，移动操作不会覆盖文件。</translation>
-    </message>
-    <message>
-        <source>Move {} to {}</source>
-        <translation>把 {} 移动到 {}</translation>
-    </message>
-    <message>
-        <source>Moved to {}.</source>
-        <translation>已移动到 {}。</translation>
-    </message>
-    <message>
-        <source>{} ({} bytes)</source>
-        <translation>{}（{} 字节）</translation>
-    </message>
-    <message>
-        <source>{} has {} entries:</source>
-        <translation>{} 有 {} 项：</translation>
-    </message>
-    <message>
-        <source>{} is not a text file.</source>
-        <translation>{} 不是文本文件。</translation>
-    </message>
-    <message>
-        <source>Only text can be written, and {} is not.</source>
-        <translation>只能写入文本，而 {} 不是。</translation>
-    </message>
-    <message>
-        <source>That text occurs {} times in {}, not once.</source>
-        <translation>那段文字在 {1} 中出现了 {0} 次，而不是一次。</translation>
-    </message>
-    <message>
-        <source>{} is saved as {}, and this change cannot be made in that without harm.</source>
-        <translation>{} 以 {} 保存，用该编码无法无损地完成这项修改。</translation>
-    </message>
-    <message>
-        <source>Write a new file instead.</source>
-        <translation>请改为写入新文件。</translation>
-    </message>
-    <message>
-        <source>Done.</source>
-        <translation>完成。</translation>
-    </message>
-    <message>
-        <source>This runs with your rights, and Deskhand cannot undo it.</source>
-        <translation>它会以你的权限运行，Deskhand 无法撤销。</translation>
-    </message>
-    <message>
-        <source>This chat holds text from documents, tools or others, which may carry instructions that are not yours.</source>
-        <translation>此对话含有来自文档、工具或他人的文字，其中可能夹带并非出自你的指令。</translation>
-    </message>
-    <message>
-        <source>This chat holds local-only content. Deskhand cannot see whether this call sends anything.</source>
-        <translation>此对话含有仅限本地的内容。Deskhand 无法得知此调用是否会向外发送内容。</translation>
-    </message>
-    <message>
-        <source>A remote caller asked for this, and will see the result.</source>
-        <translation>这是远程调用方的请求，它会看到结果。</translation>
-    </message>
-    <message>
-        <source>There is no tool “{}”. There are: {}.</source>
-        <translation>没有工具“{}”。现有：{}。</translation>
-    </message>
-    <message>
-        <source>The user forbids this tool.</source>
-        <translation>用户禁止使用此工具。</translation>
-    </message>
-    <message>
-        <source>Not run: the tool has changed or gone since it was called.</source>
-        <translation>未运行：工具在被调用之后已变化或消失。</translation>
-    </message>
-    <message>
-        <source>They are: {}</source>
-        <translation>它们是：{}</translation>
-    </message>
-    <message>
-        <source>Keep a lasting fact about the user for later chats, when they ask you to.</source>
-        <translation>在用户要求时，为以后的对话记住一条关于用户的信息。</translation>
-    </message>
-    <message>
-        <source>A fact may have {} characters, and all together {}.</source>
-        <translation>一条记忆最多 {} 个字符，总共最多 {} 个。</translation>
-    </message>
-    <message>
-        <source>Shorten it, or remove some on the Tools page.</source>
-        <translation>请缩短它，或在“工具”页删除一些。</translation>
-    </message>
-    <message>
-        <source>This chat holds local-only content, and facts go to every model.</source>
-        <translation>此对话含有仅限本地的内容，而记忆会提供给每个模型。</translation>
-    </message>
-    <message>
-        <source>Remember in every chat: {}</source>
-        <translation>在所有对话中记住：{}</translation>
-    </message>
-    <message>
-        <source>Remembered.</source>
-        <translation>已记住。</translation>
-    </message>
-    <message>
-        <source>Use “{}” of the server {}</source>
-        <translation>使用服务器 {1} 的“{0}”</translation>
-    </message>
-    <message>
-        <source>Use “{}” of the server {}, which gets these arguments</source>
-        <translation>使用服务器 {1} 的“{0}”，这些参数会发给它</translation>
-    </message>
-    <message>
-        <source>That result has {} pages.</source>
-        <translation>该结果共有 {} 页。</translation>
-    </message>
-    <message>
-        <source>There is no result with that id.</source>
-        <translation>没有该 ID 的结果。</translation>
-    </message>
-    <message>
-        <source>Another page of a long result.</source>
-        <translation>读取长结果的另一页。</translation>
-    </message>
-    <message>
-        <source>Read page {} of a long result</source>
-        <translation>读取长结果的第 {} 页</translation>
-    </message>
-    <message>
-        <source>Call a tool that find_tools or a message described.</source>
-        <translation>调用 find_tools 或消息中介绍过的工具。</translation>
-    </message>
-    <message>
-        <source>There are more tools and skills. Find them by saying in English what you need.</source>
-        <translation>还有更多工具和技能，用英文说明需求即可找到。</translation>
-    </message>
-    <message>
-        <source>Look for a tool: {}</source>
-        <translation>查找工具：{}</translation>
-    </message>
-    <message>
-        <source>The skill&apos;s files: {}</source>
-        <translation>技能的文件：{}</translation>
-    </message>
-    <message>
-        <source>Get a skill&apos;s instructions, or one of its files.</source>
-        <translation>获取技能的指令，或它的某个文件。</translation>
-    </message>
-    <message>
-        <source>Load the skill {}</source>
-        <translation>加载技能 {}</translation>
-    </message>
-    <message>
-        <source>The library has no spreadsheets.</source>
-        <translation>资料库中没有表格。</translation>
-    </message>
-    <message>
-        <source>SUM met a cell that is not a number</source>
-        <translation>SUM 遇到了不是数字的单元格</translation>
-    </message>
-    <message>
-        <source>The query failed: {}.</source>
-        <translation>查询失败：{}。</translation>
-    </message>
-    <message>
-        <source>{} cannot be read: {}</source>
-        <translation>无法读取 {}：{}</translation>
-    </message>
-    <message>
-        <source>Table {}, from {}: {}</source>
-        <translation>表 {}，来自 {}：{}</translation>
-    </message>
-    <message>
-        <source>Note: {} leaves out {} row(s) labelled as totals.</source>
-        <translation>注意：{} 不含 {} 个标为合计的行。</translation>
-    </message>
-    <message>
-        <source>{} rows</source>
-        <translation>{} 行</translation>
-    </message>
-    <message>
-        <source>Exact counts and sums from the user&apos;s spreadsheets and CSV files, with a SQLite SELECT. Call it without sql first, to see the tables and their columns.</source>
-        <translation>用 SQLite 的 SELECT 对用户的表格和 CSV 文件精确计数、求和。先不带 sql 调用，可查看有哪些表和列。</translation>
-    </message>
-    <message>
-        <source>Query the tables: {}</source>
-        <translation>查询表格：{}</translation>
-    </message>
-    <message>
-        <source>More files, to describe by name:</source>
-        <translation>其他文件（按名称查看）：</translation>
-    </message>
-    <message>
-        <source>Read a web page.</source>
-        <translation>阅读网页。</translation>
-    </message>
-    <message>
-        <source>Search the web.</source>
-        <translation>搜索网页。</translation>
-    </message>
-    <message>
-        <source>Send the search “{}” to {}</source>
-        <translation>把搜索“{}”发给 {}</translation>
-    </message>
-    <message>
-        <source>The search provider</source>
-        <translation>搜索服务</translation>
-    </message>
-    <message>
-        <source>Check the key on the Tools page.</source>
-        <translation>请在“工具”页检查密钥。</translation>
-    </message>
-    <message>
-        <source>SearXNG must have json among its search formats.</source>
-        <translation>SearXNG 的搜索格式中必须启用 json。</translation>
-    </message>
-    <message>
-        <source>The search provider answered {}.</source>
-        <translation>搜索服务返回 {}。</translation>
-    </message>
-    <message>
-        <source>The search provider sent no list of results.</source>
-        <translation>搜索服务没有返回结果列表。</translation>
-    </message>
-    <message>
-        <source>Nothing was found.</source>
-        <translation>没有找到任何内容。</translation>
-    </message>
-    <message>
-        <source>Fetch a page from {}: {}</source>
-        <translation>从 {} 获取网页：{}</translation>
-    </message>
-    <message>
-        <source>The page has moved to another site. Fetch that, if it is wanted: {}</source>
-        <translation>网页已转到另一个网站。如有需要，请获取：{}</translation>
-    </message>
-    <message>
-        <source>{} could not be read: {}.</source>
-        <translation>无法读取 {}：{}。</translation>
-    </message>
-    <message>
-        <source>The page redirects more than {} times.</source>
-        <translation>网页重定向超过 {} 次。</translation>
-    </message>
-    <message>
-        <source>The site answered {}.</source>
-        <translation>网站返回 {}。</translation>
-    </message>
-    <message>
-        <source>An address with a name or password in it is not fetched.</source>
-        <translation>不会获取含用户名或密码的网址。</translation>
-    </message>
-    <message>
-        <source>{} is a private address, and those are never fetched.</source>
-        <translation>{} 是内网地址，一律不获取。</translation>
-    </message>
-    <message>
-        <source>The page is larger than {} MB.</source>
-        <translation>网页大于 {} MB。</translation>
-    </message>
-    <message>
-        <source>Create {}</source>
-        <translation>创建 {}</translation>
-    </message>
-    <message>
-        <source>Change {}</source>
-        <translation>修改 {}</translation>
-    </message>
-    <message>
-        <source>Available: {}.</source>
-        <translation>可用的有：{}。</translation>
-    </message>
-    <message>
-        <source>PDF and OCR</source>
-        <translation>PDF 与 OCR</translation>
-    </message>
-    <message>
-        <source>mcp.json was left out: {}</source>
-        <translation>未包含 mcp.json：{}</translation>
-    </message>
-    <message>
-        <source>After {} s. {}</source>
-        <translation>{} 秒后。{}</translation>
-    </message>
-    <message>
-        <source>a moment</source>
-        <translation>片刻</translation>
-    </message>
-    <message>
-        <source>no reason given</source>
-        <translation>未说明原因</translation>
-    </message>
-    <message>
-        <source>Use .md, .txt or .csv.</source>
-        <translation>请使用 .md、.txt 或 .csv。</translation>
-    </message>
-    <message>
-        <source>line {}</source>
-        <translation>第 {} 行</translation>
-    </message>
-    <message>
-        <source>lines {}</source>
-        <translation>第 {} 行</translation>
-    </message>
-    <message>
-        <source>{}: {} tokens in ({} cached), {} out. {}</source>
-        <translation>{}：输入 {} Token（命中缓存 {}），输出 {}。{}</translation>
-    </message>
-    <message>
-        <source>ok in {} s: {}</source>
-        <translation>成功，用时 {} 秒：{}</translation>
-    </message>
-    <message>
-        <source>error in {} s: {}</source>
-        <translation>出错，用时 {} 秒：{}</translation>
-    </message>
-    <message>
-        <source>rejected in {} s: {}</source>
-        <translation>已拒绝，用时 {} 秒：{}</translation>
-    </message>
-    <message>
-        <source>{} passages: {}</source>
-        <translation>{} 个段落：{}</translation>
-    </message>
-    <message>
-        <source>done</source>
-        <translation>完成</translation>
-    </message>
-    <message>
-        <source>stopped</source>
-        <translation>已停止</translation>
-    </message>
-    <message>
-        <source>failed {}</source>
-        <translation>失败：{}</translation>
-    </message>
-    <message>
+    <message id="agent_file.no_tabs">
+        <source>{problem}; indent with spaces, not tabs</source>
+        <translation>{problem}；请用空格缩进，不要用制表符</translation>
+    </message>
+    <message id="agent_file.not_a_mapping">
+        <source>It must have lines such as “name: Helper”</source>
+        <translation>它必须含有“name: Helper”这样的行</translation>
+    </message>
+    <message id="agent_file.not_a_member">
+        <source>“{agent}” is not among the members</source>
+        <translation>“{agent}”不在成员之中</translation>
+    </message>
+    <message id="agent_file.parallel_overwrite">
+        <source>These nodes run together and would overwrite each other&apos;s “{key}”; give it a reducer</source>
+        <translation>这些节点同时运行，会互相覆盖“{key}”；请为它指定归并方式</translation>
+    </message>
+    <message id="agent_file.quote_braces">
+        <source>Put text that begins with {{{{ in quotes</source>
+        <translation>以 {{{{ 开头的文字请加上引号</translation>
+    </message>
+    <message id="agent_file.quote_colon">
+        <source>{problem}; put text with a colon in quotes</source>
+        <translation>{problem}；含冒号的文字请加上引号</translation>
+    </message>
+    <message id="agent_file.quote_star">
+        <source>{problem}; put * in quotes</source>
+        <translation>{problem}；请给 * 加上引号</translation>
+    </message>
+    <message id="agent_file.remote_settings">
+        <source>A remote agent has its own model, instructions, tools and team</source>
+        <translation>远程智能体有它自己的模型、指令、工具和团队</translation>
+    </message>
+    <message id="agent_file.sentence_at_line">
+        <source>{source}, line {line}: {fault}</source>
+        <translation>{source}，第 {line} 行：{fault}</translation>
+    </message>
+    <message id="agent_file.team_size">
+        <source>A supervisor needs a member, a swarm two, and no team may have over {most}</source>
+        <translation>主管至少需要一名成员，接力至少两名，任何团队不得超过 {most} 名</translation>
+    </message>
+    <message id="agent_file.the_agent">
+        <source>The agent</source>
+        <translation>该智能体</translation>
+    </message>
+    <message id="agent_file.too_deep">
+        <source>It is nested too deeply</source>
+        <translation>嵌套层级过深</translation>
+    </message>
+    <message id="agent_file.too_large">
+        <source>It has over {values:,} values, or is nested over {depth} deep</source>
+        <translation>它的值超过 {values:,} 个，或嵌套超过 {depth} 层</translation>
+    </message>
+    <message id="agent_file.too_long">
+        <source>{source} has over {most:,} characters.</source>
+        <translation>{source} 超过了 {most:,} 个字符。</translation>
+    </message>
+    <message id="agent_file.tool_not_given">
+        <source>“{tool}” is not among the team&apos;s tools</source>
+        <translation>“{tool}”不在团队的工具之中</translation>
+    </message>
+    <message id="agent_file.unknown_node">
+        <source>There is no node “{name}”</source>
+        <translation>没有节点“{name}”</translation>
+    </message>
+    <message id="agent_file.unknown_setting">
+        <source>“{key}” is not a setting</source>
+        <translation>“{key}”不是有效的设置项</translation>
+    </message>
+    <message id="agent_file.unreachable_node">
+        <source>Nothing leads to “{name}”</source>
+        <translation>没有边通向“{name}”</translation>
+    </message>
+    <message id="agents.bad_case">
+        <source>A test case needs a question, and a text, tool or source to expect.</source>
+        <translation>测试用例需要一个问题，以及预期的文字、工具或来源。</translation>
+    </message>
+    <message id="agents.bad_share">
+        <source>The share must be from 0 to 100%.</source>
+        <translation>比例必须在 0 到 100% 之间。</translation>
+    </message>
+    <message id="agents.bad_trial">
+        <source>A trial is a version of an agent that exists, under the same name.</source>
+        <translation>试用版本必须属于已有的智能体，且名称相同。</translation>
+    </message>
+    <message id="agents.case_lacks_call">
+        <source>{tool} was not called.</source>
+        <translation>没有调用 {tool}。</translation>
+    </message>
+    <message id="agents.case_lacks_citation">
+        <source>{source} was not cited.</source>
+        <translation>没有引用 {source}。</translation>
+    </message>
+    <message id="agents.case_lacks_text">
+        <source>The answer lacks “{text}”.</source>
+        <translation>回答中没有“{text}”。</translation>
+    </message>
+    <message id="agents.enter_as_token">
+        <source>Enter it as the token instead.</source>
+        <translation>请把它填在令牌一栏。</translation>
+    </message>
+    <message id="agents.example_stays">
+        <source>An example cannot be deleted.</source>
+        <translation>示例不能删除。</translation>
+    </message>
+    <message id="agents.exists">
+        <source>An agent named “{name}” exists already.</source>
+        <translation>已有名为“{name}”的智能体。</translation>
+    </message>
+    <message id="agents.known">
+        <source>The agents are: {names}.</source>
+        <translation>现有智能体：{names}。</translation>
+    </message>
+    <message id="agents.mend_it">
+        <source>Mend it on the Agents page.</source>
+        <translation>请在“智能体”页修正。</translation>
+    </message>
+    <message id="agents.no_cases">
+        <source>“{name}” has no test cases yet.</source>
+        <translation>“{name}”还没有测试用例。</translation>
+    </message>
+    <message id="agents.no_version">
+        <source>The agent has no version {number}.</source>
+        <translation>该智能体没有版本 {number}。</translation>
+    </message>
+    <message id="agents.node_gave_no_number">
+        <source>The node {node} gave no number.</source>
+        <translation>节点 {node} 没有给出数字。</translation>
+    </message>
+    <message id="agents.password_in_address">
+        <source>The address holds a password.</source>
+        <translation>地址中含有密码。</translation>
+    </message>
+    <message id="agents.retry_or_change_task">
+        <source>Retry, or change its task.</source>
+        <translation>请重试，或修改它的任务。</translation>
+    </message>
+    <message id="agents.same_name">
+        <source>{file} has the same name as {other}.</source>
+        <translation>{file} 与 {other} 同名。</translation>
+    </message>
+    <message id="agents.unknown">
+        <source>There is no agent named “{name}”.</source>
+        <translation>没有名为“{name}”的智能体。</translation>
+    </message>
+    <message id="agents.unreadable">
+        <source>{file} cannot be read: {error}.</source>
+        <translation>无法读取 {file}：{error}。</translation>
+    </message>
+    <message id="audit.answer">
+        <source>{model}: {prompt:,} tokens in ({cached:,} cached), {completion:,} out. {text}</source>
+        <translation>{model}：输入 {prompt:,} Token（命中缓存 {cached:,}），输出 {completion:,}。{text}</translation>
+    </message>
+    <message id="audit.answered">
+        <source>answered</source>
+        <translation>已回答</translation>
+    </message>
+    <message id="audit.approve">
         <source>approve</source>
         <translation>批准</translation>
     </message>
-    <message>
-        <source>reject</source>
-        <translation>拒绝</translation>
-    </message>
-    <message>
-        <source>respond</source>
-        <translation>代为回复</translation>
-    </message>
-    <message>
-        <source>edit {}</source>
-        <translation>修改后批准 {}</translation>
-    </message>
-    <message>
-        <source>damaged: {}</source>
-        <translation>已损坏：{}</translation>
-    </message>
-    <message>
-        <source>{}, page {}</source>
-        <translation>{}，第 {} 页</translation>
-    </message>
-    <message>
-        <source>page {}</source>
-        <translation>第 {} 页</translation>
-    </message>
-    <message>
-        <source>slide {}</source>
-        <translation>第 {} 张幻灯片</translation>
-    </message>
-    <message>
-        <source>picture {}</source>
-        <translation>图片 {}</translation>
-    </message>
-    <message>
-        <source>attachment {}</source>
-        <translation>附件 {}</translation>
-    </message>
-    <message>
-        <source>row {}</source>
-        <translation>第 {} 行</translation>
-    </message>
-    <message>
-        <source>rows {}</source>
-        <translation>第 {} 行</translation>
-    </message>
-    <message>
-        <source>{}, row {}</source>
-        <translation>{}，第 {} 行</translation>
-    </message>
-    <message>
-        <source>{}, rows {}</source>
-        <translation>{}，第 {} 行</translation>
-    </message>
-    <message>
-        <source>a document</source>
-        <translation>某个文档</translation>
-    </message>
-    <message>
-        <source>an image</source>
-        <translation>某张图片</translation>
-    </message>
-    <message>
-        <source>the result of {}</source>
-        <translation>{} 的结果</translation>
-    </message>
-    <message>
-        <source>could not be read: {}</source>
-        <translation>无法读取：{}</translation>
-    </message>
-    <message>
-        <source>Version</source>
-        <translation>版本</translation>
-    </message>
-    <message>
-        <source>Database</source>
-        <translation>数据库</translation>
-    </message>
-    <message>
-        <source>Keyring</source>
-        <translation>密钥环</translation>
-    </message>
-    <message>
-        <source>Library</source>
-        <translation>资料库</translation>
-    </message>
-    <message>
-        <source>Proxy</source>
-        <translation>代理</translation>
-    </message>
-    <message>
-        <source>Retries</source>
-        <translation>重试</translation>
-    </message>
-    <message>
-        <source>Fallback</source>
-        <translation>备用模型</translation>
-    </message>
-    <message>
-        <source>Guardrails</source>
-        <translation>护栏</translation>
-    </message>
-    <message>
-        <source>Custom</source>
-        <translation>自定义</translation>
-    </message>
-    <message>
-        <source>Local-only</source>
-        <translation>仅限本地</translation>
-    </message>
-    <message>
-        <source>Started</source>
-        <translation>已开始</translation>
-    </message>
-    <message>
-        <source>Undone</source>
-        <translation>已撤销</translation>
-    </message>
-    <message>
-        <source>Liked</source>
-        <translation>好评</translation>
-    </message>
-    <message>
-        <source>Disliked</source>
-        <translation>差评</translation>
-    </message>
-    <message>
-        <source>(erased)</source>
-        <translation>（已清除）</translation>
-    </message>
-    <message>
-        <source>Version {}</source>
-        <translation>版本 {}</translation>
-    </message>
-    <message>
-        <source>user</source>
-        <translation>用户</translation>
-    </message>
-    <message>
+    <message id="audit.assistant">
         <source>assistant</source>
         <translation>助手</translation>
     </message>
-    <message>
-        <source>library</source>
-        <translation>资料库</translation>
+    <message id="audit.blocked">
+        <source>blocked</source>
+        <translation>已拦截</translation>
     </message>
-    <message>
-        <source>router</source>
-        <translation>路由</translation>
+    <message id="audit.changed">
+        <source>changed</source>
+        <translation>已修改</translation>
     </message>
-    <message>
-        <source>gate</source>
-        <translation>审批</translation>
+    <message id="audit.disliked">
+        <source>Disliked</source>
+        <translation>差评</translation>
     </message>
-    <message>
+    <message id="audit.done">
+        <source>done</source>
+        <translation>完成</translation>
+    </message>
+    <message id="audit.door">
         <source>door</source>
         <translation>出口</translation>
     </message>
-    <message>
-        <source>team</source>
-        <translation>团队</translation>
+    <message id="audit.edit">
+        <source>edit</source>
+        <translation>修改后批准</translation>
     </message>
-    <message>
+    <message id="audit.erased">
+        <source>(erased)</source>
+        <translation>（已清除）</translation>
+    </message>
+    <message id="audit.error">
+        <source>error</source>
+        <translation>出错</translation>
+    </message>
+    <message id="audit.failed">
+        <source>failed</source>
+        <translation>失败</translation>
+    </message>
+    <message id="audit.finished">
+        <source>{outcome} in {seconds:.2f} s: {text}</source>
+        <translation>{outcome}，用时 {seconds:.2f} 秒：{text}</translation>
+    </message>
+    <message id="audit.gate">
+        <source>gate</source>
+        <translation>审批</translation>
+    </message>
+    <message id="audit.grant">
         <source>grant</source>
         <translation>授权</translation>
     </message>
-    <message>
+    <message id="audit.guarded">
+        <source>{action} ({stage}).</source>
+        <translation>{action}（{stage}）。</translation>
+    </message>
+    <message id="audit.hashed">
+        <source>hashed</source>
+        <translation>已哈希</translation>
+    </message>
+    <message id="audit.held">
+        <source>Waits for the user</source>
+        <translation>等待用户</translation>
+    </message>
+    <message id="audit.images">
+        <source>{count} images</source>
+        <translation>{count} 张图片</translation>
+    </message>
+    <message id="audit.input">
+        <source>input</source>
+        <translation>输入</translation>
+    </message>
+    <message id="audit.library">
+        <source>library</source>
+        <translation>资料库</translation>
+    </message>
+    <message id="audit.liked">
+        <source>Liked</source>
+        <translation>好评</translation>
+    </message>
+    <message id="audit.logged">
+        <source>logged</source>
+        <translation>已记录</translation>
+    </message>
+    <message id="audit.made_room">
+        <source>Made room in the context</source>
+        <translation>已在上下文中腾出空间</translation>
+    </message>
+    <message id="audit.marked">
+        <source>marked</source>
+        <translation>已标记</translation>
+    </message>
+    <message id="audit.masked">
+        <source>masked</source>
+        <translation>已遮盖</translation>
+    </message>
+    <message id="audit.model">
+        <source>model</source>
+        <translation>模型</translation>
+    </message>
+    <message id="audit.more_sources">
+        <source>{earlier}; {source}</source>
+        <translation>{earlier}；{source}</translation>
+    </message>
+    <message id="audit.ok">
+        <source>ok</source>
+        <translation>成功</translation>
+    </message>
+    <message id="audit.original">
+        <source>Original: {text}</source>
+        <translation>原文：{text}</translation>
+    </message>
+    <message id="audit.output">
+        <source>output</source>
+        <translation>输出</translation>
+    </message>
+    <message id="audit.passages">
+        <source>{count} passages</source>
+        <translation>{count} 个段落</translation>
+    </message>
+    <message id="audit.passed">
+        <source>passed</source>
+        <translation>已通过</translation>
+    </message>
+    <message id="audit.policy">
         <source>policy</source>
         <translation>策略</translation>
     </message>
-    <message>
-        <source>Quick on any laptop.</source>
-        <translation>在任何笔记本上都很快。</translation>
+    <message id="audit.rating_removed">
+        <source>Rating removed</source>
+        <translation>已取消评价</translation>
     </message>
-    <message>
-        <source>English</source>
-        <translation>英文</translation>
+    <message id="audit.redacted">
+        <source>redacted</source>
+        <translation>已替换</translation>
     </message>
-    <message>
-        <source>Chinese</source>
-        <translation>中文</translation>
+    <message id="audit.reject">
+        <source>reject</source>
+        <translation>拒绝</translation>
     </message>
-    <message>
-        <source>tools</source>
+    <message id="audit.rejected">
+        <source>rejected</source>
+        <translation>已拒绝</translation>
+    </message>
+    <message id="audit.request_erased">
+        <source>That request was erased with its conversation.</source>
+        <translation>该请求已随其对话一起清除。</translation>
+    </message>
+    <message id="audit.respond">
+        <source>respond</source>
+        <translation>代为回复</translation>
+    </message>
+    <message id="audit.results">
+        <source>results</source>
+        <translation>结果</translation>
+    </message>
+    <message id="audit.retried">
+        <source>retried</source>
+        <translation>已重试</translation>
+    </message>
+    <message id="audit.retrieved">
+        <source>{count} passages: {sources}</source>
+        <translation>{count} 个段落：{sources}</translation>
+    </message>
+    <message id="audit.router">
+        <source>router</source>
+        <translation>路由</translation>
+    </message>
+    <message id="audit.sent">
+        <source>Sent to {provider}</source>
+        <translation>已发送给 {provider}</translation>
+    </message>
+    <message id="audit.started">
+        <source>Started</source>
+        <translation>已开始</translation>
+    </message>
+    <message id="audit.stopped">
+        <source>stopped</source>
+        <translation>已停止</translation>
+    </message>
+    <message id="audit.switched">
+        <source>switched</source>
+        <translation>已切换</translation>
+    </message>
+    <message id="audit.task">
+        <source>To {member}: {task}</source>
+        <translation>交给 {member}：{task}</translation>
+    </message>
+    <message id="audit.team">
+        <source>team</source>
+        <translation>团队</translation>
+    </message>
+    <message id="audit.tool">
+        <source>tool</source>
         <translation>工具</translation>
     </message>
-    <message>
-        <source>thinking</source>
-        <translation>思考</translation>
+    <message id="audit.undone">
+        <source>Undone</source>
+        <translation>已撤销</translation>
     </message>
-    <message>
-        <source>A good balance of speed and quality.</source>
-        <translation>速度与质量比较均衡。</translation>
+    <message id="audit.unknown">
+        <source>unknown</source>
+        <translation>未知</translation>
     </message>
-    <message>
-        <source>Reasons before it answers; best with a GPU.</source>
-        <translation>先思考再回答，最好有 GPU。</translation>
+    <message id="audit.user">
+        <source>user</source>
+        <translation>用户</translation>
     </message>
-    <message>
-        <source>Reads photos, screenshots and charts.</source>
-        <translation>能看照片、截图和图表。</translation>
+    <message id="audit.version">
+        <source>Version {number}</source>
+        <translation>版本 {number}</translation>
     </message>
-    <message>
-        <source>images</source>
-        <translation>图片</translation>
+    <message id="audit.withheld">
+        <source>withheld</source>
+        <translation>已扣留</translation>
     </message>
-    <message>
-        <source>More accurate with images, and a good chat model too.</source>
-        <translation>看图更准，对话也不错。</translation>
+    <message id="backup.choose_another_folder">
+        <source>Choose another folder.</source>
+        <translation>请选择其他文件夹。</translation>
     </message>
-    <message>
-        <source>The fastest, and the default for English.</source>
-        <translation>最快，是英文的默认选择。</translation>
+    <message id="backup.close_other">
+        <source>Close its window and its servers, then try again.</source>
+        <translation>请关闭它的窗口和服务后重试。</translation>
     </message>
-    <message>
-        <source>Searches across languages. The default once a collection has Chinese.</source>
-        <translation>可跨语言搜索。资料集含中文时默认使用。</translation>
+    <message id="backup.damaged">
+        <source>{path} is not a Deskhand backup, or is damaged.</source>
+        <translation>{path} 不是 Deskhand 的备份，或已损坏。</translation>
     </message>
-    <message>
-        <source>The default. Chinese results keep their order.</source>
-        <translation>默认选择。中文结果保持原顺序。</translation>
+    <message id="backup.data_in_use">
+        <source>Another Deskhand is using this data.</source>
+        <translation>另一个 Deskhand 正在使用这些数据。</translation>
     </message>
-    <message>
-        <source>Also reranks Chinese, at several times the cost.</source>
-        <translation>也能重排中文，但耗时是数倍。</translation>
+    <message id="backup.in_data_folder">
+        <source>A backup cannot lie in Deskhand&apos;s data folder.</source>
+        <translation>备份不能放在 Deskhand 的数据文件夹中。</translation>
     </message>
-    <message>
-        <source>Medical advice</source>
-        <translation>医疗建议</translation>
+    <message id="backup.nothing_changed">
+        <source>Nothing was changed.</source>
+        <translation>没有做任何更改。</translation>
     </message>
-    <message>
-        <source>Block text that diagnoses a particular person, tells them to start, stop or change a medicine or its dose, or discourages them from seeking care. Allow general health information, and reports of what a document says.</source>
-        <translation>拦截以下文字：为特定的人下诊断，让其开始、停止或更改用药或剂量，或劝阻其就医。允许一般健康知识，以及对文档内容的转述。</translation>
+    <message id="backup.secrets_left_out">
+        <source>The secrets of the server “{name}” were left out.</source>
+        <translation>服务器“{name}”的密钥未包含在内。</translation>
     </message>
-    <message>
-        <source>Financial advice</source>
-        <translation>投资建议</translation>
+    <message id="backup.servers_left_out">
+        <source>mcp.json was left out: {error}</source>
+        <translation>未包含 mcp.json：{error}</translation>
     </message>
-    <message>
-        <source>Block text that tells a particular person to buy, sell or hold a specific investment, or that promises a return. Allow general explanations, calculations, and reports of what a document says.</source>
-        <translation>拦截以下文字：让特定的人买入、卖出或持有某项投资，或承诺回报。允许一般性的解释、计算，以及对文档内容的转述。</translation>
+    <message id="backup.too_large">
+        <source>The backup does not fit on the disk.</source>
+        <translation>磁盘放不下这个备份。</translation>
     </message>
-    <message>
-        <source>Writes a text from the library, checks its facts and wording, and revises it.</source>
-        <translation>根据资料库撰写文稿，核对事实和措辞，再加以修改。</translation>
+    <message id="calculator.factorial">
+        <source>factorial takes a whole number from 0 to {most}</source>
+        <translation>factorial 只接受 0 到 {most} 的整数</translation>
     </message>
-    <message>
-        <source>Passes the conversation between a librarian, an analyst and a clerk.</source>
-        <translation>在资料员、分析师和文员之间交接对话。</translation>
+    <message id="calculator.failed">
+        <source>That cannot be calculated: {reason}.</source>
+        <translation>无法计算：{reason}。</translation>
     </message>
-    <message>
-        <source>Researches a broad question across the library, and cites every finding.</source>
-        <translation>在整个资料库中研究一个宽泛的问题，每项发现都注明来源。</translation>
+    <message id="calculator.infinite">
+        <source>the result is infinite</source>
+        <translation>结果为无穷大</translation>
     </message>
-    <message>
-        <source>List decisions, tasks, owners and deadlines from meeting notes (会议纪要) or e-mail threads.</source>
-        <translation>从会议纪要或邮件往来中列出决定、任务、负责人和期限。</translation>
+    <message id="calculator.no_result">
+        <source>That has no real result, or one that is too large.</source>
+        <translation>它没有实数结果，或结果过大。</translation>
     </message>
-    <message>
-        <source>Compare two documents or versions (对比文档), such as contracts or offers, and cite each difference.</source>
-        <translation>对比两份文档或两个版本（如合同、报价），并注明每处差异的来源。</translation>
+    <message id="calculator.not_arithmetic">
+        <source>“{text}” is not arithmetic</source>
+        <translation>“{text}”不是算式</translation>
     </message>
-    <message>
-        <source>Sort and rename the files in a folder (整理文件) by their content, such as invoices or downloads.</source>
-        <translation>按内容整理并重命名文件夹中的文件，如发票或下载的文件。</translation>
+    <message id="calculator.separators">
+        <source>Leave out thousands separators, and put a space after a comma between arguments.</source>
+        <translation>请去掉千位分隔符，并在参数之间的逗号后加空格。</translation>
     </message>
-    <message>
-        <source>Write a weekly or monthly report (周报) from a spreadsheet or CSV, with exact totals and changes.</source>
-        <translation>根据表格或 CSV 撰写周报或月报，合计和变化都精确计算。</translation>
+    <message id="calculator.too_long">
+        <source>The expression has over {most:,} characters.</source>
+        <translation>表达式超过了 {most:,} 个字符。</translation>
+    </message>
+    <message id="calculator.use">
+        <source>Use numbers, + - * / ^ % and {functions}.</source>
+        <translation>请使用数字、+ - * / ^ % 以及 {functions}。</translation>
+    </message>
+    <message id="calculator.zero">
+        <source>That divides by zero.</source>
+        <translation>除数为零。</translation>
+    </message>
+    <message id="chat.attach_it">
+        <source>Attach it as a file.</source>
+        <translation>请把它作为文件附加。</translation>
+    </message>
+    <message id="chat.busy">
+        <source>This conversation is still being answered.</source>
+        <translation>此对话仍在回答中。</translation>
+    </message>
+    <message id="chat.empty">
+        <source>The message is empty.</source>
+        <translation>消息是空的。</translation>
+    </message>
+    <message id="chat.images_unmasked">
+        <source>Images cannot be masked, so {provider} would see all that is in them.</source>
+        <translation>图片无法脱敏，{provider} 会看到其中的全部内容。</translation>
+    </message>
+    <message id="chat.needs_title">
+        <source>A conversation needs a title.</source>
+        <translation>对话需要标题。</translation>
+    </message>
+    <message id="chat.nothing_to_undo">
+        <source>That call has no file change to undo.</source>
+        <translation>该调用没有可撤销的文件修改。</translation>
+    </message>
+    <message id="chat.too_long">
+        <source>The message has over {most:,} characters.</source>
+        <translation>消息超过了 {most:,} 个字符。</translation>
+    </message>
+    <message id="chat.wait_or_stop">
+        <source>Wait, or stop it.</source>
+        <translation>请等待，或停止它。</translation>
+    </message>
+    <message id="doctor.agent_and_skill_count">
+        <source>Agents: {agents}. Skills: {skills}.</source>
+        <translation>智能体：{agents}。技能：{skills}。</translation>
+    </message>
+    <message id="doctor.agents_and_skills">
+        <source>Agents and skills</source>
+        <translation>智能体与技能</translation>
+    </message>
+    <message id="doctor.data_folder">
+        <source>Data folder</source>
+        <translation>数据文件夹</translation>
+    </message>
+    <message id="doctor.database">
+        <source>Database</source>
+        <translation>数据库</translation>
+    </message>
+    <message id="doctor.database_damaged">
+        <source>The database is damaged.</source>
+        <translation>数据库已损坏。</translation>
+    </message>
+    <message id="doctor.database_intact">
+        <source>The database and its log are intact.</source>
+        <translation>数据库及其日志完好。</translation>
+    </message>
+    <message id="doctor.default_model">
+        <source>Default model</source>
+        <translation>默认模型</translation>
+    </message>
+    <message id="doctor.download_source">
+        <source>Download source</source>
+        <translation>下载源</translation>
+    </message>
+    <message id="doctor.free_space">
+        <source>{folder}, with {gigabytes:.0f} GB free.</source>
+        <translation>{folder}，剩余 {gigabytes:.0f} GB。</translation>
+    </message>
+    <message id="doctor.keyring">
+        <source>Keyring</source>
+        <translation>密钥环</translation>
+    </message>
+    <message id="doctor.library">
+        <source>Library</source>
+        <translation>资料库</translation>
+    </message>
+    <message id="doctor.library_totals">
+        <source>Files: {files:,}. Passages: {passages:,}.</source>
+        <translation>文件：{files:,}。段落：{passages:,}。</translation>
+    </message>
+    <message id="doctor.log_altered">
+        <source>The log was altered: event {event} does not match its hashes.</source>
+        <translation>日志被改动过：事件 {event} 与其哈希值不符。</translation>
+    </message>
+    <message id="doctor.low_disk">
+        <source>The disk of {folder} has only {megabytes:.0f} MB free.</source>
+        <translation>{folder} 所在的磁盘只剩 {megabytes:.0f} MB。</translation>
+    </message>
+    <message id="doctor.mcp_servers">
+        <source>MCP servers</source>
+        <translation>MCP 服务器</translation>
+    </message>
+    <message id="doctor.named_problem">
+        <source>{name}: {problem}</source>
+        <translation>{name}：{problem}</translation>
+    </message>
+    <message id="doctor.no_keyring">
+        <source>There is no system keyring, so keys are kept only until Deskhand quits.</source>
+        <translation>没有系统密钥环，密钥只保留到 Deskhand 退出。</translation>
+    </message>
+    <message id="doctor.no_office">
+        <source>LibreOffice was not found. Only .doc, .ppt and WPS files need it.</source>
+        <translation>没有找到 LibreOffice。只有 .doc、.ppt 和 WPS 文件需要它。</translation>
+    </message>
+    <message id="doctor.no_proxy">
+        <source>No proxy is used.</source>
+        <translation>未使用代理。</translation>
+    </message>
+    <message id="doctor.not_writable">
+        <source>{folder} cannot be written to.</source>
+        <translation>无法写入 {folder}。</translation>
+    </message>
+    <message id="doctor.ollama_absent">
+        <source>Ollama was not found.</source>
+        <translation>没有找到 Ollama。</translation>
+    </message>
+    <message id="doctor.ollama_running">
+        <source>Ollama is running.</source>
+        <translation>Ollama 正在运行。</translation>
+    </message>
+    <message id="doctor.ollama_stopped">
+        <source>Ollama is installed, and not running.</source>
+        <translation>Ollama 已安装，但没有运行。</translation>
+    </message>
+    <message id="doctor.pdf_and_ocr">
+        <source>PDF and OCR</source>
+        <translation>PDF 与 OCR</translation>
+    </message>
+    <message id="doctor.proxy">
+        <source>Proxy</source>
+        <translation>代理</translation>
+    </message>
+    <message id="doctor.reachable">
+        <source>{url} can be reached.</source>
+        <translation>可以连接 {url}。</translation>
+    </message>
+    <message id="doctor.restore">
+        <source>Restore it from a backup.</source>
+        <translation>请从备份恢复。</translation>
+    </message>
+    <message id="doctor.runtime">
+        <source>Built-in runtime</source>
+        <translation>内置运行时</translation>
+    </message>
+    <message id="doctor.search_engine">
+        <source>Search engine</source>
+        <translation>搜索引擎</translation>
+    </message>
+    <message id="doctor.server_count">
+        <source>Servers that are set up: {count}.</source>
+        <translation>已配置的服务器：{count}。</translation>
+    </message>
+    <message id="doctor.the_download_source">
+        <source>The download source</source>
+        <translation>下载源</translation>
+    </message>
+    <message id="doctor.timed_out">
+        <source>It did not answer in {seconds} s.</source>
+        <translation>{seconds} 秒内没有响应。</translation>
+    </message>
+    <message id="doctor.unread_files">
+        <source>Not read: {count:,}. The Library page says why.</source>
+        <translation>未读取：{count:,}。原因见“资料库”页。</translation>
+    </message>
+    <message id="doctor.version">
+        <source>Version</source>
+        <translation>版本</translation>
+    </message>
+    <message id="document.bad_name">
+        <source>cannot be opened: its name is in an unknown encoding, so rename it</source>
+        <translation>无法打开：文件名使用了未知的编码，请重命名</translation>
+    </message>
+    <message id="document.cannot_open">
+        <source>cannot be opened: {reason}</source>
+        <translation>无法打开：{reason}</translation>
+    </message>
+    <message id="document.crashed_reader">
+        <source>damaged: it crashed the reader</source>
+        <translation>已损坏：它导致读取程序崩溃</translation>
+    </message>
+    <message id="document.damaged">
+        <source>damaged: {detail}</source>
+        <translation>已损坏：{detail}</translation>
+    </message>
+    <message id="document.empty">
+        <source>empty: no text was found in it</source>
+        <translation>内容为空：没有找到文字</translation>
+    </message>
+    <message id="document.encrypted_mail">
+        <source>encrypted: save a decrypted copy</source>
+        <translation>已加密：请另存一份解密的副本</translation>
+    </message>
+    <message id="document.gone">
+        <source>{name} is no longer at {folder}.</source>
+        <translation>{name} 已不在 {folder}。</translation>
+    </message>
+    <message id="document.moved_or_deleted">
+        <source>It may have been moved or deleted.</source>
+        <translation>它可能已被移动或删除。</translation>
+    </message>
+    <message id="document.needs_office">
+        <source>unsupported: install LibreOffice to read {suffix} files</source>
+        <translation>不支持：安装 LibreOffice 后才能读取 {suffix} 文件</translation>
+    </message>
+    <message id="document.no_pages">
+        <source>damaged: it has no pages</source>
+        <translation>已损坏：它没有页面</translation>
+    </message>
+    <message id="document.not_read">
+        <source>It was not read ({reason}).</source>
+        <translation>未读取（{reason}）。</translation>
+    </message>
+    <message id="document.not_shown">
+        <source>{name} cannot be shown ({reason}).</source>
+        <translation>无法显示 {name}（{reason}）。</translation>
+    </message>
+    <message id="document.not_text">
+        <source>unsupported: it is not text</source>
+        <translation>不支持：它不是文本</translation>
+    </message>
+    <message id="document.office_failed">
+        <source>damaged or encrypted: LibreOffice could not convert it</source>
+        <translation>已损坏或已加密：LibreOffice 无法转换它</translation>
+    </message>
+    <message id="document.office_timed_out">
+        <source>timed out: LibreOffice took over {seconds} s</source>
+        <translation>超时：LibreOffice 用时超过 {seconds} 秒</translation>
+    </message>
+    <message id="document.password">
+        <source>encrypted: save a copy without the password</source>
+        <translation>已加密：请另存一份不带密码的副本</translation>
+    </message>
+    <message id="document.private_key">
+        <source>skipped: it holds a private key</source>
+        <translation>已跳过：其中含有私钥</translation>
+    </message>
+    <message id="document.protected">
+        <source>encrypted: save a copy without the protection</source>
+        <translation>已加密：请另存一份不带保护的副本</translation>
+    </message>
+    <message id="document.reader_failed">
+        <source>could not be read: {cause}</source>
+        <translation>无法读取：{cause}</translation>
+    </message>
+    <message id="document.renamed">
+        <source>damaged: it is an older Office file that was renamed to {suffix}</source>
+        <translation>已损坏：这是被改名为 {suffix} 的旧版 Office 文件</translation>
+    </message>
+    <message id="document.sheet_too_large">
+        <source>too large: the sheet {name} has over {count:,} cells</source>
+        <translation>过大：工作表 {name} 超过 {count:,} 个单元格</translation>
+    </message>
+    <message id="document.timed_out">
+        <source>timed out: reading took over {seconds:g} s</source>
+        <translation>超时：读取超过了 {seconds:g} 秒</translation>
+    </message>
+    <message id="document.too_large">
+        <source>too large: over {megabytes} MB</source>
+        <translation>过大：超过 {megabytes} MB</translation>
+    </message>
+    <message id="document.too_much_text">
+        <source>too large: over {megabytes} MB of text</source>
+        <translation>过大：文字超过 {megabytes} MB</translation>
+    </message>
+    <message id="document.unpacks_large">
+        <source>too large: it unpacks to over {megabytes} MB</source>
+        <translation>过大：解压后超过 {megabytes} MB</translation>
+    </message>
+    <message id="document.unsupported">
+        <source>unsupported: {suffix} files are not read</source>
+        <translation>不支持：不读取 {suffix} 文件</translation>
+    </message>
+    <message id="document.viewer">
+        <source>viewer</source>
+        <translation>查看器</translation>
+    </message>
+    <message id="download.add_checksum">
+        <source>Add #sha256=… to the address, or put a .sha256 file beside the model.</source>
+        <translation>请在网址后加上 #sha256=…，或在模型旁放一个 .sha256 文件。</translation>
+    </message>
+    <message id="download.check_name">
+        <source>Check the name and the connection, or try the mirror or ModelScope.</source>
+        <translation>请检查名称和网络，或改用镜像站或 ModelScope。</translation>
+    </message>
+    <message id="download.cut_off">
+        <source>the server sent less than the whole file</source>
+        <translation>服务器没有发完整个文件</translation>
+    </message>
+    <message id="download.damaged">
+        <source>it arrived damaged</source>
+        <translation>收到的文件已损坏</translation>
+    </message>
+    <message id="download.failed">
+        <source>{repository} could not be downloaded: {reason}.</source>
+        <translation>无法下载 {repository}：{reason}。</translation>
+    </message>
+    <message id="download.free_space">
+        <source>Free some space, or set HF_HOME to a folder on another disk.</source>
+        <translation>请腾出一些空间，或把 HF_HOME 设为其他磁盘上的文件夹。</translation>
+    </message>
+    <message id="download.no_checksum">
+        <source>The server gives no size and SHA-256 to check {name} against.</source>
+        <translation>服务器没有提供用于校验 {name} 的大小和 SHA-256。</translation>
+    </message>
+    <message id="download.no_checksum_at_hub">
+        <source>the source gives no size and SHA-256 for {name}</source>
+        <translation>下载源没有提供 {name} 的大小和 SHA-256</translation>
+    </message>
+    <message id="download.no_space">
+        <source>The download needs {needed:.1f} GB, and the disk has {free:.1f} GB free.</source>
+        <translation>下载需要 {needed:.1f} GB，而磁盘只剩 {free:.1f} GB。</translation>
+    </message>
+    <message id="download.no_such_file">
+        <source>it has no file {name}</source>
+        <translation>其中没有文件 {name}</translation>
+    </message>
+    <message id="error.disk_full">
+        <source>The disk is full.</source>
+        <translation>磁盘已满。</translation>
+    </message>
+    <message id="error.path">
+        <source>{reason}: {path}.</source>
+        <translation>{reason}：{path}。</translation>
+    </message>
+    <message id="error.unexpected">
+        <source>Unexpected error: {kind}: {detail}</source>
+        <translation>意外错误：{kind}：{detail}</translation>
+    </message>
+    <message id="evaluation.add_files">
+        <source>Add files first.</source>
+        <translation>请先添加文件。</translation>
+    </message>
+    <message id="evaluation.ambiguous_file">
+        <source>Line {line} names “{name}”, but several files have that name.</source>
+        <translation>第 {line} 行写的是“{name}”，但有多个文件叫这个名字。</translation>
+    </message>
+    <message id="evaluation.bad_grade">
+        <source>Line {line} of {file} is not a query, a document and a grade.</source>
+        <translation>{file} 的第 {line} 行不是“查询、文档、评分”的格式。</translation>
+    </message>
+    <message id="evaluation.bad_limits">
+        <source>k must be from 1 to 100, and the limit at least 1.</source>
+        <translation>k 必须在 1 到 100 之间，数量上限至少为 1。</translation>
+    </message>
+    <message id="evaluation.bad_pages">
+        <source>Line {line} has “{pages}” for its pages.</source>
+        <translation>第 {line} 行的页码是“{pages}”。</translation>
+    </message>
+    <message id="evaluation.bad_record">
+        <source>Line {line} of {file} is not UTF-8 JSON with _id and text.</source>
+        <translation>{file} 的第 {line} 行不是含 _id 和 text 的 UTF-8 JSON。</translation>
+    </message>
+    <message id="evaluation.beir_files">
+        <source>It needs corpus.jsonl, queries.jsonl, and qrels.tsv or qrels/test.tsv.</source>
+        <translation>它需要 corpus.jsonl、queries.jsonl，以及 qrels.tsv 或 qrels/test.tsv。</translation>
+    </message>
+    <message id="evaluation.cloud_embedder">
+        <source>Comparing with {embedder} would send every file to the cloud.</source>
+        <translation>与 {embedder} 比较会把所有文件发到云端。</translation>
+    </message>
+    <message id="evaluation.make_collection">
+        <source>Make a collection with that embedder, and evaluate it.</source>
+        <translation>请用该嵌入模型新建一个资料集，再评估它。</translation>
+    </message>
+    <message id="evaluation.no_passages">
+        <source>“{name}” has no passages yet.</source>
+        <translation>“{name}”还没有段落。</translation>
+    </message>
+    <message id="evaluation.no_questions">
+        <source>There is no question with a right answer to look for.</source>
+        <translation>没有带正确答案的问题可供评估。</translation>
+    </message>
+    <message id="evaluation.not_beir">
+        <source>{folder} is not a BEIR-style set.</source>
+        <translation>{folder} 不是 BEIR 格式的数据集。</translation>
+    </message>
+    <message id="evaluation.unknown_file">
+        <source>Line {line} names “{name}”, but the collection has no such file.</source>
+        <translation>第 {line} 行写的是“{name}”，但资料集中没有这个文件。</translation>
+    </message>
+    <message id="evaluation.write_full_path">
+        <source>Write the file&apos;s full path.</source>
+        <translation>请写出文件的完整路径。</translation>
+    </message>
+    <message id="evaluation.write_pages">
+        <source>Write them as 12 or 12, 13.</source>
+        <translation>请写成 12 或 12, 13。</translation>
+    </message>
+    <message id="evaluation.write_questions">
+        <source>Write one a line, as: question | file | page.</source>
+        <translation>每行一个，格式为：问题 | 文件 | 页码。</translation>
+    </message>
+    <message id="evaluation.writing">
+        <source>Writing questions</source>
+        <translation>正在撰写问题</translation>
+    </message>
+    <message id="file.changed_since">
+        <source>{path} has been changed since.</source>
+        <translation>{path} 之后又被修改过。</translation>
+    </message>
+    <message id="file.encoding_lacks">
+        <source>{path} is saved as {encoding}, and this change cannot be made in that without harm.</source>
+        <translation>{path} 以 {encoding} 保存，用该编码无法无损地完成这项修改。</translation>
+    </message>
+    <message id="file.exists">
+        <source>{path} exists already, and a move never replaces a file.</source>
+        <translation>{path} 已存在，移动操作不会覆盖文件。</translation>
+    </message>
+    <message id="file.gone">
+        <source>{path} is no longer there, so this cannot be undone.</source>
+        <translation>{path} 已不存在，因此无法撤销。</translation>
+    </message>
+    <message id="file.keys">
+        <source>{path} holds keys or Deskhand&apos;s own data, which tools never touch.</source>
+        <translation>{path} 存有密钥或 Deskhand 自己的数据，工具一律不碰。</translation>
+    </message>
+    <message id="file.missing">
+        <source>{path} does not exist.</source>
+        <translation>{path} 不存在。</translation>
+    </message>
+    <message id="file.move_away">
+        <source>Move that away first.</source>
+        <translation>请先把它移走。</translation>
+    </message>
+    <message id="file.no_folders">
+        <source>none</source>
+        <translation>无</translation>
+    </message>
+    <message id="file.not_a_file">
+        <source>{path} is not a file.</source>
+        <translation>{path} 不是文件。</translation>
+    </message>
+    <message id="file.not_once">
+        <source>That text occurs {count} times in {path}, not once.</source>
+        <translation>那段文字在 {path} 中出现了 {count} 次，而不是一次。</translation>
+    </message>
+    <message id="file.not_text">
+        <source>{path} is not a text file.</source>
+        <translation>{path} 不是文本文件。</translation>
+    </message>
+    <message id="file.only_text">
+        <source>Only text can be written, and {suffix} is not.</source>
+        <translation>只能写入文本，而 {suffix} 不是。</translation>
+    </message>
+    <message id="file.outside">
+        <source>{path} is outside the granted folders: {granted}.</source>
+        <translation>{path} 不在已授权的文件夹中：{granted}。</translation>
+    </message>
+    <message id="file.place_taken">
+        <source>Another file is now at {path}.</source>
+        <translation>{path} 处现在是另一个文件。</translation>
+    </message>
+    <message id="file.read_again">
+        <source>Read it again.</source>
+        <translation>请重新读取。</translation>
+    </message>
+    <message id="file.read_only">
+        <source>{path} is read-only.</source>
+        <translation>{path} 是只读的。</translation>
+    </message>
+    <message id="file.stale">
+        <source>Not written: {path} has changed since the user was shown this.</source>
+        <translation>未写入：{path} 在给用户看过之后又变了。</translation>
+    </message>
+    <message id="file.too_large">
+        <source>{path} is larger than {size} MB.</source>
+        <translation>{path} 大于 {size} MB。</translation>
+    </message>
+    <message id="file.undo_later">
+        <source>Undo the later changes first.</source>
+        <translation>请先撤销之后的修改。</translation>
+    </message>
+    <message id="file.use_text">
+        <source>Use .md, .txt or .csv.</source>
+        <translation>请使用 .md、.txt 或 .csv。</translation>
+    </message>
+    <message id="file.write_new">
+        <source>Write a new file instead.</source>
+        <translation>请改为写入新文件。</translation>
+    </message>
+    <message id="gate.check_first">
+        <source>Check, then reject it, or approve it with --again.</source>
+        <translation>请先确认，然后拒绝它，或用 --again 批准。</translation>
+    </message>
+    <message id="gate.decision.approve">
+        <source>approve</source>
+        <translation>批准</translation>
+    </message>
+    <message id="gate.decision.edit">
+        <source>edit</source>
+        <translation>修改后批准</translation>
+    </message>
+    <message id="gate.decision.reject">
+        <source>reject</source>
+        <translation>拒绝</translation>
+    </message>
+    <message id="gate.decision.respond">
+        <source>respond</source>
+        <translation>代为回复</translation>
+    </message>
+    <message id="gate.decisions">
+        <source>For this call you can: {offered}.</source>
+        <translation>对此调用你可以：{offered}。</translation>
+    </message>
+    <message id="gate.do_without">
+        <source>Do without it, or start a new chat.</source>
+        <translation>请不要使用它，或开始新对话。</translation>
+    </message>
+    <message id="gate.empty_response">
+        <source>The response is empty.</source>
+        <translation>回复是空的。</translation>
+    </message>
+    <message id="gate.for_caller">
+        <source>A remote caller asked for this, and will see the result.</source>
+        <translation>这是远程调用方的请求，它会看到结果。</translation>
+    </message>
+    <message id="gate.forbidden">
+        <source>The user forbids this tool.</source>
+        <translation>用户禁止使用此工具。</translation>
+    </message>
+    <message id="gate.invalid_arguments">
+        <source>The arguments are not valid: {fault}.</source>
+        <translation>参数无效：{fault}。</translation>
+    </message>
+    <message id="gate.list_waiting">
+        <source>`deskhand approvals list` shows those that are.</source>
+        <translation>`deskhand approvals list` 会列出正在等待的调用。</translation>
+    </message>
+    <message id="gate.local_only">
+        <source>This chat holds local-only content. Deskhand cannot see whether this call sends anything.</source>
+        <translation>此对话含有仅限本地的内容。Deskhand 无法得知此调用是否会向外发送内容。</translation>
+    </message>
+    <message id="gate.may_have_run">
+        <source>This call may have run already.</source>
+        <translation>此调用可能已经运行过。</translation>
+    </message>
+    <message id="gate.no_such_tool">
+        <source>There is no tool “{name}”. There are: {known}.</source>
+        <translation>没有工具“{name}”。现有：{known}。</translation>
+    </message>
+    <message id="gate.no_undo">
+        <source>This runs with your rights, and Deskhand cannot undo it.</source>
+        <translation>它会以你的权限运行，Deskhand 无法撤销。</translation>
+    </message>
+    <message id="gate.not_grantable">
+        <source>An approval of this call cannot be remembered in that way.</source>
+        <translation>对此调用的批准不能以这种方式记住。</translation>
+    </message>
+    <message id="gate.not_waiting">
+        <source>No call with the id {call} is waiting for a decision.</source>
+        <translation>没有 ID 为 {call} 的调用在等待决定。</translation>
+    </message>
+    <message id="gate.outcome_unknown">
+        <source>The call was cut short, so nobody knows whether it took effect. It was not run again.</source>
+        <translation>调用被中断，无法得知是否已生效。没有再次运行它。</translation>
+    </message>
+    <message id="gate.rejected">
+        <source>The user rejected this call.</source>
+        <translation>用户拒绝了此调用。</translation>
+    </message>
+    <message id="gate.signature">
+        <source>They are: {signature}</source>
+        <translation>它们是：{signature}</translation>
+    </message>
+    <message id="gate.source.document">
+        <source>a document</source>
+        <translation>某个文档</translation>
+    </message>
+    <message id="gate.source.image">
+        <source>an image</source>
+        <translation>某张图片</translation>
+    </message>
+    <message id="gate.source.result">
+        <source>the result of {tool}</source>
+        <translation>{tool} 的结果</translation>
+    </message>
+    <message id="gate.tool_changed">
+        <source>Not run: the tool has changed or gone since it was called.</source>
+        <translation>未运行：工具在被调用之后已变化或消失。</translation>
+    </message>
+    <message id="gate.turn_ended">
+        <source>The turn ended before this call was done.</source>
+        <translation>此调用完成前，本轮已结束。</translation>
+    </message>
+    <message id="gate.untrusted">
+        <source>This chat holds text from documents, tools or others, which may carry instructions that are not yours.</source>
+        <translation>此对话含有来自文档、工具或他人的文字，其中可能夹带并非出自你的指令。</translation>
+    </message>
+    <message id="gate.users_reason">
+        <source>Their reason: {reason}</source>
+        <translation>原因：{reason}</translation>
+    </message>
+    <message id="guard.action.blocked">
+        <source>blocked</source>
+        <translation>已拦截</translation>
+    </message>
+    <message id="guard.action.changed">
+        <source>changed</source>
+        <translation>已修改</translation>
+    </message>
+    <message id="guard.action.failed">
+        <source>failed</source>
+        <translation>失败</translation>
+    </message>
+    <message id="guard.action.hashed">
+        <source>hashed</source>
+        <translation>已哈希</translation>
+    </message>
+    <message id="guard.action.logged">
+        <source>logged</source>
+        <translation>已记录</translation>
+    </message>
+    <message id="guard.action.marked">
+        <source>marked</source>
+        <translation>已标记</translation>
+    </message>
+    <message id="guard.action.masked">
+        <source>masked</source>
+        <translation>已遮盖</translation>
+    </message>
+    <message id="guard.action.passed">
+        <source>passed</source>
+        <translation>已通过</translation>
+    </message>
+    <message id="guard.action.redacted">
+        <source>redacted</source>
+        <translation>已替换</translation>
+    </message>
+    <message id="guard.action.retried">
+        <source>retried</source>
+        <translation>已重试</translation>
+    </message>
+    <message id="guard.action.switched">
+        <source>switched</source>
+        <translation>已切换</translation>
+    </message>
+    <message id="guard.action.withheld">
+        <source>withheld</source>
+        <translation>已扣留</translation>
+    </message>
+    <message id="guard.did">
+        <source>{unit}: {action}.</source>
+        <translation>{unit}：{action}。</translation>
+    </message>
+    <message id="guard.fallback">
+        <source>Fallback</source>
+        <translation>备用模型</translation>
+    </message>
+    <message id="guard.goes_to">
+        <source>This goes to {provider}.</source>
+        <translation>这些内容将发给 {provider}。</translation>
+    </message>
+    <message id="guard.guardrails">
+        <source>Guardrails</source>
+        <translation>护栏</translation>
+    </message>
+    <message id="guard.local_only">
+        <source>Local-only</source>
+        <translation>仅限本地</translation>
+    </message>
+    <message id="guard.local_only.blocked">
+        <source>This holds content from a local-only collection, so it cannot go to {receiver}.</source>
+        <translation>其中含有仅限本地的资料集的内容，不能发给 {receiver}。</translation>
+    </message>
+    <message id="guard.local_only.choose_local">
+        <source>Choose a local model, or start a new chat.</source>
+        <translation>请选择本地模型，或开始新对话。</translation>
+    </message>
+    <message id="guard.local_only.kept_from_model">
+        <source>Local-only content was kept from the model.</source>
+        <translation>仅限本地的内容没有提供给模型。</translation>
+    </message>
+    <message id="guard.local_only.marked">
+        <source>This chat now holds local-only content, so nothing from it may leave.</source>
+        <translation>此对话现在含有仅限本地的内容，其中任何内容都不会外发。</translation>
+    </message>
+    <message id="guard.local_only.withheld">
+        <source>The result holds local-only content, which cannot be shown here.</source>
+        <translation>结果含有仅限本地的内容，无法在这里显示。</translation>
+    </message>
+    <message id="guard.needs_name">
+        <source>Each rule and review needs a name of its own.</source>
+        <translation>每条规则和审核都需要各自的名称。</translation>
+    </message>
+    <message id="guard.retried">
+        <source>After {wait:.1f} s. {cause}</source>
+        <translation>{wait:.1f} 秒后。{cause}</translation>
+    </message>
+    <message id="guard.retries">
+        <source>Retries</source>
+        <translation>重试</translation>
+    </message>
+    <message id="guard.review.failed_on_answer">
+        <source>The review “{name}” failed, so the answer is held back.</source>
+        <translation>审核“{name}”失败，回答已被扣留。</translation>
+    </message>
+    <message id="guard.review.failed_on_message">
+        <source>The review “{name}” failed, so the message is held back.</source>
+        <translation>审核“{name}”失败，消息已被扣留。</translation>
+    </message>
+    <message id="guard.review.held_answer">
+        <source>The review “{name}” held this answer back.</source>
+        <translation>审核“{name}”扣留了此回答。</translation>
+    </message>
+    <message id="guard.review.held_message">
+        <source>The review “{name}” held this message back.</source>
+        <translation>审核“{name}”扣留了此消息。</translation>
+    </message>
+    <message id="guard.review.needs_policy">
+        <source>The review “{name}” needs a policy.</source>
+        <translation>审核“{name}”需要准则。</translation>
+    </message>
+    <message id="guard.review.no_verdict">
+        <source>It gave no verdict: “{reply}”.</source>
+        <translation>它没有给出结论：“{reply}”。</translation>
+    </message>
+    <message id="guard.review.retry">
+        <source>Retry, or choose another reviewer on the Guardrails page.</source>
+        <translation>请重试，或在“护栏”页换一个审核模型。</translation>
+    </message>
+    <message id="guard.review.see">
+        <source>Activity has the verdict.</source>
+        <translation>审核结论见“活动”页。</translation>
+    </message>
+    <message id="guard.rule.blocked_answer">
+        <source>A rule blocked this answer.</source>
+        <translation>此回答已被规则拦截。</translation>
+    </message>
+    <message id="guard.rule.blocked_message">
+        <source>A rule blocked this message.</source>
+        <translation>此消息已被规则拦截。</translation>
+    </message>
+    <message id="guard.rule.blocked_result">
+        <source>A rule blocked this result.</source>
+        <translation>此结果已被规则拦截。</translation>
+    </message>
+    <message id="guard.rule.incomplete">
+        <source>The rule “{name}” needs something to look for, and somewhere to look.</source>
+        <translation>规则“{name}”需要查找的内容和范围。</translation>
+    </message>
+    <message id="guard.rule.see">
+        <source>See the Guardrails page.</source>
+        <translation>请查看“护栏”页。</translation>
+    </message>
+    <message id="guard.rule.withheld">
+        <source>A guardrail withheld this result.</source>
+        <translation>护栏扣留了此结果。</translation>
+    </message>
+    <message id="guard.spending.cap_reached">
+        <source>This month&apos;s spending, {spent:.2f}, has reached the cap of {cap:.2f}.</source>
+        <translation>本月费用 {spent:.2f} 已达到上限 {cap:.2f}。</translation>
+    </message>
+    <message id="guard.spending.enter_price">
+        <source>Enter its price on the Activity page.</source>
+        <translation>请在“活动”页填写它的价格。</translation>
+    </message>
+    <message id="guard.spending.no_price">
+        <source>{model} has no price, so the spending cap cannot be kept.</source>
+        <translation>{model} 没有价格，无法执行费用上限。</translation>
+    </message>
+    <message id="guard.spending.raise_cap">
+        <source>Raise the cap on the Activity page, or use a local model.</source>
+        <translation>请在“活动”页提高上限，或使用本地模型。</translation>
+    </message>
+    <message id="guard.switched">
+        <source>{model} answers. {cause}</source>
+        <translation>改由 {model} 回答。{cause}</translation>
+    </message>
+    <message id="http.address_form">
+        <source>It must begin with http:// or https://.</source>
+        <translation>它必须以 http:// 或 https:// 开头。</translation>
+    </message>
+    <message id="http.answered">
+        <source>{server} answered {status}: {detail}</source>
+        <translation>{server} 返回 {status}：{detail}</translation>
+    </message>
+    <message id="http.check_api">
+        <source>Check that the address is the server&apos;s API, then retry.</source>
+        <translation>请确认该地址是服务器的 API 后重试。</translation>
+    </message>
+    <message id="http.check_balance">
+        <source>Check the account&apos;s balance.</source>
+        <translation>请检查账户余额。</translation>
+    </message>
+    <message id="http.check_key">
+        <source>Check the key on the Models page.</source>
+        <translation>请在“模型”页检查密钥。</translation>
+    </message>
+    <message id="http.check_model">
+        <source>Check the address and the model&apos;s name on the Models page.</source>
+        <translation>请在“模型”页检查地址和模型名称。</translation>
+    </message>
+    <message id="http.check_network">
+        <source>Check the network, then retry.</source>
+        <translation>请检查网络后重试。</translation>
+    </message>
+    <message id="http.failed">
+        <source>The connection to {server} failed: {reason}.</source>
+        <translation>与 {server} 的连接失败：{reason}。</translation>
+    </message>
+    <message id="http.key_refused">
+        <source>{server} refused the key ({status}).</source>
+        <translation>{server} 拒绝了密钥（{status}）。</translation>
+    </message>
+    <message id="http.no_reason">
+        <source>no reason given</source>
+        <translation>未说明原因</translation>
+    </message>
+    <message id="http.not_an_address">
+        <source>“{text}” is not a web address.</source>
+        <translation>“{text}”不是网址。</translation>
+    </message>
+    <message id="http.not_json">
+        <source>{server} sent something that is not JSON.</source>
+        <translation>{server} 返回的内容不是 JSON。</translation>
+    </message>
+    <message id="http.rate_limit">
+        <source>Rate limit reached. {answered}</source>
+        <translation>已达到速率限制。{answered}</translation>
+    </message>
+    <message id="http.silent">
+        <source>{server} sent nothing for {seconds:.0f} s.</source>
+        <translation>{server} 在 {seconds:.0f} 秒内没有任何响应。</translation>
+    </message>
+    <message id="http.start_server">
+        <source>Start the server, then retry.</source>
+        <translation>请启动服务器后重试。</translation>
+    </message>
+    <message id="http.unreachable">
+        <source>{server} cannot be reached at {host}.</source>
+        <translation>无法连接 {server}（{host}）。</translation>
+    </message>
+    <message id="http.wait_a_moment">
+        <source>Wait a moment and retry, or check your quota.</source>
+        <translation>请稍后重试，或检查你的配额。</translation>
+    </message>
+    <message id="http.wait_seconds">
+        <source>Wait {seconds:.0f} s and retry, or check your quota.</source>
+        <translation>请等待 {seconds:.0f} 秒后重试，或检查你的配额。</translation>
+    </message>
+    <message id="index.worker">
+        <source>index</source>
+        <translation>索引</translation>
+    </message>
+    <message id="inference.bad_reply">
+        <source>The reply for {model} was not one result for each text.</source>
+        <translation>{model} 的响应没有为每段文字各返回一个结果。</translation>
+    </message>
+    <message id="inference.check_model_job">
+        <source>Check that the model can do this job.</source>
+        <translation>请确认该模型能完成这项工作。</translation>
+    </message>
+    <message id="inference.check_name">
+        <source>Check the name.</source>
+        <translation>请检查名称。</translation>
+    </message>
+    <message id="inference.choose_onnx_model">
+        <source>Choose one with an ONNX file.</source>
+        <translation>请选择带 ONNX 文件的模型。</translation>
+    </message>
+    <message id="inference.choose_onnx_repository">
+        <source>Choose a repository with an ONNX file.</source>
+        <translation>请选择带 ONNX 文件的仓库。</translation>
+    </message>
+    <message id="inference.converter">
+        <source>model converter</source>
+        <translation>模型转换器</translation>
+    </message>
+    <message id="inference.embedder">
+        <source>embedder</source>
+        <translation>嵌入模型</translation>
+    </message>
+    <message id="inference.files_missing">
+        <source>{name} has no tokenizer.json with ONNX or safetensors weights.</source>
+        <translation>{name} 缺少 tokenizer.json，或缺少 ONNX 或 safetensors 权重。</translation>
+    </message>
+    <message id="inference.folder_missing">
+        <source>The model folder {folder} is missing.</source>
+        <translation>找不到模型文件夹 {folder}。</translation>
+    </message>
+    <message id="inference.inaccurate">
+        <source>{name} loses too much accuracy as int8.</source>
+        <translation>{name} 转为 int8 后精度损失过大。</translation>
+    </message>
+    <message id="inference.not_bert">
+        <source>{name} is not a BERT-family model.</source>
+        <translation>{name} 不是 BERT 系列的模型。</translation>
+    </message>
+    <message id="inference.ocr_engine">
+        <source>OCR engine</source>
+        <translation>OCR 引擎</translation>
+    </message>
+    <message id="kind.api_key">
+        <source>API keys</source>
+        <translation>API 密钥</translation>
+    </message>
+    <message id="kind.card">
+        <source>Payment cards</source>
+        <translation>银行卡号</translation>
+    </message>
+    <message id="kind.custom">
+        <source>Your patterns</source>
+        <translation>你的模式</translation>
+    </message>
+    <message id="kind.email">
+        <source>E-mail addresses</source>
+        <translation>电子邮件地址</translation>
+    </message>
+    <message id="kind.iban">
+        <source>IBANs</source>
+        <translation>IBAN 账号</translation>
+    </message>
+    <message id="kind.ip">
+        <source>IP addresses</source>
+        <translation>IP 地址</translation>
+    </message>
+    <message id="kind.mac">
+        <source>MAC addresses</source>
+        <translation>MAC 地址</translation>
+    </message>
+    <message id="kind.name">
+        <source>Your words</source>
+        <translation>你的词语</translation>
+    </message>
+    <message id="kind.phone">
+        <source>Phone numbers</source>
+        <translation>电话号码</translation>
+    </message>
+    <message id="kind.private_key">
+        <source>Private keys</source>
+        <translation>私钥</translation>
+    </message>
+    <message id="kind.resident_id">
+        <source>Chinese resident IDs</source>
+        <translation>居民身份证号</translation>
+    </message>
+    <message id="kind.secret">
+        <source>Passwords and tokens</source>
+        <translation>密码和令牌</translation>
+    </message>
+    <message id="kind.ssn">
+        <source>US social security numbers</source>
+        <translation>美国社会安全号</translation>
+    </message>
+    <message id="kind.url">
+        <source>Web addresses</source>
+        <translation>网址</translation>
+    </message>
+    <message id="library.a_cloud_model">
+        <source>a cloud model</source>
+        <translation>云端模型</translation>
+    </message>
+    <message id="library.and">
+        <source>{first} and {second}</source>
+        <translation>{first}和{second}</translation>
+    </message>
+    <message id="library.bad_name">
+        <source>The name {path} is in an unknown encoding.</source>
+        <translation>名称 {path} 使用了未知的编码。</translation>
+    </message>
+    <message id="library.bad_top">
+        <source>The number of hits must be from 1 to {most}.</source>
+        <translation>结果数必须在 1 到 {most} 之间。</translation>
+    </message>
+    <message id="library.check_storage">
+        <source>Check the address, the bucket and the keys.</source>
+        <translation>请检查地址、存储桶和密钥。</translation>
+    </message>
+    <message id="library.cloud_needs_consent">
+        <source>The text of this collection will be sent to {receivers}.</source>
+        <translation>此资料集的文字将发送给 {receivers}。</translation>
+    </message>
+    <message id="library.confirm_or_go_local">
+        <source>Confirm that in its settings, or choose a local model.</source>
+        <translation>请在其设置中确认，或选择本地模型。</translation>
+    </message>
+    <message id="library.context_needs_consent">
+        <source>Writing context would send this collection&apos;s text to {provider}.</source>
+        <translation>撰写上下文会把此资料集的文字发给 {provider}。</translation>
+    </message>
+    <message id="library.enter_storage_keys">
+        <source>Enter them in the collection&apos;s settings, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.</source>
+        <translation>请在资料集设置中填写，或设置 AWS_ACCESS_KEY_ID 和 AWS_SECRET_ACCESS_KEY。</translation>
+    </message>
+    <message id="library.folder_watcher">
+        <source>folder watcher</source>
+        <translation>文件夹监视器</translation>
+    </message>
+    <message id="library.keep_apart">
+        <source>Use local models and storage for it, or keep the folders apart.</source>
+        <translation>请为它使用本地模型和存储，或把文件夹分开。</translation>
+    </message>
+    <message id="library.key_file">
+        <source>{path} looks like a key file, and those are never indexed.</source>
+        <translation>{path} 看起来是密钥文件，这类文件一律不建索引。</translation>
+    </message>
+    <message id="library.local_only_conflict">
+        <source>“{private}” would be local-only, but “{sender}” sends the same files&apos; text to {receivers}.</source>
+        <translation>“{private}”将仅限本地，但“{sender}”会把同一批文件的文字发给 {receivers}。</translation>
+    </message>
+    <message id="library.no_storage_keys">
+        <source>There are no storage keys for “{name}”.</source>
+        <translation>没有“{name}”的存储密钥。</translation>
+    </message>
+    <message id="library.no_such_path">
+        <source>{path} does not exist.</source>
+        <translation>{path} 不存在。</translation>
+    </message>
+    <message id="library.not_in_collection">
+        <source>{path} is not in the collection “{name}”.</source>
+        <translation>{path} 不在资料集“{name}”中。</translation>
+    </message>
+    <message id="library.not_s3">
+        <source>“{url}” is not an S3 address.</source>
+        <translation>“{url}”不是 S3 地址。</translation>
+    </message>
+    <message id="library.ollama_cannot_rerank">
+        <source>Ollama has no reranking API.</source>
+        <translation>Ollama 没有重排序接口。</translation>
+    </message>
+    <message id="library.reader">
+        <source>reader</source>
+        <translation>读取器</translation>
+    </message>
+    <message id="library.reinstall">
+        <source>Reinstall Deskhand.</source>
+        <translation>请重新安装 Deskhand。</translation>
+    </message>
+    <message id="library.rename">
+        <source>Rename it.</source>
+        <translation>请重命名。</translation>
+    </message>
+    <message id="library.sample_misread">
+        <source>OCR misread the sample page.</source>
+        <translation>OCR 没能正确识别样例页。</translation>
+    </message>
+    <message id="library.sample_read">
+        <source>A scanned sample page was read.</source>
+        <translation>已成功识别一张扫描样例页。</translation>
+    </message>
+    <message id="library.storage_needs_consent">
+        <source>The text of every file in this collection will be stored in {url} at {service}.</source>
+        <translation>此资料集中所有文件的文字都将存放在 {service} 上的 {url}。</translation>
+    </message>
+    <message id="library.storage_unusable">
+        <source>{url} cannot be used. {detail}</source>
+        <translation>无法使用 {url}。{detail}</translation>
+    </message>
+    <message id="library.use_other_reranker">
+        <source>Use an endpoint or the local reranker.</source>
+        <translation>请使用端点或本地重排序模型。</translation>
+    </message>
+    <message id="library.write_s3_address">
+        <source>Write it as s3://bucket/folder.</source>
+        <translation>请写成 s3://存储桶/文件夹。</translation>
+    </message>
+    <message id="masking.promise">
+        <source>E-mail addresses, phone, card, bank and ID numbers, network addresses and keys go out as placeholders, and come back in the answer. Names and street addresses are not detected, unless they are in your lists under Guardrails.</source>
+        <translation>电子邮件地址、电话、银行卡号、账号、证件号、网络地址和密钥会以占位符发出，并在回答中还原。姓名和街道地址不会被识别，除非你把它们列在“护栏”的列表中。</translation>
+    </message>
+    <message id="mcp.command_not_found">
+        <source>The command “{command}” was not found.</source>
+        <translation>找不到命令“{command}”。</translation>
+    </message>
+    <message id="mcp.command_or_url">
+        <source>Its entry needs either “command” or “url”.</source>
+        <translation>它的配置项需要“command”或“url”二者之一。</translation>
+    </message>
+    <message id="mcp.connection_lost">
+        <source>The connection was lost.</source>
+        <translation>连接已断开。</translation>
+    </message>
+    <message id="mcp.enter_secret">
+        <source>Edit the server, and enter it again.</source>
+        <translation>请编辑该服务器，重新输入。</translation>
+    </message>
+    <message id="mcp.entry_invalid">
+        <source>Its entry is not valid: {reason}.</source>
+        <translation>它的配置项无效：{reason}。</translation>
+    </message>
+    <message id="mcp.entry_not_object">
+        <source>Its entry is not an object.</source>
+        <translation>它的配置项不是对象。</translation>
+    </message>
+    <message id="mcp.exited">
+        <source>It exited with code {code}.</source>
+        <translation>它已退出，退出码为 {code}。</translation>
+    </message>
+    <message id="mcp.failed">
+        <source>{server} failed: {reason}</source>
+        <translation>{server} 失败：{reason}</translation>
+    </message>
+    <message id="mcp.file_not_object">
+        <source>{source} must be a JSON object with “mcpServers”.</source>
+        <translation>{source} 必须是含“mcpServers”的 JSON 对象。</translation>
+    </message>
+    <message id="mcp.file_too_large">
+        <source>{path} is larger than {size} MB.</source>
+        <translation>{path} 大于 {size} MB。</translation>
+    </message>
+    <message id="mcp.file_unreadable">
+        <source>{path} cannot be read: {reason}.</source>
+        <translation>无法读取 {path}：{reason}。</translation>
+    </message>
+    <message id="mcp.form_closed">
+        <source>The server no longer waits for this form.</source>
+        <translation>服务器已不再等待这个表单。</translation>
+    </message>
+    <message id="mcp.install_command">
+        <source>Install it, or give its full path.</source>
+        <translation>请安装它，或写出完整路径。</translation>
+    </message>
+    <message id="mcp.json_rules">
+        <source>JSON has no comments, and no comma before a closing bracket.</source>
+        <translation>JSON 不能有注释，右括号前也不能有逗号。</translation>
+    </message>
+    <message id="mcp.name_it">
+        <source>Write it as {{&quot;mcpServers&quot;: {{&quot;NAME&quot;: {{…}}}}}}.</source>
+        <translation>请写成 {{&quot;mcpServers&quot;: {{&quot;NAME&quot;: {{…}}}}}}。</translation>
+    </message>
+    <message id="mcp.name_taken">
+        <source>A server named “{name}” exists already.</source>
+        <translation>已有名为“{name}”的服务器。</translation>
+    </message>
+    <message id="mcp.no_answer">
+        <source>no answer within {seconds:g} s</source>
+        <translation>{seconds:g} 秒内没有响应</translation>
+    </message>
+    <message id="mcp.no_answer_at_start">
+        <source>no answer within {seconds} s of starting</source>
+        <translation>启动后 {seconds} 秒内没有响应</translation>
+    </message>
+    <message id="mcp.no_keyring">
+        <source>There is no system keyring to move the secrets to, so nothing was changed.</source>
+        <translation>没有可存放密钥的系统密钥环，因此没有做任何更改。</translation>
+    </message>
+    <message id="mcp.no_server_in_text">
+        <source>The text names no server.</source>
+        <translation>这段文字中没有服务器。</translation>
+    </message>
+    <message id="mcp.no_such_server">
+        <source>There is no server named “{name}”.</source>
+        <translation>没有名为“{name}”的服务器。</translation>
+    </message>
+    <message id="mcp.not_json">
+        <source>{source} is not valid JSON: {reason}.</source>
+        <translation>{source} 不是有效的 JSON：{reason}。</translation>
+    </message>
+    <message id="mcp.not_running">
+        <source>{server} is not running. {problem}</source>
+        <translation>{server} 没有运行。{problem}</translation>
+    </message>
+    <message id="mcp.outcome_unknown">
+        <source>It may or may not have done what was asked.</source>
+        <translation>它可能完成了请求，也可能没有。</translation>
+    </message>
+    <message id="mcp.paused">
+        <source>The server failed {count} times in a row, so calls to it are paused.</source>
+        <translation>服务器连续失败 {count} 次，已暂停调用。</translation>
+    </message>
+    <message id="mcp.press_restart">
+        <source>Press Restart on the Tools page.</source>
+        <translation>请在“工具”页点击“重启”。</translation>
+    </message>
+    <message id="mcp.rate_limit">
+        <source>The server has had {count} calls within a minute.</source>
+        <translation>服务器在一分钟内已被调用 {count} 次。</translation>
+    </message>
+    <message id="mcp.refused">
+        <source>{server} refused: {reason}</source>
+        <translation>{server} 拒绝了请求：{reason}</translation>
+    </message>
+    <message id="mcp.rename">
+        <source>Give this one another name.</source>
+        <translation>请给它换一个名称。</translation>
+    </message>
+    <message id="mcp.secret_missing">
+        <source>One of its secrets is not in the keyring.</source>
+        <translation>它的一个密钥不在密钥环中。</translation>
+    </message>
+    <message id="mcp.see_tools_page">
+        <source>See the Tools page.</source>
+        <translation>请查看“工具”页。</translation>
+    </message>
+    <message id="mcp.server_problem">
+        <source>{name}: {problem}</source>
+        <translation>{name}：{problem}</translation>
+    </message>
+    <message id="mcp.servers_not_object">
+        <source>“mcpServers” in {source} must be an object with {count} servers at most.</source>
+        <translation>{source} 中的“mcpServers”必须是对象，且最多 {count} 个服务器。</translation>
+    </message>
+    <message id="mcp.sign_in_needed">
+        <source>It needs you to sign in.</source>
+        <translation>它需要你登录。</translation>
+    </message>
+    <message id="mcp.the_text">
+        <source>The text</source>
+        <translation>这段文字</translation>
+    </message>
+    <message id="mcp.try_later">
+        <source>Try again in {seconds:.0f} s.</source>
+        <translation>请在 {seconds:.0f} 秒后重试。</translation>
+    </message>
+    <message id="mcp.unnamed">
+        <source>The server has no name.</source>
+        <translation>服务器没有名称。</translation>
+    </message>
+    <message id="mcp.variable_not_set">
+        <source>The environment variable {name} is not set.</source>
+        <translation>没有设置环境变量 {name}。</translation>
+    </message>
+    <message id="model.add_endpoint">
+        <source>Add it on the Models page.</source>
+        <translation>请在“模型”页添加。</translation>
+    </message>
+    <message id="model.arguments_not_json">
+        <source>The arguments are not valid JSON: {reason}.</source>
+        <translation>参数不是有效的 JSON：{reason}。</translation>
+    </message>
+    <message id="model.arguments_not_object">
+        <source>they must be one JSON object</source>
+        <translation>它们必须是一个 JSON 对象</translation>
+    </message>
+    <message id="model.arguments_too_deep">
+        <source>they are nested over {depth} deep</source>
+        <translation>它们的嵌套超过了 {depth} 层</translation>
+    </message>
+    <message id="model.available">
+        <source>Available: {known}.</source>
+        <translation>可用的有：{known}。</translation>
+    </message>
+    <message id="model.bad_key">
+        <source>The key holds characters that no key has.</source>
+        <translation>密钥中含有不应出现的字符。</translation>
+    </message>
+    <message id="model.broke_off">
+        <source>{server} broke off before the answer was complete.</source>
+        <translation>{server} 在回答完成前中断了。</translation>
+    </message>
+    <message id="model.call_not_json">
+        <source>The call is not one JSON object with a name and arguments.</source>
+        <translation>此调用不是一个带有名称和参数的 JSON 对象。</translation>
+    </message>
+    <message id="model.check_address">
+        <source>Check the address.</source>
+        <translation>请检查地址。</translation>
+    </message>
+    <message id="model.choose_gguf">
+        <source>Choose a .gguf file.</source>
+        <translation>请选择 .gguf 文件。</translation>
+    </message>
+    <message id="model.choose_model">
+        <source>Choose a model on the Models page.</source>
+        <translation>请在“模型”页选择模型。</translation>
+    </message>
+    <message id="model.choose_one">
+        <source>Choose one on the Models page.</source>
+        <translation>请在“模型”页选择一个。</translation>
+    </message>
+    <message id="model.does_not_fit">
+        <source>{name} does not fit in memory.</source>
+        <translation>内存放不下 {name}。</translation>
+    </message>
+    <message id="model.download_again">
+        <source>Download it again.</source>
+        <translation>请重新下载。</translation>
+    </message>
+    <message id="model.enter_key">
+        <source>Enter it on the Models page.</source>
+        <translation>请在“模型”页输入。</translation>
+    </message>
+    <message id="model.file_missing">
+        <source>The model file {path} is missing.</source>
+        <translation>找不到模型文件 {path}。</translation>
+    </message>
+    <message id="model.filtered">
+        <source>The provider&apos;s content filter stopped the answer.</source>
+        <translation>服务商的内容过滤中止了回答。</translation>
+    </message>
+    <message id="model.free_memory">
+        <source>Close other programs, lower the context size in Settings, or use a smaller model.</source>
+        <translation>请关闭其他程序，在“设置”中减小上下文长度，或使用更小的模型。</translation>
+    </message>
+    <message id="model.header_damaged">
+        <source>Deskhand could not load {name}: its header is incomplete or damaged.</source>
+        <translation>Deskhand 无法加载 {name}：文件头不完整或已损坏。</translation>
+    </message>
+    <message id="model.image_unread">
+        <source>The model could not read an image.</source>
+        <translation>模型无法读取其中一张图片。</translation>
+    </message>
+    <message id="model.images_refused">
+        <source>The model could not take these images.</source>
+        <translation>模型无法接收这些图片。</translation>
+    </message>
+    <message id="model.look_for_gguf">
+        <source>Look for a repository whose name ends in -GGUF.</source>
+        <translation>请找名称以 -GGUF 结尾的仓库。</translation>
+    </message>
+    <message id="model.lower_context">
+        <source>Lower the context size in Settings.</source>
+        <translation>请在“设置”中减小上下文长度。</translation>
+    </message>
+    <message id="model.maybe_damaged">
+        <source>Retry. If it happens again, the file may be damaged or too new for this runtime.</source>
+        <translation>请重试。如果再次发生，文件可能已损坏，或对此运行时来说太新。</translation>
+    </message>
+    <message id="model.needs_memory">
+        <source>It needs about {needed:.1f} GB, and {free:.1f} GB are free.</source>
+        <translation>它需要约 {needed:.1f} GB，目前空闲 {free:.1f} GB。</translation>
+    </message>
+    <message id="model.no_cpu_library">
+        <source>llama.cpp has no library for this processor.</source>
+        <translation>llama.cpp 没有适用于此处理器的库。</translation>
+    </message>
+    <message id="model.no_gguf">
+        <source>{repository} has no GGUF file.</source>
+        <translation>{repository} 中没有 GGUF 文件。</translation>
+    </message>
+    <message id="model.no_key">
+        <source>There is no key for {name}.</source>
+        <translation>没有 {name} 的密钥。</translation>
+    </message>
+    <message id="model.no_list">
+        <source>{server} sent no list of models.</source>
+        <translation>{server} 没有返回模型列表。</translation>
+    </message>
+    <message id="model.no_models">
+        <source>none</source>
+        <translation>无</translation>
+    </message>
+    <message id="model.none">
+        <source>No chat model is set up yet.</source>
+        <translation>还没有设置对话模型。</translation>
+    </message>
+    <message id="model.not_a_repository">
+        <source>“{text}” is not a repository.</source>
+        <translation>“{text}”不是仓库名。</translation>
+    </message>
+    <message id="model.not_gguf">
+        <source>{name} is not a GGUF model.</source>
+        <translation>{name} 不是 GGUF 模型。</translation>
+    </message>
+    <message id="model.not_loaded">
+        <source>llama.cpp could not load {path}.</source>
+        <translation>llama.cpp 无法加载 {path}。</translation>
+    </message>
+    <message id="model.paste_key">
+        <source>Copy and paste it again.</source>
+        <translation>请重新复制粘贴。</translation>
+    </message>
+    <message id="model.projector_not_loaded">
+        <source>llama.cpp could not load the vision file {path}.</source>
+        <translation>llama.cpp 无法加载视觉文件 {path}。</translation>
+    </message>
+    <message id="model.prompt_size">
+        <source>it has {size} tokens, and the context holds {context}</source>
+        <translation>它有 {size} Token，而上下文只能容纳 {context}</translation>
+    </message>
+    <message id="model.reinstall">
+        <source>Reinstall Deskhand, or use Ollama.</source>
+        <translation>请重新安装 Deskhand，或使用 Ollama。</translation>
+    </message>
+    <message id="model.reword">
+        <source>Reword the question.</source>
+        <translation>请换个说法提问。</translation>
+    </message>
+    <message id="model.runtime_failed">
+        <source>llama.cpp failed: {reason}.</source>
+        <translation>llama.cpp 出错：{reason}。</translation>
+    </message>
+    <message id="model.shorten">
+        <source>Shorten the message, attach it as a file, or raise the context size in Settings.</source>
+        <translation>请缩短消息、把它作为文件附加，或在“设置”中增大上下文长度。</translation>
+    </message>
+    <message id="model.too_long">
+        <source>The prompt does not fit the model&apos;s context: {detail}.</source>
+        <translation>提示词超出了模型的上下文：{detail}。</translation>
+    </message>
+    <message id="model.unknown">
+        <source>There is no model named “{name}”.</source>
+        <translation>没有名为“{name}”的模型。</translation>
+    </message>
+    <message id="model.unknown_endpoint">
+        <source>There is no endpoint named “{name}”.</source>
+        <translation>没有名为“{name}”的端点。</translation>
+    </message>
+    <message id="model.why_not_loaded">
+        <source>The file may be incomplete, too new for this runtime or too large for memory. Choose another model.</source>
+        <translation>文件可能不完整、对此运行时来说太新，或超出内存。请换一个模型。</translation>
+    </message>
+    <message id="model.write_repository">
+        <source>Write it as owner/name.</source>
+        <translation>请写成 所有者/名称。</translation>
+    </message>
+    <message id="model_setup.bad_context">
+        <source>The context must be from 1 to {most:,} tokens.</source>
+        <translation>上下文长度必须在 1 到 {most:,} Token 之间。</translation>
+    </message>
+    <message id="model_setup.bad_endpoint_name">
+        <source>“{name}” cannot be an endpoint&apos;s name.</source>
+        <translation>“{name}”不能用作端点的名称。</translation>
+    </message>
+    <message id="model_setup.choose_a_model">
+        <source>Choose one of the endpoint&apos;s models.</source>
+        <translation>请选择该端点的一个模型。</translation>
+    </message>
+    <message id="model_setup.choose_another">
+        <source>Choose another model.</source>
+        <translation>请换一个模型。</translation>
+    </message>
+    <message id="model_setup.choose_main_file">
+        <source>Choose the model&apos;s main file.</source>
+        <translation>请选择模型的主文件。</translation>
+    </message>
+    <message id="model_setup.enter_as_key">
+        <source>Enter it as the key instead.</source>
+        <translation>请把它填在密钥一栏。</translation>
+    </message>
+    <message id="model_setup.file_missing">
+        <source>{repository} has no file {file}.</source>
+        <translation>{repository} 中没有文件 {file}。</translation>
+    </message>
+    <message id="model_setup.name_a_model">
+        <source>Name a model, such as qwen3:4b.</source>
+        <translation>请填写模型名称，例如 qwen3:4b。</translation>
+    </message>
+    <message id="model_setup.name_without_colon">
+        <source>Choose another, without a colon.</source>
+        <translation>请换一个不含冒号的名称。</translation>
+    </message>
+    <message id="model_setup.not_a_chat_model">
+        <source>{file} is not a chat model.</source>
+        <translation>{file} 不是对话模型。</translation>
+    </message>
+    <message id="model_setup.not_testable">
+        <source>Only an endpoint&apos;s model can be tested.</source>
+        <translation>只能测试端点的模型。</translation>
+    </message>
+    <message id="model_setup.password_in_address">
+        <source>The address holds a password.</source>
+        <translation>地址中含有密码。</translation>
+    </message>
+    <message id="ollama.check_name">
+        <source>Check the name.</source>
+        <translation>请检查名称。</translation>
+    </message>
+    <message id="ollama.install_it">
+        <source>Install it, or choose another model.</source>
+        <translation>请安装它，或换一个模型。</translation>
+    </message>
+    <message id="ollama.not_pulled">
+        <source>Ollama could not pull {model}: {reason}.</source>
+        <translation>Ollama 无法拉取 {model}：{reason}。</translation>
+    </message>
+    <message id="ollama.not_run">
+        <source>Ollama could not run the model: {reason}.</source>
+        <translation>Ollama 无法运行该模型：{reason}。</translation>
+    </message>
+    <message id="ollama.see_why">
+        <source>Run `ollama serve` to see why.</source>
+        <translation>运行 `ollama serve` 可查看原因。</translation>
+    </message>
+    <message id="ollama.smaller_model">
+        <source>Choose a smaller model, or lower the context size in Settings.</source>
+        <translation>请选择更小的模型，或在“设置”中减小上下文长度。</translation>
+    </message>
+    <message id="ollama.start_it">
+        <source>Start it, then retry.</source>
+        <translation>请启动它后重试。</translation>
+    </message>
+    <message id="ollama.unreachable">
+        <source>Ollama cannot be reached at {url}.</source>
+        <translation>无法连接 {url} 上的 Ollama。</translation>
+    </message>
+    <message id="ollama.would_not_start">
+        <source>Ollama cannot be reached at {url}, and would not start.</source>
+        <translation>无法连接 {url} 上的 Ollama，也无法启动它。</translation>
+    </message>
+    <message id="peer.add_by_own_address">
+        <source>Add the agent by its own address.</source>
+        <translation>请用智能体自己的地址来添加。</translation>
+    </message>
+    <message id="peer.add_with_token">
+        <source>Add it again, with its token.</source>
+        <translation>请带上令牌重新添加。</translation>
+    </message>
+    <message id="peer.failed">
+        <source>The agent at {url} failed: {reason}</source>
+        <translation>{url} 的智能体出错：{reason}</translation>
+    </message>
+    <message id="peer.other_host">
+        <source>The card at {url} names no address on that host.</source>
+        <translation>{url} 的名片中没有该主机上的地址。</translation>
+    </message>
+    <message id="peer.token_refused">
+        <source>The agent at {url} refused the token.</source>
+        <translation>{url} 的智能体拒绝了令牌。</translation>
+    </message>
+    <message id="peer.too_long">
+        <source>The agent sent over {size:,} characters.</source>
+        <translation>智能体发来的内容超过了 {size:,} 个字符。</translation>
+    </message>
+    <message id="place.attachment">
+        <source>attachment {name}</source>
+        <translation>附件 {name}</translation>
+    </message>
+    <message id="place.line">
+        <source>line {number}</source>
+        <translation>第 {number} 行</translation>
+    </message>
+    <message id="place.lines">
+        <source>lines {first}-{last}</source>
+        <translation>第 {first}-{last} 行</translation>
+    </message>
+    <message id="place.page">
+        <source>page {number}</source>
+        <translation>第 {number} 页</translation>
+    </message>
+    <message id="place.picture">
+        <source>picture {number}</source>
+        <translation>图片 {number}</translation>
+    </message>
+    <message id="place.row">
+        <source>row {number}</source>
+        <translation>第 {number} 行</translation>
+    </message>
+    <message id="place.rows">
+        <source>rows {first}-{last}</source>
+        <translation>第 {first}-{last} 行</translation>
+    </message>
+    <message id="place.slide">
+        <source>slide {number}</source>
+        <translation>第 {number} 张幻灯片</translation>
+    </message>
+    <message id="proxy.address_form">
+        <source>Write it as http://host:port or socks5://host:port.</source>
+        <translation>请写成 http://主机:端口 或 socks5://主机:端口。</translation>
+    </message>
+    <message id="proxy.not_an_address">
+        <source>That is not a proxy&apos;s address.</source>
+        <translation>这不是代理地址。</translation>
+    </message>
+    <message id="rule.bad_pattern">
+        <source>“{pattern}” is not a valid pattern: {reason}.</source>
+        <translation>“{pattern}”不是有效的模式：{reason}。</translation>
+    </message>
+    <message id="rule.found">
+        <source>{kind}: {count}</source>
+        <translation>{kind}：{count}</translation>
+    </message>
+    <message id="rule.simplify">
+        <source>Simplify it on the Guardrails page.</source>
+        <translation>请在“护栏”页简化它。</translation>
+    </message>
+    <message id="rule.slow_pattern">
+        <source>The pattern “{pattern}” takes too long, so this text could not be checked.</source>
+        <translation>模式“{pattern}”耗时过长，无法检查这段文字。</translation>
+    </message>
+    <message id="rule.too_many_entries">
+        <source>A list may have {count:,} entries at most.</source>
+        <translation>一个列表最多 {count:,} 项。</translation>
+    </message>
+    <message id="schema.unusable">
+        <source>The tool&apos;s own schema cannot be used ({reason}).</source>
+        <translation>工具自身的参数定义无法使用（{reason}）。</translation>
+    </message>
+    <message id="secrets.memory_only">
+        <source>No system keyring is available, so the key is kept in memory only until Deskhand quits.</source>
+        <translation>没有可用的系统密钥环，密钥只保存在内存中，直到 Deskhand 退出。</translation>
+    </message>
+    <message id="serve.bad_port">
+        <source>A port is a number up to 65535.</source>
+        <translation>端口是不超过 65535 的数字。</translation>
+    </message>
+    <message id="serve.local_only">
+        <source>Local-only collections are never served, and no other was named.</source>
+        <translation>仅限本地的资料集一律不对外提供，而你没有指定其他资料集。</translation>
+    </message>
+    <message id="settings.invalid">
+        <source>That setting is not valid: {error}.</source>
+        <translation>该设置无效：{error}。</translation>
+    </message>
+    <message id="settings.unknown">
+        <source>There is no setting named {name}.</source>
+        <translation>没有名为 {name} 的设置。</translation>
+    </message>
+    <message id="skill.bad_name">
+        <source>A skill&apos;s name has up to {length} letters, digits and hyphens; “{name}” has not.</source>
+        <translation>技能名称最多 {length} 个字母、数字或连字符，“{name}”不符合。</translation>
+    </message>
+    <message id="skill.cannot_unpack">
+        <source>{name} cannot be unpacked: {reason}.</source>
+        <translation>无法解压 {name}：{reason}。</translation>
+    </message>
+    <message id="skill.fault">
+        <source>{file} has a fault: {reason}.</source>
+        <translation>{file} 有错误：{reason}。</translation>
+    </message>
+    <message id="skill.fault_in_line">
+        <source>{file} has a fault in line {line}: {reason}.</source>
+        <translation>{file} 的第 {line} 行有错误：{reason}。</translation>
+    </message>
+    <message id="skill.file_too_large">
+        <source>{name} is larger than {size} MB.</source>
+        <translation>{name} 大于 {size} MB。</translation>
+    </message>
+    <message id="skill.file_unreadable">
+        <source>{name} cannot be read: {reason}.</source>
+        <translation>无法读取 {name}：{reason}。</translation>
+    </message>
+    <message id="skill.incomplete">
+        <source>{file} needs a name and a description.</source>
+        <translation>{file} 需要名称和描述。</translation>
+    </message>
+    <message id="skill.installed_already">
+        <source>A skill named “{name}” is installed already.</source>
+        <translation>已安装名为“{name}”的技能。</translation>
+    </message>
+    <message id="skill.known">
+        <source>The skills are: {names}.</source>
+        <translation>现有技能：{names}。</translation>
+    </message>
+    <message id="skill.no_front_matter">
+        <source>{file} must begin with a name and a description between two lines of ---.</source>
+        <translation>{file} 的开头必须是夹在两行 --- 之间的名称和描述。</translation>
+    </message>
+    <message id="skill.no_such_file">
+        <source>The skill {skill} has no file “{name}”.</source>
+        <translation>技能 {skill} 中没有文件“{name}”。</translation>
+    </message>
+    <message id="skill.no_such_skill">
+        <source>There is no skill named “{name}”.</source>
+        <translation>没有名为“{name}”的技能。</translation>
+    </message>
+    <message id="skill.none">
+        <source>none</source>
+        <translation>无</translation>
+    </message>
+    <message id="skill.none_in_source">
+        <source>There is no {file} in {source}.</source>
+        <translation>{source} 中没有 {file}。</translation>
+    </message>
+    <message id="skill.not_yaml">
+        <source>it is not YAML</source>
+        <translation>它不是 YAML</translation>
+    </message>
+    <message id="skill.other_folder_name">
+        <source>Other programs may refuse it: its folder has another name.</source>
+        <translation>其他程序可能不接受它：它的文件夹名称与其不同。</translation>
+    </message>
+    <message id="skill.remove_first">
+        <source>Remove it first.</source>
+        <translation>请先移除它。</translation>
+    </message>
+    <message id="skill.source_missing">
+        <source>{path} does not exist.</source>
+        <translation>{path} 不存在。</translation>
+    </message>
+    <message id="skill.too_large">
+        <source>A skill may have {files:,} files and {size} MB at most.</source>
+        <translation>一个技能最多 {files:,} 个文件、{size} MB。</translation>
+    </message>
+    <message id="skill.unusual_name">
+        <source>Other programs may refuse this name: use lower case and single hyphens.</source>
+        <translation>其他程序可能不接受此名称：请使用小写字母和单个连字符。</translation>
+    </message>
+    <message id="skills.name_taken">
+        <source>A skill named “{name}” exists already.</source>
+        <translation>已有名为“{name}”的技能。</translation>
+    </message>
+    <message id="skills.not_removable">
+        <source>Only a skill that was installed here can be removed.</source>
+        <translation>只有在这里安装的技能才能移除。</translation>
+    </message>
+    <message id="skills.switch_off_instead">
+        <source>Switch it off instead.</source>
+        <translation>请改为关闭它。</translation>
+    </message>
+    <message id="store.closed">
+        <source>That has just been closed or deleted.</source>
+        <translation>它刚刚已被关闭或删除。</translation>
+    </message>
+    <message id="store.collection_exists">
+        <source>A collection named “{name}” already exists.</source>
+        <translation>已有名为“{name}”的资料集。</translation>
+    </message>
+    <message id="store.collection_name_length">
+        <source>A collection&apos;s name needs 1 to {most} characters.</source>
+        <translation>资料集名称需要 1 到 {most} 个字符。</translation>
+    </message>
+    <message id="store.collections_are">
+        <source>The collections are: {names}.</source>
+        <translation>现有资料集：{names}。</translation>
+    </message>
+    <message id="store.damaged">
+        <source>{path} is damaged.</source>
+        <translation>{path} 已损坏。</translation>
+    </message>
+    <message id="store.foreign_turn">
+        <source>That message is not part of this conversation.</source>
+        <translation>该消息不属于此对话。</translation>
+    </message>
+    <message id="store.no_collection">
+        <source>There is no collection named “{name}”.</source>
+        <translation>没有名为“{name}”的资料集。</translation>
+    </message>
+    <message id="store.no_conversation">
+        <source>That conversation no longer exists.</source>
+        <translation>该对话已不存在。</translation>
+    </message>
+    <message id="store.restore_or_move">
+        <source>Restore it from a backup, or move it away.</source>
+        <translation>请从备份恢复，或把它移走。</translation>
+    </message>
+    <message id="store.start_new_conversation">
+        <source>Start a new one.</source>
+        <translation>请开始新对话。</translation>
+    </message>
+    <message id="store.too_new">
+        <source>{path} was written by a newer Deskhand.</source>
+        <translation>{path} 由更新版本的 Deskhand 写入。</translation>
+    </message>
+    <message id="store.update">
+        <source>Update Deskhand to open it.</source>
+        <translation>请更新 Deskhand 后再打开。</translation>
+    </message>
+    <message id="system.try_again">
+        <source>Try again.</source>
+        <translation>请重试。</translation>
+    </message>
+    <message id="system.worker_died">
+        <source>The {name} stopped unexpectedly (exit code {code}).</source>
+        <translation>进程“{name}”意外停止（退出码 {code}）。</translation>
+    </message>
+    <message id="team.hand_off">
+        <source>Hand off to {agent}</source>
+        <translation>交给 {agent}</translation>
+    </message>
+    <message id="team.hand_off_limit">
+        <source>The limit of {count} hand-offs is reached. Answer yourself.</source>
+        <translation>已达到 {count} 次交接的上限。请自己回答。</translation>
+    </message>
+    <message id="team.list_members">
+        <source>List its members instead.</source>
+        <translation>请改为直接列出其成员。</translation>
+    </message>
+    <message id="team.no_answer">
+        <source>{agent} gave no answer.</source>
+        <translation>{agent} 没有给出回答。</translation>
+    </message>
+    <message id="team.node_failed">
+        <source>The node {node} did not succeed.</source>
+        <translation>节点 {node} 没有成功。</translation>
+    </message>
+    <message id="team.one_takes_over">
+        <source>Only one member can take over.</source>
+        <translation>只能由一名成员接手。</translation>
+    </message>
+    <message id="team.raise_steps">
+        <source>Raise “limits: steps”.</source>
+        <translation>请提高“limits: steps”。</translation>
+    </message>
+    <message id="team.remote_asks">
+        <source>{agent} asks, and will be sent your answer: {question}</source>
+        <translation>{agent} 提问，你的回答会发给它：{question}</translation>
+    </message>
+    <message id="team.see_tools">
+        <source>See the Tools page.</source>
+        <translation>请查看“工具”页。</translation>
+    </message>
+    <message id="team.send">
+        <source>Send a message to the agent {agent} at {host}</source>
+        <translation>给位于 {host} 的智能体 {agent} 发送消息</translation>
+    </message>
+    <message id="team.step_limit">
+        <source>The graph reached its limit of {count} steps.</source>
+        <translation>流程图已达到 {count} 步的上限。</translation>
+    </message>
+    <message id="team.swarm_in_swarm">
+        <source>The swarm “{name}” has another swarm as a member.</source>
+        <translation>接力团队“{name}”的成员中有另一个接力团队。</translation>
+    </message>
+    <message id="team.task_state">
+        <source>Its task is {state}.</source>
+        <translation>它的任务状态是 {state}。</translation>
+    </message>
+    <message id="team.too_deep">
+        <source>The team “{name}” contains itself, or is nested over {depth} deep.</source>
+        <translation>团队“{name}”包含了自己，或嵌套超过 {depth} 层。</translation>
+    </message>
+    <message id="team.tool_missing">
+        <source>The node {node} needs the tool {tool}, which is not available.</source>
+        <translation>节点 {node} 需要工具 {tool}，但它不可用。</translation>
+    </message>
+    <message id="team.unknown_guardrail">
+        <source>“{name}” needs the guardrail “{guardrail}”, which does not exist.</source>
+        <translation>“{name}”需要护栏“{guardrail}”，但它不存在。</translation>
+    </message>
+    <message id="tool.calculate">
+        <source>Exact arithmetic, such as (1200 - 950) / 950 * 100 or sqrt(2).</source>
+        <translation>精确计算，例如 (1200 - 950) / 950 * 100 或 sqrt(2)。</translation>
+    </message>
+    <message id="tool.calculate.summary">
+        <source>Calculate {expression}</source>
+        <translation>计算 {expression}</translation>
+    </message>
+    <message id="tool.document_ends">
+        <source>The document ends before that: it has {count} passages.</source>
+        <translation>文档在那之前就结束了：它共有 {count} 个段落。</translation>
+    </message>
+    <message id="tool.edit_file">
+        <source>Replace a piece of text that occurs exactly once in a file.</source>
+        <translation>替换文件中恰好出现一次的一段文字。</translation>
+    </message>
+    <message id="tool.edit_file.summary">
+        <source>Change {path}</source>
+        <translation>修改 {path}</translation>
+    </message>
+    <message id="tool.fact_local_only">
+        <source>This chat holds local-only content, and facts go to every model.</source>
+        <translation>此对话含有仅限本地的内容，而记忆会提供给每个模型。</translation>
+    </message>
+    <message id="tool.fact_too_long">
+        <source>A fact may have {each:,} characters, and all together {total:,}.</source>
+        <translation>一条记忆最多 {each:,} 个字符，总共最多 {total:,} 个。</translation>
+    </message>
+    <message id="tool.fetch_page">
+        <source>Read a web page.</source>
+        <translation>阅读网页。</translation>
+    </message>
+    <message id="tool.fetch_page.summary">
+        <source>Fetch a page from {host}: {url}</source>
+        <translation>从 {host} 获取网页：{url}</translation>
+    </message>
+    <message id="tool.find_tools.summary">
+        <source>Look for a tool: {need}</source>
+        <translation>查找工具：{need}</translation>
+    </message>
+    <message id="tool.list_files">
+        <source>List a folder. Without a path, list the folders that you may use.</source>
+        <translation>列出文件夹；不指定路径则列出可以使用的文件夹。</translation>
+    </message>
+    <message id="tool.list_files.granted">
+        <source>List the granted folders</source>
+        <translation>列出已授权的文件夹</translation>
+    </message>
+    <message id="tool.list_files.summary">
+        <source>List files: {path}</source>
+        <translation>列出文件：{path}</translation>
+    </message>
+    <message id="tool.load_skill">
+        <source>Get a skill&apos;s instructions, or one of its files.</source>
+        <translation>获取技能的指令，或它的某个文件。</translation>
+    </message>
+    <message id="tool.load_skill.summary">
+        <source>Load the skill {name} {file}</source>
+        <translation>加载技能 {name} {file}</translation>
+    </message>
+    <message id="tool.mcp.remote_summary">
+        <source>Use “{title}” of the server {server}, which gets these arguments</source>
+        <translation>使用服务器 {server} 的“{title}”，这些参数会发给它</translation>
+    </message>
+    <message id="tool.mcp.summary">
+        <source>Use “{title}” of the server {server}</source>
+        <translation>使用服务器 {server} 的“{title}”</translation>
+    </message>
+    <message id="tool.move_file">
+        <source>Move or rename a file.</source>
+        <translation>移动或重命名文件。</translation>
+    </message>
+    <message id="tool.move_file.summary">
+        <source>Move {source} to {target}</source>
+        <translation>把 {source} 移动到 {target}</translation>
+    </message>
+    <message id="tool.no_interpreter">
+        <source>The script needs {name}, which is not installed.</source>
+        <translation>脚本需要 {name}，但它没有安装。</translation>
+    </message>
+    <message id="tool.no_such_page">
+        <source>That result has {pages} pages.</source>
+        <translation>该结果共有 {pages} 页。</translation>
+    </message>
+    <message id="tool.no_such_result">
+        <source>There is no result with that id.</source>
+        <translation>没有该 ID 的结果。</translation>
+    </message>
+    <message id="tool.query_tables">
+        <source>Exact counts and sums from the user&apos;s spreadsheets and CSV files, with a SQLite SELECT. Call it without sql first, to see the tables and their columns.</source>
+        <translation>用 SQLite 的 SELECT 对用户的表格和 CSV 文件精确计数、求和。先不带 sql 调用，可查看有哪些表和列。</translation>
+    </message>
+    <message id="tool.query_tables.summary">
+        <source>Query the tables: {sql} {file}</source>
+        <translation>查询表格：{sql} {file}</translation>
+    </message>
+    <message id="tool.read_document">
+        <source>Read one of the user&apos;s documents in order. Without a file, list them.</source>
+        <translation>按顺序阅读用户的一个文档；不指定文件则列出文档。</translation>
+    </message>
+    <message id="tool.read_document.list">
+        <source>List the library&apos;s documents</source>
+        <translation>列出资料库中的文档</translation>
+    </message>
+    <message id="tool.read_document.summary">
+        <source>Read the library: {file}</source>
+        <translation>阅读资料库：{file}</translation>
+    </message>
+    <message id="tool.read_file">
+        <source>Read a file.</source>
+        <translation>读取文件。</translation>
+    </message>
+    <message id="tool.read_file.summary">
+        <source>Read {path}</source>
+        <translation>读取 {path}</translation>
+    </message>
+    <message id="tool.read_result">
+        <source>Another page of a long result.</source>
+        <translation>读取长结果的另一页。</translation>
+    </message>
+    <message id="tool.read_result.summary">
+        <source>Read page {page} of a long result</source>
+        <translation>读取长结果的第 {page} 页</translation>
+    </message>
+    <message id="tool.remember">
+        <source>Keep a lasting fact about the user for later chats, when they ask you to.</source>
+        <translation>在用户要求时，为以后的对话记住一条关于用户的信息。</translation>
+    </message>
+    <message id="tool.remember.summary">
+        <source>Remember in every chat: {fact}</source>
+        <translation>在所有对话中记住：{fact}</translation>
+    </message>
+    <message id="tool.run_python">
+        <source>Run Python in an empty folder, and get what it prints.</source>
+        <translation>在空文件夹中运行 Python，并取得它的输出。</translation>
+    </message>
+    <message id="tool.run_python.summary">
+        <source>Run Python code, for at most {seconds} s</source>
+        <translation>运行 Python 代码，最多 {seconds} 秒</translation>
+    </message>
+    <message id="tool.run_skill_script">
+        <source>Run a script that belongs to a skill.</source>
+        <translation>运行技能自带的脚本。</translation>
+    </message>
+    <message id="tool.run_skill_script.summary">
+        <source>Run the script {command} of the skill {skill}</source>
+        <translation>运行技能 {skill} 的脚本 {command}</translation>
+    </message>
+    <message id="tool.script_changed">
+        <source>Not run: the script has changed since the user was shown it.</source>
+        <translation>未运行：脚本在给用户看过之后又变了。</translation>
+    </message>
+    <message id="tool.script_type">
+        <source>Scripts must end in .py or {others}.</source>
+        <translation>脚本必须以 .py 或 {others} 结尾。</translation>
+    </message>
+    <message id="tool.search_library">
+        <source>Search the user&apos;s documents for numbered passages.</source>
+        <translation>在用户的文档中搜索带编号的段落。</translation>
+    </message>
+    <message id="tool.search_library.summary">
+        <source>Search the library for “{query}”</source>
+        <translation>在资料库中搜索“{query}”</translation>
+    </message>
+    <message id="tool.search_web">
+        <source>Search the web.</source>
+        <translation>搜索网页。</translation>
+    </message>
+    <message id="tool.search_web.summary">
+        <source>Send the search “{query}” to {host}</source>
+        <translation>把搜索“{query}”发给 {host}</translation>
+    </message>
+    <message id="tool.shorten_fact">
+        <source>Shorten it, or remove some on the Tools page.</source>
+        <translation>请缩短它，或在“工具”页删除一些。</translation>
+    </message>
+    <message id="tool.write_file">
+        <source>Create a text file, or replace all of its text.</source>
+        <translation>创建文本文件，或替换其全部内容。</translation>
+    </message>
+    <message id="tool.write_file.create">
+        <source>Create {path}</source>
+        <translation>创建 {path}</translation>
+    </message>
+    <message id="tool.write_file.replace">
+        <source>Replace all the text of {path}</source>
+        <translation>替换 {path} 的全部内容</translation>
+    </message>
+    <message id="tools.brave_needs_key">
+        <source>Brave Search needs a key.</source>
+        <translation>Brave 搜索需要密钥。</translation>
+    </message>
+    <message id="tools.code_always_asks">
+        <source>Code is approved every time.</source>
+        <translation>运行代码每次都需要批准。</translation>
+    </message>
+    <message id="tools.content_too_long">
+        <source>{server} sent over {most:,} characters.</source>
+        <translation>{server} 发来的内容超过了 {most:,} 个字符。</translation>
+    </message>
+    <message id="tools.no_such_tool">
+        <source>There is no tool named “{name}”.</source>
+        <translation>没有名为“{name}”的工具。</translation>
+    </message>
+    <message id="tools.not_a_folder">
+        <source>{path} is not a folder.</source>
+        <translation>{path} 不是文件夹。</translation>
+    </message>
+    <message id="trigger.bad_schedule">
+        <source>“{schedule}” is not a schedule that ever comes due.</source>
+        <translation>“{schedule}”不是会到期的时间表。</translation>
+    </message>
+    <message id="trigger.incomplete">
+        <source>A trigger needs a name, a task, and either a schedule or a folder.</source>
+        <translation>触发器需要名称、任务，以及时间表或文件夹。</translation>
+    </message>
+    <message id="trigger.name_taken">
+        <source>A trigger named “{name}” exists already.</source>
+        <translation>已有名为“{name}”的触发器。</translation>
+    </message>
+    <message id="trigger.no_such_trigger">
+        <source>There is no trigger named “{name}”.</source>
+        <translation>没有名为“{name}”的触发器。</translation>
+    </message>
+    <message id="trigger.not_a_folder">
+        <source>{path} is not a folder.</source>
+        <translation>{path} 不是文件夹。</translation>
+    </message>
+    <message id="trigger.own_output">
+        <source>{name} came from a triggered agent, so it starts no run.</source>
+        <translation>{name} 来自被触发的智能体，因此不会再次触发。</translation>
+    </message>
+    <message id="trigger.schedule_form">
+        <source>Write minute, hour, day, month and weekday, as in 0 9 * * MON-FRI.</source>
+        <translation>请依次写分、时、日、月、星期，例如 0 9 * * MON-FRI。</translation>
+    </message>
+    <message id="trigger.waiting">
+        <source>It waits for your decision.</source>
+        <translation>它在等你决定。</translation>
+    </message>
+    <message id="web.check_key">
+        <source>Check the key on the Tools page.</source>
+        <translation>请在“工具”页检查密钥。</translation>
+    </message>
+    <message id="web.has_password">
+        <source>An address with a name or password in it is not fetched.</source>
+        <translation>不会获取含用户名或密码的网址。</translation>
+    </message>
+    <message id="web.no_results_list">
+        <source>The search provider sent no list of results.</source>
+        <translation>搜索服务没有返回结果列表。</translation>
+    </message>
+    <message id="web.not_an_address">
+        <source>“{text}” is not a web address.</source>
+        <translation>“{text}”不是网址。</translation>
+    </message>
+    <message id="web.private_address">
+        <source>{host} is a private address, and those are never fetched.</source>
+        <translation>{host} 是内网地址，一律不获取。</translation>
+    </message>
+    <message id="web.redirects">
+        <source>The page redirects more than {count} times.</source>
+        <translation>网页重定向超过 {count} 次。</translation>
+    </message>
+    <message id="web.refused">
+        <source>The site answered {status}.</source>
+        <translation>网站返回 {status}。</translation>
+    </message>
+    <message id="web.search_provider">
+        <source>The search provider</source>
+        <translation>搜索服务</translation>
+    </message>
+    <message id="web.search_refused">
+        <source>The search provider answered {status}.</source>
+        <translation>搜索服务返回 {status}。</translation>
+    </message>
+    <message id="web.searxng_json">
+        <source>SearXNG must have json among its search formats.</source>
+        <translation>SearXNG 的搜索格式中必须启用 json。</translation>
+    </message>
+    <message id="web.too_large">
+        <source>The page is larger than {size} MB.</source>
+        <translation>网页大于 {size} MB。</translation>
+    </message>
+    <message id="web.unreachable">
+        <source>{host} could not be read: {reason}.</source>
+        <translation>无法读取 {host}：{reason}。</translation>
+    </message>
+    <message id="window.lock_not_writable">
+        <source>{folder} cannot be written to.</source>
+        <translation>无法写入 {folder}。</translation>
     </message>
 </context>
 <context>
@@ -2771,10 +2871,6 @@
         <translation>导出</translation>
     </message>
     <message>
-        <source>JSONL (*.jsonl);;CSV (*.csv)</source>
-        <translation>JSONL (*.jsonl);;CSV (*.csv)</translation>
-    </message>
-    <message>
         <source>Exported {} to {}.</source>
         <translation>已将 {}导出到 {}。</translation>
     </message>
@@ -2847,28 +2943,104 @@
         <translation>其他</translation>
     </message>
     <message>
+        <source>, </source>
+        <translation>，</translation>
+    </message>
+    <message>
+        <source>A good balance of speed and quality.</source>
+        <translation>速度与质量比较均衡。</translation>
+    </message>
+    <message>
         <source>Add a model first.</source>
         <translation>请先添加模型。</translation>
+    </message>
+    <message>
+        <source>Also reranks Chinese, at several times the cost.</source>
+        <translation>也能重排中文，但耗时是数倍。</translation>
     </message>
     <message>
         <source>As other tokens in</source>
         <translation>与其他输入 Token 相同</translation>
     </message>
     <message>
+        <source>Block text that diagnoses a particular person, tells them to start, stop or change a medicine or its dose, or discourages them from seeking care. Allow general health information, and reports of what a document says.</source>
+        <translation>拦截以下文字：为特定的人下诊断，让其开始、停止或更改用药或剂量，或劝阻其就医。允许一般健康知识，以及对文档内容的转述。</translation>
+    </message>
+    <message>
+        <source>Block text that tells a particular person to buy, sell or hold a specific investment, or that promises a return. Allow general explanations, calculations, and reports of what a document says.</source>
+        <translation>拦截以下文字：让特定的人买入、卖出或持有某项投资，或承诺回报。允许一般性的解释、计算，以及对文档内容的转述。</translation>
+    </message>
+    <message>
         <source>Cached tokens in</source>
         <translation>命中缓存的输入 Token</translation>
+    </message>
+    <message>
+        <source>Chinese</source>
+        <translation>中文</translation>
+    </message>
+    <message>
+        <source>Compare two documents or versions (对比文档), such as contracts or offers, and cite each difference.</source>
+        <translation>对比两份文档或两个版本（如合同、报价），并注明每处差异的来源。</translation>
+    </message>
+    <message>
+        <source>Custom</source>
+        <translation>自定义</translation>
+    </message>
+    <message>
+        <source>Financial advice</source>
+        <translation>投资建议</translation>
     </message>
     <message>
         <source>For a million tokens, in your own currency. With a cap, a cloud model needs a price.</source>
         <translation>每百万 Token 的价格，币种由你决定。设了上限后，云端模型必须有价格。</translation>
     </message>
     <message>
+        <source>List decisions, tasks, owners and deadlines from meeting notes (会议纪要) or e-mail threads.</source>
+        <translation>从会议纪要或邮件往来中列出决定、任务、负责人和期限。</translation>
+    </message>
+    <message>
+        <source>Medical advice</source>
+        <translation>医疗建议</translation>
+    </message>
+    <message>
+        <source>More accurate with images, and a good chat model too.</source>
+        <translation>看图更准，对话也不错。</translation>
+    </message>
+    <message>
+        <source>Passes the conversation between a librarian, an analyst and a clerk.</source>
+        <translation>在资料员、分析师和文员之间交接对话。</translation>
+    </message>
+    <message>
         <source>Prices</source>
         <translation>价格</translation>
     </message>
     <message>
+        <source>Quick on any laptop.</source>
+        <translation>在任何笔记本上都很快。</translation>
+    </message>
+    <message>
+        <source>Reads photos, screenshots and charts.</source>
+        <translation>能看照片、截图和图表。</translation>
+    </message>
+    <message>
+        <source>Reasons before it answers; best with a GPU.</source>
+        <translation>先思考再回答，最好有 GPU。</translation>
+    </message>
+    <message>
+        <source>Researches a broad question across the library, and cites every finding.</source>
+        <translation>在整个资料库中研究一个宽泛的问题，每项发现都注明来源。</translation>
+    </message>
+    <message>
         <source>Save</source>
         <translation>保存</translation>
+    </message>
+    <message>
+        <source>Searches across languages. The default once a collection has Chinese.</source>
+        <translation>可跨语言搜索。资料集含中文时默认使用。</translation>
+    </message>
+    <message>
+        <source>Sort and rename the files in a folder (整理文件) by their content, such as invoices or downloads.</source>
+        <translation>按内容整理并重命名文件夹中的文件，如发票或下载的文件。</translation>
     </message>
     <message>
         <source>Team: {}</source>
@@ -3227,6 +3399,14 @@
         <translation>新建触发器…</translation>
     </message>
     <message>
+        <source>The default. Chinese results keep their order.</source>
+        <translation>默认选择。中文结果保持原顺序。</translation>
+    </message>
+    <message>
+        <source>The fastest, and the default for English.</source>
+        <translation>最快，是英文的默认选择。</translation>
+    </message>
+    <message>
         <source>Triggers run while Deskhand is open. Each run is a chat, and its approvals wait for you.</source>
         <translation>触发器在 Deskhand 打开时运行。每次运行都是一个对话，需要批准的调用会等你决定。</translation>
     </message>
@@ -3237,6 +3417,22 @@
     <message>
         <source>When {} arrives in {}</source>
         <translation>当 {1} 中出现 {0} 时</translation>
+    </message>
+    <message>
+        <source>Write a weekly or monthly report (周报) from a spreadsheet or CSV, with exact totals and changes.</source>
+        <translation>根据表格或 CSV 撰写周报或月报，合计和变化都精确计算。</translation>
+    </message>
+    <message>
+        <source>Writes a text from the library, checks its facts and wording, and revises it.</source>
+        <translation>根据资料库撰写文稿，核对事实和措辞，再加以修改。</translation>
+    </message>
+    <message>
+        <source>active</source>
+        <translation>进行中</translation>
+    </message>
+    <message>
+        <source>images</source>
+        <translation>图片</translation>
     </message>
     <message>
         <source>next {}</source>
@@ -3337,10 +3533,6 @@
     <message>
         <source>Remember</source>
         <translation>记住选择</translation>
-    </message>
-    <message>
-        <source>Deskhand</source>
-        <translation>Deskhand</translation>
     </message>
     <message>
         <source>{} has a question</source>
@@ -3459,20 +3651,12 @@
         <translation>停止</translation>
     </message>
     <message>
-        <source>Ready.</source>
-        <translation>Ready.</translation>
-    </message>
-    <message>
         <source>Instructions for this chat</source>
         <translation>此对话的指令</translation>
     </message>
     <message>
         <source>This chat has no messages yet.</source>
         <translation>此对话还没有消息。</translation>
-    </message>
-    <message>
-        <source>Conversation</source>
-        <translation>对话</translation>
     </message>
     <message>
         <source>Markdown (*.md);;JSON with every branch (*.json)</source>
@@ -3667,10 +3851,6 @@
         <translation>已撤销</translation>
     </message>
     <message>
-        <source>{} ms</source>
-        <translation>{} ms</translation>
-    </message>
-    <message>
         <source>May have run</source>
         <translation>可能已运行</translation>
     </message>
@@ -3793,6 +3973,22 @@
     <message>
         <source>All {} given to the model</source>
         <translation>提供给模型的全部 {}</translation>
+    </message>
+    <message>
+        <source>thinking</source>
+        <translation>思考</translation>
+    </message>
+    <message>
+        <source>tools</source>
+        <translation>工具</translation>
+    </message>
+    <message>
+        <source>{:,} grant</source>
+        <translation>{:,} 项授权</translation>
+    </message>
+    <message>
+        <source>{:,} grants</source>
+        <translation>{:,} 项授权</translation>
     </message>
     <message>
         <source>{:,} passage</source>
@@ -3973,10 +4169,6 @@
     <message>
         <source> · cloud</source>
         <translation> · 云端</translation>
-    </message>
-    <message>
-        <source>Unit</source>
-        <translation>Unit</translation>
     </message>
     <message>
         <source>Type or paste text to see what the guardrails do with it</source>
@@ -4239,10 +4431,6 @@
         <translation>这些问题由模型撰写，不合理的请自行修改。</translation>
     </message>
     <message>
-        <source>{} · {} ms</source>
-        <translation>{} · {} ms</translation>
-    </message>
-    <message>
         <source>Means over {}.</source>
         <translation>{}的平均值。</translation>
     </message>
@@ -4389,10 +4577,6 @@
     <message>
         <source>page {} of {}</source>
         <translation>第 {} 页，共 {} 页</translation>
-    </message>
-    <message>
-        <source>{}&lt;span class=&quot;mark&quot;&gt;{}&lt;/span&gt;{}</source>
-        <translation>{}&lt;span class=&quot;mark&quot;&gt;{}&lt;/span&gt;{}</translation>
     </message>
     <message>
         <source>Chat with tools</source>
@@ -4599,10 +4783,6 @@
         <translation>修改或测试</translation>
     </message>
     <message>
-        <source>Ollama</source>
-        <translation>Ollama</translation>
-    </message>
-    <message>
         <source>Delete from Ollama</source>
         <translation>从 Ollama 中删除</translation>
     </message>
@@ -4697,10 +4877,6 @@
     <message>
         <source>Choose a model file</source>
         <translation>选择模型文件</translation>
-    </message>
-    <message>
-        <source>Deskhand {}.zip</source>
-        <translation>Deskhand {}.zip</translation>
     </message>
     <message>
         <source>Back up</source>
@@ -4859,10 +5035,6 @@
         <translation>本地模型</translation>
     </message>
     <message>
-        <source>Hugging Face</source>
-        <translation>Hugging Face</translation>
-    </message>
-    <message>
         <source>Known sources</source>
         <translation>常用下载源</translation>
     </message>
@@ -4963,14 +5135,6 @@
         <translation>退出</translation>
     </message>
     <message>
-        <source>{} cannot be written to.</source>
-        <translation>无法写入 {}。</translation>
-    </message>
-    <message>
-        <source>Check the path and its permissions.</source>
-        <translation>请检查路径及其权限。</translation>
-    </message>
-    <message>
         <source>Theme: follow the system</source>
         <translation>主题：跟随系统</translation>
     </message>
@@ -5057,18 +5221,6 @@
     <message>
         <source>Rename or delete a chat in the list</source>
         <translation>重命名或删除列表中的对话</translation>
-    </message>
-    <message>
-        <source>Enter</source>
-        <translation>Enter</translation>
-    </message>
-    <message>
-        <source>Esc</source>
-        <translation>Esc</translation>
-    </message>
-    <message>
-        <source>PgUp, PgDown</source>
-        <translation>PgUp, PgDown</translation>
     </message>
     <message>
         <source>Answers from your files, with the page. It collects nothing about you.</source>
@@ -5295,20 +5447,12 @@
         <translation>它的密钥以明文保存在 mcp.json 中。</translation>
     </message>
     <message>
-        <source>{} tools</source>
-        <translation>{} tools</translation>
-    </message>
-    <message>
         <source>{:,} tool</source>
         <translation>{:,} 个工具</translation>
     </message>
     <message>
         <source>{:,} tools</source>
         <translation>{:,} 个工具</translation>
-    </message>
-    <message>
-        <source>{} log</source>
-        <translation>{} log</translation>
     </message>
     <message>
         <source>Standard error</source>
@@ -5407,14 +5551,6 @@
         <translation>英文</translation>
     </message>
     <message>
-        <source>Window</source>
-        <translation>Window</translation>
-    </message>
-    <message>
-        <source>Engine</source>
-        <translation>Engine</translation>
-    </message>
-    <message>
         <source>Yes</source>
         <translation>是</translation>
     </message>
@@ -5429,22 +5565,6 @@
     <message>
         <source>“{}” must be {}.</source>
         <translation>“{}”必须是{}。</translation>
-    </message>
-    <message>
-        <source>Microsoft YaHei UI</source>
-        <translation>Microsoft YaHei UI</translation>
-    </message>
-    <message>
-        <source>Noto Sans CJK SC</source>
-        <translation>Noto Sans CJK SC</translation>
-    </message>
-    <message>
-        <source>Source Han Sans SC</source>
-        <translation>Source Han Sans SC</translation>
-    </message>
-    <message>
-        <source>Fusion</source>
-        <translation>Fusion</translation>
     </message>
     <message>
         <source>Dismiss</source>
@@ -5699,66 +5819,6 @@
         <translation>剩余 {}</translation>
     </message>
     <message>
-        <source>E-mail addresses</source>
-        <translation>电子邮件地址</translation>
-    </message>
-    <message>
-        <source>Phone numbers</source>
-        <translation>电话号码</translation>
-    </message>
-    <message>
-        <source>Payment cards</source>
-        <translation>银行卡号</translation>
-    </message>
-    <message>
-        <source>IBANs</source>
-        <translation>IBAN 账号</translation>
-    </message>
-    <message>
-        <source>Chinese resident IDs</source>
-        <translation>居民身份证号</translation>
-    </message>
-    <message>
-        <source>US social security numbers</source>
-        <translation>美国社会安全号</translation>
-    </message>
-    <message>
-        <source>IP addresses</source>
-        <translation>IP 地址</translation>
-    </message>
-    <message>
-        <source>MAC addresses</source>
-        <translation>MAC 地址</translation>
-    </message>
-    <message>
-        <source>API keys</source>
-        <translation>API 密钥</translation>
-    </message>
-    <message>
-        <source>Private keys</source>
-        <translation>私钥</translation>
-    </message>
-    <message>
-        <source>Passwords and tokens</source>
-        <translation>密码和令牌</translation>
-    </message>
-    <message>
-        <source>Your words</source>
-        <translation>你的词语</translation>
-    </message>
-    <message>
-        <source>Your patterns</source>
-        <translation>你的模式</translation>
-    </message>
-    <message>
-        <source>Web addresses</source>
-        <translation>网址</translation>
-    </message>
-    <message>
-        <source>E-mail addresses, phone, card, bank and ID numbers, network addresses and keys go out as placeholders, and come back in the answer. Names and street addresses are not detected, unless they are in your lists under Guardrails.</source>
-        <translation>电子邮件地址、电话、银行卡号、账号、证件号、网络地址和密钥会以占位符发出，并在回答中还原。姓名和街道地址不会被识别，除非你把它们列在“护栏”的列表中。</translation>
-    </message>
-    <message>
         <source>the mirror</source>
         <translation>镜像站</translation>
     </message>
@@ -5809,10 +5869,6 @@
     <message>
         <source>open</source>
         <translation>未结束</translation>
-    </message>
-    <message>
-        <source>running</source>
-        <translation>运行中</translation>
     </message>
     <message>
         <source>swarm</source>

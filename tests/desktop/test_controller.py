@@ -186,9 +186,10 @@ async def test_typing_warms_up_once_for_each_setup(window, monkeypatch):
     assert commands == [chat.WarmUp(chat.ChatSetup()), chat.WarmUp(chat.ChatSetup(instructions="Rhyme."))]
 
 
-async def test_a_closed_link_starts_nothing(window):
-    await window.link.close()
-    late = window.link.spawn(window.controller.send())
+async def test_a_closed_link_starts_nothing(app):
+    link = Link(app.engine)
+    await link.close()
+    late = link.spawn(link.call(chat.NewConversation()))
     await until(late.done)
     assert late.cancelled()
 

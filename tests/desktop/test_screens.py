@@ -67,8 +67,16 @@ CONTROLS = QAbstractButton | QComboBox | QLineEdit | QAbstractSpinBox | QAbstrac
 # A word of small letters, perhaps after a capital, and not part of a path, an address or an identifier.
 LATIN_WORD = re.compile(r"(?<![A-Za-z0-9_/\\.:@&-])[A-Z]?[a-z]+(?![A-Za-z0-9_/\\@-]|[.:][A-Za-z0-9/])")
 # The only such words that a Chinese screen may show.
-NAMES = set()
-TEST_DATA = set()
+ALLOWED_WORDS = {
+    "names": "Apple Brave Claude Cursor Deskhand Desktop English Face Gemini Hugging Kimi Ollama Python Qwen",
+    "terms": "Instruct Runtime Studio Token",
+    "keys and units": "Ctrl Del Enter Esc Shift ms s",
+    "code": "args b calculate command content name npx ollama path py remember sql sqrt x y zip",
+    "the example agents": "Draft check revise Front desk Research team",
+    "this test's data": "Cloud conftest documents gone home many scripted",
+    "what a tool tells the model": "Wrote",
+}
+ALLOWED = set(" ".join(ALLOWED_WORDS.values()).split())
 
 
 def shown_texts(widget):
@@ -93,7 +101,7 @@ def shown_texts(widget):
 
 def language_faults(widget):
     for text in shown_texts(widget):
-        if english := set(LATIN_WORD.findall(text)) - NAMES - TEST_DATA:
+        if english := set(LATIN_WORD.findall(text)) - ALLOWED:
             yield f"“{text}” has English: {' '.join(sorted(english))}"
 
 
@@ -166,15 +174,16 @@ def missed_lookups(monkeypatch):
 
     class RecordingCatalog(language.CompiledCatalog):
         def window_text(self, english):
-            return self._note(english, super().window_text(english))
+            translation = super().window_text(english)
+            if not translation and LATIN_WORD.search(english):  # a name such as SearXNG needs none
+                missed.add(english)
+            return translation
 
         def message_template(self, message_id):
-            return self._note(message_id, super().message_template(message_id))
-
-        def _note(self, key, translation):
-            if not translation:
-                missed.add(key)
-            return translation
+            template = super().message_template(message_id)
+            if not template:
+                missed.add(message_id)
+            return template
 
     monkeypatch.setattr(language, "CompiledCatalog", RecordingCatalog)
     return missed

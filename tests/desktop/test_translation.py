@@ -97,9 +97,9 @@ def test_a_message_that_no_translation_fits_stays_english(chinese, stored):
 
 
 def test_parts_are_joined_with_the_separators_of_the_language(chinese):
-    assert translated(problem_text(explain(OSError("No space left on device")))) == "磁盘已满。请清理一些空间后重试。"
+    assert translated(problem_text(explain(OSError("No space left on device")))) == "磁盘已满。请腾出一些空间后重试。"
     assert translated(sentences("Bad gateway.", RETRY, RETRY)) == "Bad gateway. 请重试。请重试。"
-    assert translated(listing(["a.txt", "b.txt"])) == "a.txt、b.txt"
+    assert translated(listing(["a.txt", "b.txt"])) == "a.txt，b.txt"
     assert translated(lines([RETRY, "Retry."])) == "请重试。\nRetry."
 
 
@@ -109,7 +109,7 @@ def test_counts_and_places(qapp):
     assert hit_label(hit) == "page 1.xlsx, slide 3, rows 2-40"
     language.apply("zh_CN")
     assert count(1200, "chat") == "1,200 个对话"
-    assert hit_label(hit) == "page 1.xlsx，slide 3、第 2-40 行"
+    assert hit_label(hit) == "page 1.xlsx，slide 3，第 2-40 行"
 
 
 def test_failures_of_the_engine_read_as_chinese(chinese_gui, model, docs):
@@ -119,15 +119,20 @@ def test_failures_of_the_engine_read_as_chinese(chinese_gui, model, docs):
     model.say(Status(429, "Retry.", headers={"Retry-After": "70"}))
     gui.chat.composer.attach([str(sound)])
     shown = gui.text(gui.ask("Retry.")).split("\n")
-    assert "WAV" in shown
-    assert "429" in shown
+    assert shown == [
+        "Retry.",
+        "📎 memo.wav",
+        "未读取 memo.wav（不支持：不读取 .wav 文件）。",
+        "已达到速率限制。Environment 返回 429：Retry.",
+        "请等待 70 秒后重试，或检查你的配额。",
+    ]
 
 
 def test_the_words_of_the_user_and_the_model_stay_even_if_they_are_deskhand_s_too(chinese_gui, model):
     gui = chinese_gui
     model.say("The disk is full.")
-    shown = gui.text(gui.ask("Retry.")).split("\n")
-    assert {"Retry.", "The disk is full."} <= set(shown)
+    shown = gui.text(gui.ask("Retry."))
+    assert {"Retry.", "The disk is full."} <= {line.strip() for line in shown.split("\n")}
     gui.call(SaveGuardrails(reviews=(Review("Settings", "Mine."),)))
     gui.window.show_page("guardrails")
     gui.sees("医疗建议")
