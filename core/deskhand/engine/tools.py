@@ -48,6 +48,7 @@ class ToolCommands:
             await self._servers.started()
         else:
             await self._servers.load()
+        servers = await self._servers.infos()  # first, so that a server that shows as ready has its tools listed
         tools = await self._toolbox.every()
         policies = await self._permissions.policies.all()
         infos = tuple(
@@ -61,7 +62,6 @@ class ToolCommands:
             )
             for name, tool in tools.items()
         )
-        servers = await self._servers.infos()
         grants = await self._permissions.drop_lapsed(tools)
         return ToolOverview(infos, servers, grants, self._servers.problem)
 

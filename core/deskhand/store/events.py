@@ -9,6 +9,7 @@ import time
 import msgspec
 
 from deskhand.protocol.records import Answered, Asked, Finished, Held, Record, Started
+from deskhand.store import format_2
 from deskhand.system.text import CJK
 
 SALT_BYTES = 12
@@ -18,7 +19,7 @@ _TOKEN = re.compile(r"[^\W_]+")
 
 
 def decode(payload: str) -> Record:
-    return _decoder.decode(payload)
+    return format_2.with_ids(_decoder.decode(payload))
 
 
 def append(connection: sqlite3.Connection, turn: int, record: Record) -> None:
