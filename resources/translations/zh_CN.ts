@@ -379,14 +379,6 @@
         <source>assistant</source>
         <translation>助手</translation>
     </message>
-    <message id="audit.blocked">
-        <source>blocked</source>
-        <translation>已拦截</translation>
-    </message>
-    <message id="audit.changed">
-        <source>changed</source>
-        <translation>已修改</translation>
-    </message>
     <message id="audit.disliked">
         <source>Disliked</source>
         <translation>差评</translation>
@@ -431,10 +423,6 @@
         <source>{action} ({stage}).</source>
         <translation>{action}（{stage}）。</translation>
     </message>
-    <message id="audit.hashed">
-        <source>hashed</source>
-        <translation>已哈希</translation>
-    </message>
     <message id="audit.held">
         <source>Waits for the user</source>
         <translation>等待用户</translation>
@@ -455,21 +443,9 @@
         <source>Liked</source>
         <translation>好评</translation>
     </message>
-    <message id="audit.logged">
-        <source>logged</source>
-        <translation>已记录</translation>
-    </message>
     <message id="audit.made_room">
         <source>Made room in the context</source>
         <translation>已在上下文中腾出空间</translation>
-    </message>
-    <message id="audit.marked">
-        <source>marked</source>
-        <translation>已标记</translation>
-    </message>
-    <message id="audit.masked">
-        <source>masked</source>
-        <translation>已遮盖</translation>
     </message>
     <message id="audit.model">
         <source>model</source>
@@ -495,10 +471,6 @@
         <source>{count} passages</source>
         <translation>{count} 个段落</translation>
     </message>
-    <message id="audit.passed">
-        <source>passed</source>
-        <translation>已通过</translation>
-    </message>
     <message id="audit.policy">
         <source>policy</source>
         <translation>策略</translation>
@@ -506,10 +478,6 @@
     <message id="audit.rating_removed">
         <source>Rating removed</source>
         <translation>已取消评价</translation>
-    </message>
-    <message id="audit.redacted">
-        <source>redacted</source>
-        <translation>已替换</translation>
     </message>
     <message id="audit.reject">
         <source>reject</source>
@@ -531,10 +499,6 @@
         <source>results</source>
         <translation>结果</translation>
     </message>
-    <message id="audit.retried">
-        <source>retried</source>
-        <translation>已重试</translation>
-    </message>
     <message id="audit.retrieved">
         <source>{count} passages: {sources}</source>
         <translation>{count} 个段落：{sources}</translation>
@@ -554,10 +518,6 @@
     <message id="audit.stopped">
         <source>stopped</source>
         <translation>已停止</translation>
-    </message>
-    <message id="audit.switched">
-        <source>switched</source>
-        <translation>已切换</translation>
     </message>
     <message id="audit.task">
         <source>To {member}: {task}</source>
@@ -586,10 +546,6 @@
     <message id="audit.version">
         <source>Version {number}</source>
         <translation>版本 {number}</translation>
-    </message>
-    <message id="audit.withheld">
-        <source>withheld</source>
-        <translation>已扣留</translation>
     </message>
     <message id="backup.choose_another_folder">
         <source>Choose another folder.</source>
@@ -5821,34 +5777,6 @@
     <message>
         <source>the mirror</source>
         <translation>镜像站</translation>
-    </message>
-    <message>
-        <source>redacted</source>
-        <translation>已替换</translation>
-    </message>
-    <message>
-        <source>masked</source>
-        <translation>已遮盖</translation>
-    </message>
-    <message>
-        <source>hashed</source>
-        <translation>已哈希</translation>
-    </message>
-    <message>
-        <source>withheld</source>
-        <translation>已扣留</translation>
-    </message>
-    <message>
-        <source>marked</source>
-        <translation>已标记</translation>
-    </message>
-    <message>
-        <source>retried</source>
-        <translation>已重试</translation>
-    </message>
-    <message>
-        <source>switched</source>
-        <translation>已切换</translation>
     </message>
     <message>
         <source>done</source>

@@ -16,6 +16,7 @@ class Format(Value):
     reader: str  # (Source) -> Document
     pictures: str | None = None  # (path, one of the document's `scans`) -> the pictures for OCR
     page_view: str | None = None  # (hit, page, width) -> PageView; without it, a passage is shown as text
+    binary: bool = False  # a document that the file tools can read only through its reader, and never write
     zipped: bool = False  # the archive is checked for its size and for encryption first
 
 
@@ -25,23 +26,23 @@ _CODE_SUFFIXES = """.py .js .jsx .ts .tsx .java .c .h .cc .cpp .hpp .cs .go .rs 
 PLAIN_TEXT = Format(".txt", "plain:read_text")  # also tried on any unknown suffix
 FORMATS = (
     PLAIN_TEXT,
-    Format(".pdf", "pdf:read", pictures="pdf_pages:pictures", page_view="pdf_pages:view"),
-    Format(".docx .docm .dotx", "word:read_docx", pictures="embedded:pictures", zipped=True),
+    Format(".pdf", "pdf:read", pictures="pdf_pages:pictures", page_view="pdf_pages:view", binary=True),
+    Format(".docx .docm .dotx", "word:read_docx", pictures="embedded:pictures", binary=True, zipped=True),
     Format(".rtf", "word:read_rtf"),
-    Format(".pptx .pptm", "slides:read", pictures="slides:pictures", zipped=True),
-    Format(".xlsx .xlsm .xlsb .ods", "sheets:read_workbook", zipped=True),
-    Format(".xls", "sheets:read_workbook"),
+    Format(".pptx .pptm", "slides:read", pictures="slides:pictures", binary=True, zipped=True),
+    Format(".xlsx .xlsm .xlsb .ods", "sheets:read_workbook", binary=True, zipped=True),
+    Format(".xls", "sheets:read_workbook", binary=True),
     Format(".csv .tsv", "sheets:read_csv"),
-    Format(".odt .odp", "opendocument:read", pictures="embedded:pictures", zipped=True),
-    Format(".epub", "epub:read", zipped=True),
+    Format(".odt .odp", "opendocument:read", pictures="embedded:pictures", binary=True, zipped=True),
+    Format(".epub", "epub:read", binary=True, zipped=True),
     Format(".html .htm .xhtml", "markup:read"),
     Format(".eml .mht .mhtml", "mail:read_eml"),
-    Format(".msg", "mail:read_msg"),
+    Format(".msg", "mail:read_msg", binary=True),
     Format(".md .markdown .mdx", "plain:read_markdown"),
     Format(".json", "plain:read_json"),
     Format(_CODE_SUFFIXES, "plain:read_code"),
     Format(" ".join(IMAGE_SUFFIXES), "images:read", pictures="images:pictures", page_view="images:view"),
-    Format(".doc .ppt .pps .wps .dps .et", "legacy:read"),
+    Format(".doc .ppt .pps .wps .dps .et", "legacy:read", binary=True),
 )
 
 

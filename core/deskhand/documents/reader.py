@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from deskhand.common.messages import message
-from deskhand.inference.service import Inference
 from deskhand.protocol.library import Hit, PageView, TextView
 from deskhand.system.worker import RemoteModule, Worker
 
@@ -20,8 +19,7 @@ MAX_WIDTH = 3000
 
 
 class DocumentReader:
-    def __init__(self, inference: Inference) -> None:
-        self._inference = inference
+    def __init__(self) -> None:
         self._viewer = Worker(message("document.viewer", "viewer"), idle=120, limit=60)
 
     async def text(self, path: str, charset: str | None = None) -> str:

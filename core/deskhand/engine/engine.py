@@ -15,7 +15,7 @@ from deskhand.engine.approvals import ApprovalCommands
 from deskhand.engine.chat import ChatCommands
 from deskhand.engine.guardrails import GuardrailCommands
 from deskhand.engine.handlers import find_handlers
-from deskhand.engine.library import LibraryCommands, LibraryServices
+from deskhand.engine.library import LibraryCommands, LibraryHost
 from deskhand.engine.model_store import ModelStoreCommands
 from deskhand.engine.models import ModelCommands
 from deskhand.engine.skills import SkillCommands
@@ -76,9 +76,9 @@ class Engine:
         http = Http()
         foreground = Foreground()
         models = Models(home, preferences, secrets, http, foreground)
-        library_host = LibraryServices(models, lambda: guards, preferences, emit, language)
+        library_host = LibraryHost(models, lambda: guards, preferences, emit, language)
         inference = Inference(library_host, foreground)
-        reader = DocumentReader(inference)
+        reader = DocumentReader()
         library = Library(home, collections, secrets, inference, foreground, library_host)
         guards: Guards = Guards(models, library, preferences, database)
         servers = Servers(home, secrets, Items(database, "trust", str), emit, attended=attended or background)

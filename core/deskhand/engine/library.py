@@ -36,7 +36,7 @@ CATCH_UP_SECONDS = 10
 MAX_STORAGE_DETAIL = 300  # characters
 
 
-class LibraryServices:
+class LibraryHost:
     """The engine's side of `LibraryDependencies` and `ModelSources`."""
 
     def __init__(

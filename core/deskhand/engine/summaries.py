@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from deskhand.common import places
+from deskhand.common.guard_actions import GUARD_ACTIONS
 from deskhand.common.messages import listing, message, problem_text, sentences
 from deskhand.protocol import records
 from deskhand.protocol.base import Message, Text
@@ -43,18 +44,6 @@ TERMS: dict[str, Message] = {
     "unknown": message("audit.unknown", "unknown"),
     "done": message("audit.done", "done"),
     "failed": message("audit.failed", "failed"),
-    # what a guardrail did
-    "redacted": message("audit.redacted", "redacted"),
-    "masked": message("audit.masked", "masked"),
-    "hashed": message("audit.hashed", "hashed"),
-    "logged": message("audit.logged", "logged"),
-    "blocked": message("audit.blocked", "blocked"),
-    "passed": message("audit.passed", "passed"),
-    "changed": message("audit.changed", "changed"),
-    "retried": message("audit.retried", "retried"),
-    "switched": message("audit.switched", "switched"),
-    "withheld": message("audit.withheld", "withheld"),
-    "marked": message("audit.marked", "marked"),
     # where it did so
     "input": message("audit.input", "input"),
     "results": message("audit.results", "results"),
@@ -194,7 +183,9 @@ def _result(finished: records.Finished) -> Message:
 
 
 def _guard_action(guarded: records.Guarded) -> Text:
-    action = message("audit.guarded", "{action} ({stage}).", action=TERMS[guarded.action], stage=TERMS[guarded.stage])
+    action = message(
+        "audit.guarded", "{action} ({stage}).", action=GUARD_ACTIONS[guarded.action], stage=TERMS[guarded.stage]
+    )
     if not guarded.original:
         return sentences(action, guarded.detail)
     return sentences(action, guarded.detail, message("audit.original", "Original: {text}", text=guarded.original))

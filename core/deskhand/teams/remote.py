@@ -71,6 +71,7 @@ def _tool(team: Team, spec: AgentSpec) -> Tool:
         data = {"agent": spec.remote, "state": reply.state, "task": reply.task, "context": reply.context}
         if reply.state in ("completed", _ASKS):
             return Result(reply.text, data=data)
+        # The state keeps its name from the A2A protocol in every language.
         state = message("team.task_state", "Its task is {state}.", state=reply.state.replace("_", " "))
         return replace(Result.failure(sentences(state, reply.text), untrusted=True), data=data)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from deskhand.common.messages import message
 from deskhand.common.paths import is_within
+from deskhand.documents.formats import format_of
 from deskhand.documents.reader import DocumentReader
 from deskhand.library.indexing.scan import is_key_file
 from deskhand.middleware.base import Result, ToolUse
@@ -21,7 +22,6 @@ from deskhand.tools.changes import Basis
 from deskhand.tools.tool import Preview, Tool, summary_only
 
 MAX_ENTRIES = 5000
-DOCUMENTS = ".pdf .docx .doc .pptx .ppt .xlsx .xls .xlsm .odt .ods .odp .epub .msg".split()
 _KEY_FOLDERS = {".ssh", ".gnupg", ".aws", ".kube", ".docker"}
 _READING = Access(reads="folders")
 _CHANGING = Access(reads="folders", writes="folders")
@@ -111,7 +111,7 @@ class Files:
 
     async def _read(self, use: ToolUse) -> Result:
         path = await self._path(use)
-        if path.suffix.lower() in DOCUMENTS and path.is_file():
+        if format_of(path).binary and path.is_file():
             text = await self._reader.text(str(path))
         else:
             text = await asyncio.to_thread(text_files.read, path)
@@ -176,7 +176,7 @@ def _resolved(text: str, folders: Sequence[str]) -> Path:
 
 
 def _planned_edit(path: Path, arguments: Arguments) -> text_files.Edit:
-    if path.suffix.lower() in DOCUMENTS:
+    if format_of(path).binary:
         cause = message("file.only_text", "Only text can be written, and {suffix} is not.", suffix=path.suffix)
         raise DeskhandError("input", cause, message("file.use_text", "Use .md, .txt or .csv."))
     if "content" in arguments:

@@ -98,7 +98,7 @@ class PageFetcher:
         with tempfile.TemporaryDirectory(prefix="deskhand-") as folder:
             path = Path(folder, "page" + _SUFFIXES.get(media_type, ".txt"))
             await asyncio.to_thread(path.write_bytes, body)
-            return Result(await self._reader.text(str(path)))
+            return Result(await self._reader.text(str(path), response.charset_encoding))
 
 
 def _wrapped_ipv4(address: ipaddress.IPv6Address) -> ipaddress.IPv4Address | None:

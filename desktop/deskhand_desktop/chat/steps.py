@@ -4,16 +4,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QWidget
 
+from deskhand.common import guard_actions
 from deskhand.protocol.activity import ShowSent
 from deskhand.protocol.calls import Call, UndoCall
 from deskhand.protocol.chat import Turn
-from deskhand.protocol.records import Answered, Asked, Compacted, GuardAction, Guarded, Noted, Record, Requested, Sent
+from deskhand.protocol.records import Answered, Asked, Compacted, Guarded, Noted, Record, Requested, Sent
 from deskhand_desktop.chat.answer import AnswerView
 from deskhand_desktop.chat.calls import Status, call_details, call_title, finished_status, waits_for_user
 from deskhand_desktop.chat.live import LiveAnswer
 from deskhand_desktop.chat.passages import citation_labels
 from deskhand_desktop.link import Link
-from deskhand_desktop.translation import tr, translatable, translated
+from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.fold import Fold
 from deskhand_desktop.ui.layouts import clear, column, panel, row
@@ -25,15 +26,7 @@ SHOWN_PROGRESS = 45  # characters, once runs of white space are closed up
 STATUS_WIDTH = 140  # up to which a card's status is not shortened for the sake of its title
 
 # What else a guardrail does shows as the turn's problem, or only under Activity.
-_SHOWN_GUARD_ACTIONS: dict[GuardAction, str] = {
-    "redacted": translatable("redacted"),
-    "masked": translatable("masked"),
-    "hashed": translatable("hashed"),
-    "withheld": translatable("withheld"),
-    "marked": translatable("marked"),
-    "retried": translatable("retried"),
-    "switched": translatable("switched"),
-}
+_SHOWN_GUARD_ACTIONS = ("redacted", "masked", "hashed", "withheld", "marked", "retried", "switched")
 
 
 class Steps(QWidget):
@@ -90,10 +83,7 @@ class Steps(QWidget):
             case Noted():
                 return [Label(translated(record.text), "warning", selectable=True)]
             case Guarded() if record.action in _SHOWN_GUARD_ACTIONS:
-                action = tr(_SHOWN_GUARD_ACTIONS[record.action])
-                return [
-                    Label(f"{translated(record.unit)}: {action}. {translated(record.detail)}", "muted", selectable=True)
-                ]
+                return [Label(translated(guard_actions.describe(record)), "muted", selectable=True)]
             case Compacted() if record.summary:
                 return [_folded_text(tr("Earlier messages were summarised to fit the model"), record.summary)]
             case Compacted():

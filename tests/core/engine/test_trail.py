@@ -3,6 +3,7 @@ from typing import get_args, get_type_hints
 import msgspec
 import pytest
 
+from deskhand.common.guard_actions import GUARD_ACTIONS
 from deskhand.common.messages import message, sentences
 from deskhand.engine import summaries, trail
 from deskhand.protocol.activity import AuditFilter
@@ -69,7 +70,7 @@ def test_every_stored_term_has_a_message(kind, field):
     terms = literal_values(get_type_hints(kind)[field])
     assert terms
     for term in terms:
-        assert str(summaries.TERMS[term]) == term
+        assert str((summaries.TERMS | GUARD_ACTIONS)[term]) == term
 
 
 def test_deskhands_words_are_messages_and_the_users_are_not():

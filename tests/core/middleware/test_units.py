@@ -139,7 +139,7 @@ async def test_the_audit_trail_has_no_secrets_exports_as_text_and_verifies(app, 
     steps = [moment.kind for moment in await app.call(activity.ShowTimeline(turn.id))]
     assert steps[:8] == ["asked", "retrieved", "answered", "requested", "held", "decided", "started", "finished"]
     (decided,) = await app.call(activity.ListAudit(activity.AuditFilter("python", "decided")))
-    assert (decided.who, decided.tool, decided.summary) == ("user", "run_python", "approve")
+    assert (str(decided.who), decided.tool, str(decided.summary)) == ("user", "run_python", "approve")
     for name in ("audit.csv", "audit.jsonl"):
         assert await app.call(activity.ExportAudit(str(tmp_path / name))) == len(steps)
         assert not re.search("a1B2|horse", (tmp_path / name).read_text("utf-8"))
@@ -147,7 +147,7 @@ async def test_the_audit_trail_has_no_secrets_exports_as_text_and_verifies(app, 
 
     await app.call(chat.DeleteConversation(turn.conversation))
     await app.engine._chat.close()
-    assert {entry.summary for entry in await app.call(activity.ListAudit())} == {"(erased)"}
+    assert {str(entry.summary) for entry in await app.call(activity.ListAudit())} == {"(erased)"}
     assert (await app.call(activity.VerifyLog())).broken is None
     with contextlib.closing(sqlite3.connect(home / "deskhand.db")) as database, database:
         database.execute("UPDATE events SET kind = 'noted' WHERE id = 6")

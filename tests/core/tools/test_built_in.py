@@ -253,6 +253,12 @@ async def test_a_page_is_fetched_from_the_address_that_was_checked(app, model, i
     assert [request.headers["host"] for request in internet.requests] == ["news.example"] * 2
 
 
+async def test_a_page_is_read_in_the_charset_that_its_server_declares(app, model, internet):
+    headers = {"content-type": "text/plain; charset=iso-8859-15"}
+    internet.pages["shop.example/"] = httpx2.Response(200, headers=headers, content="500 €".encode("iso-8859-15"))
+    assert (await app.use(model, "fetch_page", {"url": "shop.example/"})).text == "500 €"
+
+
 @pytest.mark.parametrize("provider", ["searxng", "brave"])
 async def test_web_search(app, model, provider, monkeypatch):
     class Search(Handler):
