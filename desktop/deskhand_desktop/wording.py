@@ -11,7 +11,8 @@ from typing import Literal
 from deskhand.common import places
 from deskhand.protocol.activity import Verdict
 from deskhand.protocol.library import DEFAULT_COLLECTION, Collection, Hit, Progress
-from deskhand.protocol.models import EndpointReport, Fit, Hardware, ModelInfo
+from deskhand.protocol.model_store import Fit, Hardware
+from deskhand.protocol.models import EndpointReport, ModelInfo
 from deskhand.protocol.records import Arguments
 from deskhand.protocol.upkeep import Backup, Check
 from deskhand_desktop.translation import tr, translatable, translated

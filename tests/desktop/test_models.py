@@ -1,7 +1,8 @@
 from PySide6.QtGui import QGuiApplication, QImage
 
 from deskhand.protocol.library import ListCollections
-from deskhand.protocol.models import ConnectEndpoint, Endpoint, ListOffers
+from deskhand.protocol.model_store import ListOffers
+from deskhand.protocol.models import ConnectEndpoint, Endpoint
 
 
 def test_the_catalog_shows_fits_and_sets_a_collections_reranker(gui):

@@ -17,7 +17,7 @@ from deskhand.middleware.chain import Model
 from deskhand.models import prompt_cache
 from deskhand.models.interface import ChatMessage, Delta, Finish, Request, ToolCall, too_long
 from deskhand.protocol.base import DeskhandError, Text
-from deskhand.protocol.records import Answered, Passage
+from deskhand.protocol.records import Answered, Passage, ProviderState
 from deskhand.run.context import RunContext
 from deskhand.system import resources
 from deskhand.system.text import estimate_tokens
@@ -84,10 +84,9 @@ class Replier:
     async def _fit_and_stream(self, may_call: bool, held_back: bool) -> tuple[Finish, float]:
         """Also returns the size that the prompt was taken to have."""
         budget = self._budget
-        must_call = await self._evident_tools()
         while True:
             built = self._build()
-            request = replace(self._request(built), may_call=may_call, must_call=must_call)
+            request = replace(self._request(built), may_call=may_call)
             if not may_call:
                 reminder = ChatMessage("user", resources.prompt("no_more_calls"))
                 request = replace(request, messages=(*request.messages, reminder))
@@ -119,14 +118,6 @@ class Replier:
                 budget.learn_size(size, finish.usage.prompt)
             return finish, size
 
-    async def _evident_tools(self) -> tuple[str, ...]:
-        """Those that a model without training in tools is made to choose from."""
-        turn = self._context.own_turn
-        declared = self._equipment.offer.declared
-        if declared and not turn.last(Answered) and await self._model.is_untrained():
-            return await self._deps.toolbox.router.evident(turn.asked_text, declared)
-        return ()
-
     def _build(self) -> Prompt:
         earlier = self._deps.earlier_messages(self._context)
         return prompt.build(self._context.visible_turns, self._equipment.instructions, self._equipment.offer, earlier)
@@ -139,6 +130,8 @@ class Replier:
         return Request(
             built.messages,
             think=context.recorder.setup.think,
+            temperature=context.agent.temperature,
+            effort=context.agent.effort,
             tools=self._equipment.offer.declared,
             owner=prompt_cache.owner(context.conversation, context.agent.name) if context.conversation else "",
             shared=0 if built.summary else 1,  # the system message, unless it has this chat's summary
@@ -170,14 +163,16 @@ class Replier:
         return finish
 
     def _answered(self, finish: Finish) -> Answered:
+        model = finish.model or self._model.info
         return Answered(
             text="".join(self._text).strip(),
-            model=finish.model or self._model.info,
+            model=model,
             reasoning="".join(self._reasoning).strip(),
             usage=finish.usage,
             seconds=round(time.monotonic() - self._began, 2),
             masked=finish.masked,
             agent=self._context.agent.name,
+            provider_state=ProviderState(model.id, finish.provider_data) if finish.provider_data else None,
         )
 
     def _unfinished_answer(self) -> Answered | None:
@@ -187,7 +182,7 @@ class Replier:
 
 
 def _warnings(finish: Finish, prompt_size: float) -> tuple[Text, ...]:
-    warnings: list[Text] = []
+    warnings = list(finish.notes)
     if finish.cut_off:
         warnings.append(message("agent.cut_off", "The answer reached the model's length limit and was cut off."))
     if finish.looped:

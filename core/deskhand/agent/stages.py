@@ -64,22 +64,15 @@ async def _open_model(deps: Dependencies, context: RunContext) -> tuple[Model, B
     if context.agent.tools:
         await deps.toolbox.servers.load()
     context.working("loading")
-    opened, *_ = await asyncio.gather(
+    opened, _ = await asyncio.gather(
         deps.guards.open(context.agent.model, context),
         deps.library.warm_up(context.collections),
-        _warm_up_router(deps, context),
         return_exceptions=True,  # what could not be warmed up fails where it is needed
     )
     if isinstance(opened, BaseException):
         raise opened
     model, context_size = opened
     return model, deps.budget(model.info, context_size)
-
-
-async def _warm_up_router(deps: Dependencies, context: RunContext) -> None:
-    """Its embedder is small beside a model, and loads in the same time."""
-    if context.agent.tools and await deps.models.must_load(context.agent.model):
-        await deps.toolbox.router.warm_up()
 
 
 async def _go_on_without_model(deps: Dependencies, context: RunContext, team_tools: Sequence[Tool]) -> None:

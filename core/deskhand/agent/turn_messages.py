@@ -63,7 +63,11 @@ class MessageWriter:
             made = [calls[call_id] for call_id in answered.calls]
             text = answered.text if answered.text or made else NO_TEXT
             reasoning = answered.reasoning if used_tools else ""  # providers want it back only along with calls
-            messages.append(ChatMessage("assistant", text, tuple(map(_as_written, made)), reasoning))
+            messages.append(
+                ChatMessage(
+                    "assistant", text, tuple(map(_as_written, made)), reasoning, provider_state=answered.provider_state
+                )
+            )
             messages += [self._tool_message(call, is_shelved=call.id in shelved) for call in made]
         return messages
 

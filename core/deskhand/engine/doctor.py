@@ -31,9 +31,9 @@ from deskhand.system.worker import RemoteModule, Worker
 
 if TYPE_CHECKING:
     from deskhand.library import checkup
-    from deskhand.models.runtime import llama
+    from deskhand.models.runtime import devices
 else:
-    llama = RemoteModule("deskhand.models.runtime.llama")
+    devices = RemoteModule("deskhand.models.runtime.devices")
     checkup = RemoteModule("deskhand.library.checkup")
 
 MEGABYTE = 1e6
@@ -67,7 +67,7 @@ class Doctor:
             _run(message("doctor.database", "Database"), self._database()),
             _run(message("doctor.keyring", "Keyring"), self._keyring()),
             _run(message("doctor.default_model", "Default model"), self._model(network)),
-            _run(message("doctor.runtime", "Built-in runtime"), _in_a_worker(llama.features)),
+            _run(message("doctor.runtime", "Built-in runtime"), _in_a_worker(devices.features)),
             _run("Ollama", self._ollama()),
             _run(message("doctor.search_engine", "Search engine"), _in_a_worker(checkup.search)),
             _run(message("doctor.pdf_and_ocr", "PDF and OCR"), _in_a_worker(checkup.reading)),

@@ -11,7 +11,7 @@ import msgspec
 from deskhand.protocol.activity import AuditEntry
 from deskhand.protocol.base import Message
 from deskhand.protocol.chat import Conversation, Turn
-from deskhand.protocol.records import Finished
+from deskhand.protocol.records import Answered, Finished
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -73,6 +73,8 @@ def _fields(struct: msgspec.Struct) -> dict[str, object]:
     fields = msgspec.structs.asdict(struct)
     if isinstance(struct, Finished):
         del fields["message"]  # `text` says the same
+    if isinstance(struct, Answered):
+        del fields["provider_state"]  # it means something only to that provider
     if tag := struct.__struct_config__.tag:
         return {"type": tag, **fields}
     return fields

@@ -9,20 +9,13 @@ from msgspec.structs import replace
 
 from deskhand.common.messages import message
 from deskhand.engine.models import ModelCommands
-from deskhand.models import catalog, fit, gguf, on_disk, repositories
+from deskhand.models import catalog, fit, gguf, offload, on_disk, repositories
 from deskhand.models.registry import Models
+from deskhand.protocol import model_store
 from deskhand.protocol import models as commands
 from deskhand.protocol.base import DeskhandError, Event
-from deskhand.protocol.models import (
-    CatalogModel,
-    DownloadProgress,
-    Fit,
-    FoundModel,
-    Hardware,
-    ModelInfo,
-    ModelsChanged,
-    Offers,
-)
+from deskhand.protocol.model_store import CatalogModel, DownloadProgress, Fit, FoundModel, Hardware, Offers
+from deskhand.protocol.models import ModelInfo, ModelsChanged
 from deskhand.store.preferences import Preferences
 from deskhand.system import downloads
 from deskhand.system.http import checked_url
@@ -40,16 +33,16 @@ class ModelStoreCommands:
         self._emit = emit
         self._hardware: Hardware | None = None
 
-    async def offers(self, command: commands.ListOffers) -> Offers:
+    async def offers(self, command: model_store.ListOffers) -> Offers:
         return catalog.offers(await self._machine(), self._preferences.current.local_context)
 
-    async def inspect(self, command: commands.InspectRepository) -> CatalogModel:
+    async def inspect(self, command: model_store.InspectRepository) -> CatalogModel:
         repository = _repository_or_file(command.repository)
         source = self._source(command.source)
         hardware = await self._machine()
         return await repositories.inspect(repository, source, hardware, self._preferences.current.local_context)
 
-    async def estimate(self, command: commands.FitModel) -> Fit:
+    async def estimate(self, command: model_store.FitModel) -> Fit:
         if command.context is not None and not 0 < command.context <= MAX_CONTEXT:
             cause = message(
                 "model_setup.bad_context", "The context must be from 1 to {most:,} tokens.", most=MAX_CONTEXT
@@ -62,11 +55,11 @@ class ModelStoreCommands:
         context = command.context or min(self._preferences.current.local_context, shape.trained_context)
         return fit.estimate(shape, context, await self._machine())
 
-    async def on_this_computer(self, command: commands.FindModelFiles) -> tuple[FoundModel, ...]:
+    async def on_this_computer(self, command: model_store.FindModelFiles) -> tuple[FoundModel, ...]:
         added = self._preferences.current.model_files
         return tuple(model for model in await asyncio.to_thread(on_disk.found) if model.path not in added)
 
-    async def download(self, command: commands.DownloadModel) -> ModelInfo:
+    async def download(self, command: model_store.DownloadModel) -> ModelInfo:
         names = list(gguf.parts(command.file))
         if command.projector:
             names.append(command.projector)
@@ -111,7 +104,7 @@ class ModelStoreCommands:
 
     async def _machine(self) -> Hardware:
         if not self._hardware:
-            self._hardware = await self._models.runtime.hardware()
+            self._hardware = await offload.probe_hardware()
         return self._hardware
 
     def _source(self, given: str | None) -> str:

@@ -87,9 +87,9 @@ class ModelCommands:
         server = await self._server(command.endpoint, command.key)
         model = command.model.strip()
         if not model:
-            listed = list(await server.models())
+            listed = [listed.name for listed in await server.models()]
             model = listed[0] if listed else ""
-        return await checkup.check(OpenAICompatible(server, model))
+        return await checkup.check(server.backend(model))
 
     async def test_model(self, command: commands.TestModel) -> commands.EndpointReport:
         model = await self._models.open(command.model)
@@ -100,13 +100,13 @@ class ModelCommands:
 
     async def probe(self, command: commands.ProbeEndpoint) -> tuple[str, ...]:
         server = await self._server(command.endpoint, command.key)
-        return tuple(await server.models())
+        return tuple(listed.name for listed in await server.models())
 
     async def connect(self, command: commands.ConnectEndpoint) -> Connected:
         server = await self._server(command.endpoint, command.key)
         model = await _model_to_connect(server, command.model)
         # Some list their models for any key, so only a real request proves it.
-        async with contextlib.aclosing(OpenAICompatible(server, model).stream(HELLO)) as reply:
+        async with contextlib.aclosing(server.backend(model).stream(HELLO)) as reply:
             await anext(reply)
         models = [model]
         others = []
@@ -162,7 +162,7 @@ class ModelCommands:
 async def _model_to_connect(server: Server, wanted: str) -> str:
     """Returns the model that the user named, or else the only one that the server lists."""
     try:
-        listed = list(await server.models())
+        listed = [listed.name for listed in await server.models()]
     except DeskhandError as error:
         if not wanted or error.problem.kind != "server":  # some providers have no list
             raise

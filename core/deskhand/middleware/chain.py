@@ -108,9 +108,6 @@ class Model:
     async def sees(self) -> bool:
         return await self._model.backend.sees()
 
-    async def is_untrained(self) -> bool:
-        return await self._model.backend.tool_support() == "untrained"
-
     async def read(self, request: Request) -> None:
         """Reads a prompt into its cache. Nothing is answered and nothing leaves, so the chain has no part in it."""
         assert self.is_on_this_computer

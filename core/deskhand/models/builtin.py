@@ -6,14 +6,12 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from deskhand.common.messages import message, sentences
-from deskhand.models import fit, gguf, hardware, on_disk, prompt_cache
+from deskhand.models import fit, gguf, hardware, offload, on_disk, prompt_cache
 from deskhand.models.interface import Request, Stream, ToolSupport
 from deskhand.models.runtime.values import Load, Loaded
 from deskhand.protocol.base import DeskhandError, Text
-from deskhand.protocol.models import Hardware, ModelInfo
+from deskhand.protocol.models import ModelInfo
 from deskhand.store.preferences import Preferences
 from deskhand.system.tasks import Tasks
 from deskhand.system.worker import RemoteModule, Worker, WorkerDiedError
@@ -47,13 +45,6 @@ class Runtime:
         settings, shape = self._preferences.current, gguf.read_file(path)
         context, projector = min(settings.local_context, shape.trained_context), on_disk.projector_of(path, shape)
         return Load(path, context, projector, str(self._folder), int(settings.prompt_cache_gigabytes * 1e9))
-
-    async def hardware(self) -> Hardware:
-        probe = Worker("model runtime")
-        try:
-            return await asyncio.to_thread(hardware.describe, await probe.call(llama.gpus))
-        finally:
-            await probe.close()
 
     async def about(self, wanted: Load) -> Loaded:
         if not (self._current and self._current[0] == wanted and self._worker.running):
@@ -101,17 +92,13 @@ class Runtime:
         await self._worker.close()
 
     async def _load(self, wanted: Load) -> tuple[Load, Load, Loaded]:
-        shape, machine = gguf.read_file(wanted.path), hardware.describe(await self._worker.call(llama.gpus), look=False)
-        needed = fit.estimate(shape, wanted.context, machine)
+        machine = await offload.machine(self._worker)
+        needed = fit.estimate(gguf.read_file(wanted.path), wanted.context, machine)
         if needed.total_bytes > machine.memory + machine.gpu_memory:  # the computer would grind to a halt
             cause = message("model.does_not_fit", "{name} does not fit in memory.", name=on_disk.name_of(wanted.path))
             raise DeskhandError("crash", cause, _after_a_crash(wanted))
-        if layers := fit.gpu_layers(shape, needed, machine):
-            with contextlib.suppress(DeskhandError):  # another program may have taken the GPU's memory
-                load = replace(wanted, gpu_layers=layers)
-                return wanted, load, await self._worker.call(llama.start, load)
-            await self._worker.close()
-        return wanted, wanted, await self._worker.call(llama.start, wanted)
+        load, loaded = await offload.start(self._worker, wanted, machine)
+        return wanted, load, loaded
 
     async def _unload(self) -> None:
         await self._save()
@@ -157,8 +144,7 @@ class BuiltIn:
         return (await self._runtime.about(self._load)).context
 
     async def tool_support(self) -> ToolSupport:
-        """llama-cpp-python parses no calls. The prompted form is the one that Qwen's models are trained on."""
-        return "prompted" if (await self._runtime.about(self._load)).knows_tools else "untrained"
+        return "prompted"
 
     async def sees(self) -> bool:
         return bool(self._load.projector)

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from deskhand.models import fit
 from deskhand.models.gguf import Shape
-from deskhand.protocol.models import CatalogModel, Hardware, ModelFile, Offers, Preset
+from deskhand.protocol.model_store import CatalogModel, Hardware, ModelFile, Offers
+from deskhand.protocol.models import Preset
 from deskhand.system import resources
 
 CPU_BYTES = 3e9  # of weights: more than this writes too slowly without a GPU

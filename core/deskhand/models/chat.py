@@ -5,8 +5,7 @@ import contextlib
 from msgspec.structs import replace
 
 from deskhand.models import prompted
-from deskhand.models.interface import Backend, Delta, Finish, Request, Stream
-from deskhand.models.openai_compatible import NoToolsError
+from deskhand.models.interface import Backend, Delta, Finish, NoToolsError, Request, Stream
 from deskhand.models.thinking import ThinkSplitter
 from deskhand.protocol.models import ModelInfo
 from deskhand.system.priority import Foreground
@@ -28,8 +27,7 @@ class ChatModel:
         return await self.backend.context_size()
 
     async def stream(self, request: Request) -> Stream:
-        if any(message.images for message in request.messages) and not await self.backend.sees():
-            request = replace(request, messages=tuple(replace(message, images=()) for message in request.messages))
+        request = await self._only_what_it_takes(request)
         support = await self.backend.tool_support() if request.tools else "native"
         if support == "native":
             native_request = request if request.tools else prompted.as_text(request)
@@ -39,8 +37,8 @@ class ChatModel:
                         yield part
                 return
             except NoToolsError:
-                support = "untrained"
-        async with contextlib.aclosing(prompted.stream(self.plain, request, example=support == "untrained")) as parts:
+                pass
+        async with contextlib.aclosing(prompted.stream(self.plain, request)) as parts:
             async for part in parts:
                 yield part
 
@@ -65,6 +63,18 @@ class ChatModel:
                     if self.info.local and _is_stuck(recent):
                         yield Finish(looped=True)
                         return
+
+    async def _only_what_it_takes(self, request: Request) -> Request:
+        """Without images if it cannot see, and without what other models wanted back."""
+        drops_images = any(message.images for message in request.messages) and not await self.backend.sees()
+        messages = []
+        for message in request.messages:
+            if message.provider_state and message.provider_state.model != self.info.id:
+                message = replace(message, provider_state=None)
+            if message.images and drops_images:
+                message = replace(message, images=())
+            messages.append(message)
+        return replace(request, messages=tuple(messages))
 
 
 def _is_stuck(text: str) -> bool:

@@ -2,8 +2,8 @@
 
 import time
 
-from deskhand.models.interface import ChatMessage, Delta, Finish, Request, ToolSpec
-from deskhand.models.openai_compatible import NoToolsError, OpenAICompatible
+from deskhand.models.interface import ChatMessage, Delta, Finish, NoToolsError, Request, ToolSpec
+from deskhand.models.openai_compatible import OpenAICompatible
 from deskhand.protocol.models import EndpointReport
 from deskhand.system.schemas import parameters
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from deskhand.models.gguf import Shape
-from deskhand.protocol.models import Fit, Hardware
+from deskhand.protocol.model_store import Fit, Hardware
 
 RUNTIME_BYTES = 100 << 20  # Python, llama.cpp and a vocabulary
 BATCH = 512  # tokens that are read at a time

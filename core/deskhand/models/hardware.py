@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 
-from deskhand.protocol.models import Hardware
+from deskhand.protocol.model_store import Hardware
 from deskhand.system import programs
 
 QUERY_SECONDS = 5

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from deskhand.common.errors import RETRY
 from deskhand.common.messages import message
 from deskhand.protocol.base import DeskhandError, Text, Value
-from deskhand.protocol.models import ModelInfo
-from deskhand.protocol.records import Arguments, Image, Usage
+from deskhand.protocol.models import Effort, ModelInfo
+from deskhand.protocol.records import Arguments, Image, ProviderState, Usage
 from deskhand.system import schemas
 from deskhand.system.text import shorten
 
@@ -47,6 +47,7 @@ class ChatMessage(Value):
     calls: tuple[ToolCall, ...] = ()  # of the assistant; a tool message has the one that it answers, by name and id
     reasoning: str = ""
     images: tuple[Image, ...] = ()
+    provider_state: ProviderState | None = None  # a back end sees only its own model's
 
 
 class Request(Value):
@@ -55,7 +56,8 @@ class Request(Value):
     think: bool = True  # off for side requests, where reasoning is only waiting
     tools: tuple[ToolSpec, ...] = ()
     may_call: bool = True  # if not, the tools stay in the prompt but are not to be used
-    must_call: tuple[str, ...] = ()  # one of these. For an untrained model, which hardly ever decides to by itself
+    temperature: float | None = None  # None: the model's own
+    effort: Effort | None = None  # of reasoning, if `think` is on. None: the model's own
     shape: dict[str, Any] | None = None  # a JSON Schema that constrains decoding
     owner: str = ""  # whose prompt this is, for the built-in runtime's cache; empty for a side request
     shared: int = 0  # how many of the first messages other chats begin with too
@@ -75,11 +77,17 @@ class Finish(Value):
     masked: int = 0  # personal details that were kept from a cloud model
     calls: tuple[ToolCall, ...] = ()
     model: ModelInfo | None = None  # who answered, which after a fallback is not who was asked
+    provider_data: Any = None  # comes back in the `provider_state` of this answer's message
+    notes: tuple[Text, ...] = ()  # for the user, such as that a tool had to be left out
 
 
-# Only a native back end takes `tools`. For the others they are put in the prompt, with an example if untrained.
-ToolSupport = Literal["native", "prompted", "untrained"]
+# Only a native back end takes `tools`. For the others they are put in the prompt.
+ToolSupport = Literal["native", "prompted"]
 Stream = AsyncGenerator[Delta | Finish, None]
+
+
+class NoToolsError(Exception):
+    """A server refused a request because it has tools. From now on, its back end says "prompted"."""
 
 
 class Backend(Protocol):

@@ -114,7 +114,7 @@ class OllamaChat:
         return self._context
 
     async def tool_support(self) -> ToolSupport:
-        return "native" if "tools" in self._capabilities else "untrained"
+        return "native" if "tools" in self._capabilities else "prompted"
 
     async def sees(self) -> bool:
         return "vision" in self._capabilities

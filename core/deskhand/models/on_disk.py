@@ -8,7 +8,7 @@ from pathlib import Path
 
 from deskhand.models import gguf
 from deskhand.protocol.base import DeskhandError, Value
-from deskhand.protocol.models import FoundModel
+from deskhand.protocol.model_store import FoundModel
 
 _ENCODERS = ("bert", "clip", "embed")  # in an architecture's name
 _OLLAMA_STORES = ("~/.ollama/models", "/usr/share/ollama/.ollama/models")

@@ -9,8 +9,19 @@ import msgspec
 
 from deskhand.common.messages import message
 from deskhand.models.fragments import CallFragments
-from deskhand.models.interface import ChatMessage, Delta, Finish, Request, Stream, ToolSupport, broke_off, too_long
-from deskhand.protocol.base import DeskhandError
+from deskhand.models.interface import (
+    ChatMessage,
+    Delta,
+    Finish,
+    NoToolsError,
+    Request,
+    Stream,
+    ToolSupport,
+    broke_off,
+    too_long,
+)
+from deskhand.protocol.base import DeskhandError, Value
+from deskhand.protocol.guardrails import Price
 from deskhand.protocol.models import Endpoint, Preset
 from deskhand.protocol.records import Usage
 from deskhand.system.http import Http, StatusError, error_text, parse
@@ -28,8 +39,13 @@ _NO_TOOLS = re.compile(
 )
 
 
-class NoToolsError(Exception):
-    """The server refused the request because it has tools."""
+class ListedModel(Value):
+    """What a server says of one of its models."""
+
+    name: str
+    chats: bool = True  # False for embedders, speech, images and the like
+    context: int | None = None
+    price: Price | None = None
 
 
 class Server:
@@ -50,7 +66,13 @@ class Server:
     async def post(self, path: str, body: object) -> Any:
         return await self._http.json(self.endpoint.name, self.endpoint.base_url + path, body, self._headers)
 
-    async def models(self) -> dict[str, dict[str, Any]]:
+    def backend(self, model: str) -> "OpenAICompatible":
+        return OpenAICompatible(self, model)
+
+    async def models(self) -> list[ListedModel]:
+        return [ListedModel(name, context=_context(entry)) for name, entry in (await self.entries()).items()]
+
+    async def entries(self) -> dict[str, dict[str, Any]]:
         """What the server says about each model, by name."""
         listing = await self._http.json(self.endpoint.name, f"{self.endpoint.base_url}/models", None, self._headers, 15)
         entries = listing.get("data") if isinstance(listing, dict) else listing
@@ -104,7 +126,7 @@ class OpenAICompatible:
     async def tool_support(self) -> ToolSupport:
         # llama.cpp's server drops tools without a word if the model's chat template has no place for them.
         dropped = ((await self._listed()).get("chat_template_caps") or {}).get("supports_tools") is False
-        return "untrained" if dropped or self._refused_tools else "native"
+        return "prompted" if dropped or self._refused_tools else "native"
 
     async def sees(self) -> bool:
         about = await self._listed()
@@ -152,7 +174,7 @@ class OpenAICompatible:
         if self._entry is None:
             listed = {}
             with contextlib.suppress(DeskhandError):  # many servers have no list; the chat request tells what is wrong
-                listed = await self._server.models()
+                listed = await self._server.entries()
             self._entry = listed.get(self._model) or (next(iter(listed.values())) if len(listed) == 1 else {})
             if self._entry.get("owned_by") == "llamacpp":
                 self._entry |= await self._server.properties()

@@ -128,9 +128,6 @@ def shape(tools: Sequence[ToolSpec]) -> dict[str, Any]:
 
 async def stream(source: Callable[[Request], Stream], request: Request, example: bool = False) -> Stream:
     tools, plain = {tool.name: tool for tool in request.tools}, as_text(request, example)
-    if request.must_call and (made := await _constrained(source, plain, [tools[name] for name in request.must_call])):
-        yield Finish(made[1], calls=(made[0],))
-        return
     splitter, finish, spoke = CallSplitter(list(tools)), Finish(), False
     async with contextlib.aclosing(source(plain)) as parts:
         async for part in parts:

@@ -82,15 +82,10 @@ class Models:
         else:
             endpoint = self._endpoint(provider)
             key = await self._key(endpoint)
-            fresh = OpenAICompatible(self.server(endpoint, key), model)
+            fresh = self.server(endpoint, key).backend(model)
             info = describe(endpoint, model)
             backend = self._remote.setdefault((endpoint, key, model), fresh)
         return ChatModel(info, backend, self._foreground)
-
-    async def must_load(self, name: str | None) -> bool:
-        """Whether opening it will have the built-in runtime load a file."""
-        provider, _, model = (await self._resolve(name or self._chosen())).partition(":")
-        return provider == "builtin" and model != self.runtime.loaded
 
     async def start_ollama(self) -> ollama.Ollama:
         server = self._ollama()

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from deskhand.common.messages import message
 from deskhand.models import catalog, gguf
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.models import CatalogModel, Hardware, ModelFile
+from deskhand.protocol.model_store import CatalogModel, Hardware, ModelFile
 from deskhand.system import downloads
 
 HEADER_BYTES = 1 << 20

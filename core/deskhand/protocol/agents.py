@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, field
 
 from deskhand.protocol.base import Command, Event, Text, Value
+from deskhand.protocol.models import Effort, Temperature
 
 END = "end"
 Count = Annotated[int, Meta(ge=1, le=1000)]
@@ -64,6 +65,8 @@ class AgentSpec(Strict):
     description: str = ""
     instructions: str = ""
     model: str | None = None  # None: the team's, or the chat's
+    temperature: Temperature | None = None  # likewise
+    effort: Effort | None = None  # likewise
     collections: tuple[str, ...] | None = None  # likewise
     tools: tuple[str, ...] = ()  # names, in which * matches anything
     skills: tuple[str, ...] = ()

@@ -5,6 +5,7 @@ from typing import Literal, TypeVar
 from deskhand.protocol.base import Command, Event, Value
 from deskhand.protocol.calls import Call
 from deskhand.protocol.library import DEFAULT_COLLECTION
+from deskhand.protocol.models import Effort, Temperature
 from deskhand.protocol.records import (
     Answered,
     Asked,
@@ -34,6 +35,8 @@ class ChatSetup(Value):
     version: int | None = None  # of the agent; None leaves it to the roll-out
     origin: Origin = "user"
     think: bool = True  # where the model can reason before it answers
+    temperature: Temperature | None = None  # None: the model's own
+    effort: Effort | None = None  # likewise
 
 
 class Conversation(Value):

@@ -1,8 +1,13 @@
-"""Choosing, connecting and downloading models."""
+"""Choosing and connecting models."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
 
 from deskhand.protocol.base import Command, Event, Text, Value
+
+Temperature = Annotated[float, Meta(ge=0, le=2)]
+Effort = Literal["low", "medium", "high"]  # of reasoning
 
 
 class ModelInfo(Value):
@@ -34,59 +39,11 @@ class Preset(Value):
     vision: bool = False
 
 
-class Hardware(Value):
-    memory: int  # bytes
-    gpu: str = ""
-    gpu_memory: int = 0  # free, and its own
-    offloads: bool = False  # this build of the runtime can use it
-
-
-class Fit(Value):
-    weights_bytes: int
-    cache_bytes: int
-    total_bytes: int
-    verdict: Literal["fits", "tight", "too_large"]
-
-
-class ModelFile(Value):
-    name: str
-    label: str  # its quantisation
-    bytes: int
-    fit: Fit | None = None
-
-
-class CatalogModel(Value):
-    name: str
-    job: Literal["chat", "vision", "embedding", "reranking"]
-    repository: str
-    licence: str
-    summary: str
-    files: tuple[ModelFile, ...]
-    projector: ModelFile | None = None  # what a vision model needs besides
-    capabilities: tuple[str, ...] = ()
-    cache_per_token: int = 0
-    best: int = 0  # the file to recommend
-
-
-class FoundModel(Value):
-    name: str
-    path: str
-    program: str
-    bytes: int
-
-
 class ModelOverview(Value):
     models: tuple[ModelInfo, ...]
     default: ModelInfo | None
     ollama: Literal["running", "stopped", "absent"]
     loaded: str | None = None  # the model that the built-in runtime holds
-
-
-class Offers(Value):
-    catalog: tuple[CatalogModel, ...]
-    recommended: CatalogModel
-    hardware: Hardware
-    context: int
 
 
 class EndpointReport(Value):
@@ -106,26 +63,8 @@ class ListModels(Command[ModelOverview]):
     pass
 
 
-class ListOffers(Command[Offers]):
-    pass
-
-
 class ListPresets(Command[tuple[Preset, ...]]):
     pass
-
-
-class InspectRepository(Command[CatalogModel]):
-    repository: str  # or a GGUF file's address
-    source: str | None = None  # None: the one in Settings
-
-
-class FitModel(Command[Fit]):
-    path: str
-    context: int | None = None  # None: the one that it would run with
-
-
-class FindModelFiles(Command[tuple[FoundModel, ...]]):
-    """Those of Ollama and LM Studio that have not been added."""
 
 
 class FindModel(Command[ModelInfo]):
@@ -170,15 +109,6 @@ class AddModelFile(Command[ModelInfo]):
     path: str
 
 
-class DownloadModel(Command[ModelInfo]):
-    """Cancel the awaiting task to stop the download."""
-
-    repository: str
-    file: str
-    projector: str = ""
-    source: str | None = None
-
-
 class ConnectEndpoint(Command[Connected]):
     """Check an endpoint, then save it and make its model the default."""
 
@@ -202,9 +132,3 @@ class ForgetModel(Command[None]):
 
 class ModelsChanged(Event):
     pass
-
-
-class DownloadProgress(Event):
-    repository: str
-    done: int
-    total: int

@@ -52,6 +52,13 @@ class Image(Value):
     provider: str = ""  # the cloud that the user let it go to
 
 
+class ProviderState(Value):
+    """What a provider wants back untouched with an assistant's message, such as signed or encrypted reasoning."""
+
+    model: str  # its id. No other model gets this
+    data: Any
+
+
 class Change(Value):
     """What a file tool did, with enough to undo it."""
 
@@ -126,6 +133,7 @@ class Answered(Step, tag="answered"):
     calls: tuple[str, ...] = ()  # without any, this is the thread's final answer
     agent: str = ""
     screened: bool = False  # guardrails checked the text but not the reasoning, which is therefore not shown
+    provider_state: ProviderState | None = None
 
 
 class Requested(Step, tag="requested"):

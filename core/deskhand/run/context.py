@@ -11,7 +11,7 @@ from deskhand.protocol.agents import Limits
 from deskhand.protocol.base import Value
 from deskhand.protocol.chat import Activity, Origin, Turn
 from deskhand.protocol.library import Hit
-from deskhand.protocol.models import ModelInfo
+from deskhand.protocol.models import Effort, ModelInfo
 from deskhand.protocol.records import Passage, Record
 from deskhand.protocol.tools import Access
 from deskhand.run.recorder import Recorder
@@ -26,6 +26,8 @@ class Agent(Value):
     name: str = ""
     instructions: str = ""
     model: str | None = None
+    temperature: float | None = None
+    effort: Effort | None = None
     collections: tuple[str, ...] = ()
     tools: tuple[str, ...] = ()  # names, in which * matches anything
     skills: tuple[str, ...] = ()  # likewise

@@ -123,7 +123,12 @@ class Director(Team):
         """What the topmost agent inherits from its chat."""
         setup = recorder.setup
         chat = Agent(
-            instructions=setup.instructions, model=setup.model, collections=setup.collections, limits=spec.limits
+            instructions=setup.instructions,
+            model=setup.model,
+            temperature=setup.temperature,
+            effort=setup.effort,
+            collections=setup.collections,
+            limits=spec.limits,
         )
         return await new_context(self.deps.library.collections, recorder, chat)
 
@@ -136,6 +141,8 @@ class Director(Team):
             name=spec.name,
             instructions="\n\n".join(part for part in instructions if part),
             model=spec.model or outer.model,
+            temperature=outer.temperature if spec.temperature is None else spec.temperature,
+            effort=spec.effort or outer.effort,
             collections=await self._collections(spec, above),
             tools=spec.tools,
             skills=spec.skills,

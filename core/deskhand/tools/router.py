@@ -21,7 +21,6 @@ from deskhand.tools.tool import Tool, summary_only
 ALL_UP_TO = 22  # with no more than these, nothing is routed
 FEW = 8
 FEW_SKILLS = 5
-EVIDENT = 0.55  # the cosine between a question and a description
 FIND = "find_tools"
 USE = ToolSpec(
     "use_tool",
@@ -42,19 +41,6 @@ class Router:
             tools=tuple(tools[position].name for position in best_tools),
             skills=tuple(skills[position].name for position in best_skills),
         )
-
-    async def warm_up(self) -> None:
-        await self._encoders.likeness("tool", [])
-
-    async def evident(self, query: str, tools: Sequence[ToolSpec]) -> tuple[str, ...]:
-        """The tool that a question all but names, if there is one."""
-        if not query.rstrip().endswith(("?", "？")):
-            order = "_".join(query.casefold().split()[:8])  # "Run Python to…" begins with run_python
-            if named := [tool.name for tool in tools if order.startswith(f"{tool.name.casefold()}_")]:
-                return (max(named, key=len),)
-        scores = await self._encoders.likeness(query, _described(tools))
-        best = scores.index(max(scores))
-        return (tools[best].name,) if scores[best] >= EVIDENT else ()
 
     def finder(self, tools: Mapping[str, Tool], skills: Sequence[SkillInfo]) -> Tool:
         """The tool with which a model looks among those that it was not told about."""
@@ -85,7 +71,7 @@ def direct(call: ToolCall) -> ToolCall:
     return replace(inner, id=call.id, extra=call.extra)
 
 
-def _described(candidates: Sequence[Tool | ToolSpec | SkillInfo]) -> list[str]:
+def _described(candidates: Sequence[Tool | SkillInfo]) -> list[str]:
     return [f"{candidate.name}: {candidate.description}" for candidate in candidates]
 
 

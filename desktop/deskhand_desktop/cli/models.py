@@ -5,9 +5,10 @@ import argparse
 from msgspec.structs import asdict
 
 from deskhand.engine import Engine
-from deskhand.protocol import models
+from deskhand.protocol import model_store, models
 from deskhand.protocol.base import DeskhandError, Event
-from deskhand.protocol.models import CatalogModel, ModelFile, ModelInfo
+from deskhand.protocol.model_store import CatalogModel, ModelFile
+from deskhand.protocol.models import ModelInfo
 from deskhand.protocol.settings import SOURCES
 from deskhand_desktop.cli.arguments import Commands, add_command
 from deskhand_desktop.cli.output import ProgressLine, show, show_json
@@ -65,7 +66,7 @@ def _hub_url(arguments: argparse.Namespace) -> str | None:
 
 
 async def show_catalog(engine: Engine, arguments: argparse.Namespace) -> int:
-    offers = await engine.call(models.ListOffers())
+    offers = await engine.call(model_store.ListOffers())
     if arguments.json:
         show_json(offers)
         return 0
@@ -77,7 +78,7 @@ async def show_catalog(engine: Engine, arguments: argparse.Namespace) -> int:
 
 async def list_models(engine: Engine, arguments: argparse.Namespace) -> int:
     overview = await engine.call(models.ListModels())
-    files = await engine.call(models.FindModelFiles())
+    files = await engine.call(model_store.FindModelFiles())
     if arguments.json:
         show_json({"models": overview.models, "default": overview.default, "found": files})
         return 0
@@ -91,7 +92,7 @@ async def list_models(engine: Engine, arguments: argparse.Namespace) -> int:
 
 
 async def estimate_memory(engine: Engine, arguments: argparse.Namespace) -> int:
-    fit = await engine.call(models.FitModel(arguments.path, arguments.context))
+    fit = await engine.call(model_store.FitModel(arguments.path, arguments.context))
     if arguments.json:
         show_json(asdict(fit) | {"fits": fit.verdict != "too_large"})
     else:
@@ -100,7 +101,7 @@ async def estimate_memory(engine: Engine, arguments: argparse.Namespace) -> int:
 
 
 async def show_repository(engine: Engine, arguments: argparse.Namespace) -> int:
-    model = await engine.call(models.InspectRepository(arguments.name, _hub_url(arguments)))
+    model = await engine.call(model_store.InspectRepository(arguments.name, _hub_url(arguments)))
     if arguments.json:
         show_json(model)
     else:
@@ -112,7 +113,7 @@ async def download(engine: Engine, arguments: argparse.Namespace) -> int:
     progress = ProgressLine()
 
     def on_event(event: Event) -> None:
-        if isinstance(event, models.DownloadProgress):
+        if isinstance(event, model_store.DownloadProgress):
             progress.update(f"{event.done // MEGABYTE:,} of {event.total // MEGABYTE:,} MB")
 
     engine.subscribe(on_event)
@@ -130,19 +131,21 @@ async def _download_from_hub(engine: Engine, name: str, quantisation: str | None
     model = await _find_offer(engine, name, hub_url)
     file = _file_labelled(model, quantisation or model.files[model.best].label)
     projector = model.projector.name if model.projector else ""
-    return await engine.call(models.DownloadModel(model.repository, file.name, projector=projector, source=hub_url))
+    return await engine.call(
+        model_store.DownloadModel(model.repository, file.name, projector=projector, source=hub_url)
+    )
 
 
 async def _find_offer(engine: Engine, name: str, hub_url: str | None) -> CatalogModel:
     """The catalog's model of that name, or else the hub's. Without a name, the recommended one."""
-    offers = await engine.call(models.ListOffers())
+    offers = await engine.call(model_store.ListOffers())
     if not name:
         return offers.recommended
     for model in offers.catalog:
         is_gguf = model.files[0].fit is not None
         if is_gguf and name.casefold() in (model.name.casefold(), model.repository.casefold()):
             return model
-    return await engine.call(models.InspectRepository(name, hub_url))
+    return await engine.call(model_store.InspectRepository(name, hub_url))
 
 
 def _file_labelled(model: CatalogModel, label: str) -> ModelFile:

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu, QWidget
 
 from deskhand.common.messages import problem_text
-from deskhand.protocol import library, models
+from deskhand.protocol import library, model_store
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import Collection
-from deskhand.protocol.models import CatalogModel, ModelFile, Offers
+from deskhand.protocol.model_store import CatalogModel, ModelFile, Offers
 from deskhand.protocol.settings import SettingsChanged
 from deskhand_desktop.link import Link
 from deskhand_desktop.models.download import Download, download_command
@@ -70,7 +70,7 @@ class CatalogSection(Section[Offers]):
     async def fetch(self) -> Offers:
         statuses = await self.link.call(library.ListCollections())
         self._collections = [status.collection for status in statuses]
-        return await self.link.call(models.ListOffers())
+        return await self.link.call(model_store.ListOffers())
 
     def build(self, value: Offers) -> list[QWidget]:
         """Fills in the widgets that are there already, and adds none."""
@@ -114,7 +114,7 @@ class CatalogSection(Section[Offers]):
         self.file.setVisible(not is_for_collections)
         self.download.setVisible(not is_for_collections)
 
-    def _download_command(self) -> models.DownloadModel | None:
+    def _download_command(self) -> model_store.DownloadModel | None:
         model = self._selected
         return download_command(model, model.files[self.file.currentData()]) if model else None
 
@@ -145,7 +145,7 @@ class CatalogSection(Section[Offers]):
     async def _look_up(self) -> None:
         self.status.say(tr("Looking it up…"))
         try:
-            model = await self.link.call(models.InspectRepository(self.repository.text()))
+            model = await self.link.call(model_store.InspectRepository(self.repository.text()))
         except DeskhandError as error:
             self.status.say(problem_text(error.problem), "danger")
             return

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from deskhand.common.messages import problem_text
 from deskhand.protocol.base import DeskhandError, Value
-from deskhand.protocol.models import CatalogModel, DownloadModel, DownloadProgress, ModelFile, PullOllamaModel
+from deskhand.protocol.model_store import CatalogModel, DownloadModel, DownloadProgress, ModelFile
+from deskhand.protocol.models import PullOllamaModel
 from deskhand.protocol.settings import SOURCES, ChangeSettings, GetSettings
 from deskhand_desktop.link import Link
 from deskhand_desktop.translation import tr, translatable

@@ -6,9 +6,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from deskhand.protocol import models
+from deskhand.protocol import model_store, models
 from deskhand.protocol.base import DeskhandError, Value
-from deskhand.protocol.models import Endpoint, Fit, FoundModel, ModelInfo, ModelOverview, ModelsChanged
+from deskhand.protocol.model_store import Fit, FoundModel
+from deskhand.protocol.models import Endpoint, ModelInfo, ModelOverview, ModelsChanged
 from deskhand.protocol.settings import GetSettings
 from deskhand_desktop.link import Link
 from deskhand_desktop.models.catalog import CatalogSection
@@ -48,12 +49,12 @@ class YourModelsSection(Section[_Inventory]):
         fits = {}
         for path in settings.model_files:
             with contextlib.suppress(DeskhandError):
-                fits[f"builtin:{path}"] = await self.link.call(models.FitModel(path))
+                fits[f"builtin:{path}"] = await self.link.call(model_store.FitModel(path))
         return _Inventory(
             overview=await self.link.call(models.ListModels()),
             endpoints={endpoint.name: endpoint for endpoint in settings.endpoints},
             fits=fits,
-            unused_files=await self.link.call(models.FindModelFiles()),
+            unused_files=await self.link.call(model_store.FindModelFiles()),
         )
 
     def build(self, value: _Inventory) -> list[QWidget]:

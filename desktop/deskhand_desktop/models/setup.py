@@ -4,9 +4,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QFrame, QGridLayout, QWidget
 
 from deskhand.common.messages import problem_text
-from deskhand.protocol import models
+from deskhand.protocol import model_store, models
 from deskhand.protocol.base import Command, DeskhandError
-from deskhand.protocol.models import CatalogModel, ModelInfo, ModelsChanged
+from deskhand.protocol.model_store import CatalogModel
+from deskhand.protocol.models import ModelInfo, ModelsChanged
 from deskhand_desktop.link import Link
 from deskhand_desktop.models.download import Download, download_command
 from deskhand_desktop.models.endpoint import connect_endpoint
@@ -93,7 +94,7 @@ class SetupPanel(QWidget):
             self._link.spawn(self._load_offers(), replacing=self.catalog)
 
     async def _load_offers(self) -> None:
-        offers = await self._link.call(models.ListOffers())
+        offers = await self._link.call(model_store.ListOffers())
         self._offered = [model for model in offers.catalog if model.job in ("chat", "vision")]
         options = []
         for index, model in enumerate(self._offered):
@@ -108,7 +109,7 @@ class SetupPanel(QWidget):
         file = model.files[model.best]
         self._about.setText(f"{tr(model.summary)}\n{size_text(file.bytes)} · {model.licence} · {fit_text(file.fit)}")
 
-    def _download_command(self) -> models.DownloadModel:
+    def _download_command(self) -> model_store.DownloadModel:
         model = self._offered[self.catalog.currentIndex()]
         return download_command(model, model.files[model.best])
 

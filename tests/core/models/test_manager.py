@@ -11,9 +11,10 @@ from deskhand.agent.reply import Replier
 from deskhand.engine import Engine
 from deskhand.models import catalog, fit, ollama_program, repositories
 from deskhand.models.gguf import Shape
-from deskhand.protocol import chat, models
+from deskhand.protocol import chat, model_store, models
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.models import Endpoint, Hardware
+from deskhand.protocol.model_store import Hardware
+from deskhand.protocol.models import Endpoint
 from deskhand.protocol.records import Answered
 from tests.support import real
 from tests.support.driver import Driver, run_json, until
@@ -136,7 +137,7 @@ async def test_files_of_ollama_and_lm_studio_are_reused(app, gguf, ollama, tmp_p
     monkeypatch.setenv("OLLAMA_MODELS", str(real.CACHE / "ollama"))
     (folder := tmp_path / ".lmstudio/models/maker/model").mkdir(parents=True)
     (folder / "tiny.gguf").symlink_to(gguf)
-    found = await app.call(models.FindModelFiles())
+    found = await app.call(model_store.FindModelFiles())
     assert [(one.name, one.program) for one in found] == [("smol", "Ollama"), ("tiny", "LM Studio")]
     assert (await app.call(models.AddModelFile(found[0].path))).name == "smol"
 
@@ -174,7 +175,7 @@ async def test_a_pull_reports_its_progress(app, monkeypatch):
 
     monkeypatch.setenv("OLLAMA_HOST", (server := Loopback(Ollama)).address)
     assert (await app.call(models.PullOllamaModel("tiny"))).id == "ollama:tiny:latest"
-    assert [(one.done, one.total) for one in app.seen(models.DownloadProgress)] == [(0, 9), (9, 9), (9, 10)]
+    assert [(one.done, one.total) for one in app.seen(model_store.DownloadProgress)] == [(0, 9), (9, 9), (9, 10)]
     with pytest.raises(DeskhandError, match="no such model"):
         await app.call(models.PullOllamaModel("absent"))
     server.close()

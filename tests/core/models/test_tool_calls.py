@@ -6,27 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.models import prompted
-from deskhand.models.fragments import CallFragments
 from deskhand.models.interface import ChatMessage, Delta, Finish, Request, ToolSpec
 from deskhand.system import schemas
 from deskhand.tools.remote import alias
-from tests.support.scripted import Handler, Loopback
 
 arguments = st.dictionaries(st.sampled_from("abc"), st.text('{}"\\ 字<', max_size=6) | st.integers(-9, 9), max_size=3)
 wishes = st.lists(st.tuples(st.sampled_from(["read", "write"]), arguments), min_size=1, max_size=4)
-
-
-@given(wishes, st.integers(1, 12), st.sampled_from(["index", "id", "neither", "always zero"]), st.booleans())
-def test_fragments_merge_however_a_provider_marks_them(calls, step, marked, late_name):
-    fragments = CallFragments()
-    for at, (name, given_arguments) in enumerate(calls):
-        mark = {"index": {"index": at}, "id": {"id": f"c{at}"}, "neither": {}, "always zero": {"index": 0}}[marked]
-        text = json.dumps(given_arguments)
-        pieces = [{"arguments": text[start : start + step]} for start in range(0, len(text), step)]
-        pieces.insert(late_name and marked in ("index", "id"), {"name": name, "arguments": None})
-        for piece in pieces:
-            fragments.add(mark | {"function": piece})
-    assert [(call.name, call.arguments) for call in fragments.calls()] == calls
 
 
 @given(st.sampled_from(["", "Sure. ", "a < b, 读 <tool"]), wishes, st.integers(1, 9))
@@ -76,7 +61,7 @@ def test_aliases_are_portable_and_distinct():
 async def test_a_real_model_without_tool_training_makes_a_valid_call_on_each_back_end(app, real_model):
     schema = schemas.parameters("city", "days", city="", days={"type": "integer"}, unit={"enum": ["C", "F"]})
     tool, model = ToolSpec("forecast", "The weather.", schema), await app.engine._models.open(real_model)
-    assert await model.backend.tool_support() == "untrained"
+    assert await model.backend.tool_support() == "prompted"
 
     async def source(request):  # the attempt is given, so that the real model has to write the call under the grammar
         if request.shape:
@@ -113,33 +98,3 @@ async def test_a_tool_that_an_untrained_model_invents_does_not_become_another(at
         part async for part in prompted.stream(source, Request((ChatMessage("user", "How?"),), tools=tools), True)
     ]
     assert ("".join(part.text for part in said), [call.name for call in finish.calls]) == (answer, made)
-
-
-async def test_an_order_that_begins_with_a_tools_name_gets_that_tool(app):
-    router, tools = app.engine._toolbox.router, [ToolSpec(name, "", {}) for name in ("run", "run_python", "remember")]
-    assert await router.evident("Run  Python to print the date", tools) == ("run_python",)
-    assert await router.evident("Remember who sold the lighthouse in Brittany?", tools) == ()
-
-
-async def test_ollama_gets_whole_schemas_and_its_calls_are_gathered(app, monkeypatch):
-    class Ollama(Handler):
-        def do_POST(self):
-            requests.append(request := json.loads(self.body()))
-            if self.path == "/api/show":
-                return self.reply(200, {"capabilities": ["tools"]})
-            made = [
-                {"message": {"tool_calls": [{"function": {"name": "calculate", "arguments": {"expression": n}}}]}}
-                for n in "12"
-            ]
-            chunks = [{"message": {"content": "Done."}}] if request["messages"][-1]["role"] == "tool" else made
-            self.reply(200, "".join(json.dumps(chunk) + "\n" for chunk in [*chunks, {"done": True}]).encode())
-
-    requests, server = [], Loopback(Ollama)
-    monkeypatch.setenv("OLLAMA_HOST", server.address)
-    assert (await app.ask("Go", model="ollama:m")).answer == "Done."
-    server.close()
-    assert [(one["tool_name"], one["content"]) for one in requests[-1]["messages"][-2:]] == [
-        ("calculate", "1"),
-        ("calculate", "2"),
-    ]
-    assert requests[-1]["tools"][0]["function"]["parameters"]["required"] == ["expression"]

@@ -26,6 +26,7 @@ from tests.support.scripted import call
 ARCHIVE = Path(__file__).with_name("release_0_2_0.zip")
 OLD_PATH = re.compile(r'/tmp/made-up/([^"\\\s]*[^"\\\s.])')
 OLD_SERVER = re.compile(r"http://127\.0\.0\.1:\d+")
+SETTINGS_ADDED_SINCE = re.compile(r',\n *"(temperature|effort)": null')
 FILE_TIME = 1_790_000_000  # of the user's files when they were indexed
 EVENTS = 92
 TITLES = [
@@ -152,7 +153,8 @@ async def test_exports_are_what_that_release_wrote(app, root, tmp_path):
         for suffix in ("json", "md"):
             await app.call(chat.ExportConversation(conversation.id, str(tmp_path / f"{conversation.id}.{suffix}")))
     for expected in (root / "exports").iterdir():
-        assert (tmp_path / expected.name).read_bytes().decode() == expected.read_bytes().decode()
+        exported = SETTINGS_ADDED_SINCE.sub("", (tmp_path / expected.name).read_bytes().decode())
+        assert exported == expected.read_bytes().decode()
 
 
 async def test_settings_facts_agents_and_triggers_are_there(app):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.models import DownloadModel, InspectRepository
+from deskhand.protocol.model_store import DownloadModel, InspectRepository
 from deskhand.system import downloads
 from tests.support import real
 from tests.support.driver import run, until

@@ -108,11 +108,6 @@ class Encoders:
             model = multilingual
         return await self._runner.run(model, Priority.INTERACTIVE, ranking.rank, query, texts, top)
 
-    async def likeness(self, query: str, texts: list[str]) -> list[float]:
-        """The cosine between the query and each text. All 0 without the embedder, or in a language that it lacks."""
-        model = encoder_model(default("english_embedder"))
-        return await self._runner.run(model, Priority.INTERACTIVE, ranking.likeness, query[:MAX_QUERY], texts)
-
     async def close(self) -> None:
         await cancel(self._ranking_download)
 

@@ -41,14 +41,6 @@ def rank(model: Model, query: str, texts: list[str], top: int) -> list[int]:
     return [int(position) for position in np.argsort(-scores, kind="stable")[:top]]
 
 
-def likeness(model: Model, query: str, texts: list[str]) -> list[float]:
-    """Cosines, which unlike ranks can say that nothing fits."""
-    if not (is_installed(model) and load(model).can_read(query)):
-        return [0.0] * len(texts)
-    query_vector = _embed(model, query).whole
-    return [float(_embed_description(model, text).whole @ query_vector) for text in texts]
-
-
 def _standardised(scores: Array) -> Array:
     return np.asarray((scores - scores.mean()) / (scores.std() + 1e-9))
 

@@ -3,21 +3,17 @@
 import codecs
 import contextlib
 import ctypes
-import os
-import re
-import sys
 import time
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
 import llama_cpp
-from llama_cpp._ctypes_extensions import load_shared_library
-from llama_cpp._ggml import libggml_base_path
 from msgspec.structs import replace
 
 from deskhand.common.messages import message
 from deskhand.models.interface import MAX_ANSWER, ChatMessage, Delta, Finish, Request, too_long
+from deskhand.models.runtime.devices import start_backends
 from deskhand.models.runtime.sampling import sampler
 from deskhand.models.runtime.states import States, common
 from deskhand.models.runtime.template import Template
@@ -34,13 +30,12 @@ if TYPE_CHECKING:
 MIN_ANSWER = 256  # a prompt that leaves less room than this does not fit
 SEND_SECONDS = 0.04  # each message wakes the window, which takes a core from the model
 _NO_CALLBACK = ctypes.cast(0, llama_cpp.ggml_abort_callback)
-_GPU = 1  # ggml's device type. An integrated one is 2, and has no memory of its own
 
 
 class _Model:
     def __init__(self, load: Load) -> None:
         self.load, cores = load, usable_cores()
-        _start_backends()
+        start_backends()
         self.llama = llama_cpp.Llama(
             load.path,
             n_ctx=load.context,
@@ -94,19 +89,6 @@ class _Model:
                 read_picture() if read_picture else llama.eval(tokens[llama.n_tokens : end])
 
 
-def _library(name: str) -> ctypes.CDLL:
-    """A wheel has no links, so each library's file is there several times. Only llama.cpp's own copy will do."""
-    library: ctypes.CDLL = load_shared_library(name if sys.platform == "win32" else "llama", libggml_base_path)
-    return library
-
-
-@cache
-def _start_backends() -> None:
-    """An installer's build has a library for each kind of processor, and the best that can run here is loaded."""
-    _library("ggml").ggml_backend_load_all_from_path(os.fsencode(libggml_base_path))
-    llama_cpp.llama_backend_init()
-
-
 @cache
 def _model(load: Load) -> _Model:
     try:
@@ -130,38 +112,6 @@ def save(load: Load) -> None:
 
 def forget(load: Load, conversation: str) -> None:
     _model(load).states.forget(conversation)
-
-
-def features() -> str:
-    """The instruction sets and GPU interfaces in use."""
-    _start_backends()
-    found = re.findall(r"(\w+) (?::|= 1)", llama_cpp.llama_print_system_info().decode(errors="replace"))
-    if "CPU" not in found:
-        raise DeskhandError(
-            "crash",
-            message("model.no_cpu_library", "llama.cpp has no library for this processor."),
-            message("model.reinstall", "Reinstall Deskhand, or use Ollama."),
-        )
-    return f"llama-cpp-python {llama_cpp.__version__}: {', '.join(found)}"
-
-
-def gpus() -> list[tuple[str, int]] | None:
-    """The name and free memory of each that this build can use. None if it can use no kind of GPU."""
-    _start_backends()
-    if not llama_cpp.llama_supports_gpu_offload():
-        return None
-    libggml, base, found = _library("ggml"), _library("ggml-base"), []
-    libggml.ggml_backend_dev_get.restype, base.ggml_backend_dev_description.restype = ctypes.c_void_p, ctypes.c_char_p
-    for device in (
-        ctypes.c_void_p(libggml.ggml_backend_dev_get(ctypes.c_size_t(at)))
-        for at in range(libggml.ggml_backend_dev_count())
-    ):
-        if base.ggml_backend_dev_type(device) == _GPU:
-            base.ggml_backend_dev_memory(
-                device, ctypes.byref(free := ctypes.c_size_t()), ctypes.byref(ctypes.c_size_t())
-            )
-            found.append((base.ggml_backend_dev_description(device).decode(errors="replace"), free.value))
-    return found
 
 
 def generate(load: Load, request: Request) -> Iterator[Delta | Finish]:

@@ -1,0 +1,87 @@
+"""Finding, sizing up and downloading local models."""
+
+from typing import Literal
+
+from deskhand.protocol.base import Command, Event, Value
+from deskhand.protocol.models import ModelInfo
+
+
+class Hardware(Value):
+    memory: int  # bytes
+    gpu: str = ""
+    gpu_memory: int = 0  # free, and its own
+    offloads: bool = False  # this build of the runtime can use it
+
+
+class Fit(Value):
+    weights_bytes: int
+    cache_bytes: int
+    total_bytes: int
+    verdict: Literal["fits", "tight", "too_large"]
+
+
+class ModelFile(Value):
+    name: str
+    label: str  # its quantisation
+    bytes: int
+    fit: Fit | None = None
+
+
+class CatalogModel(Value):
+    name: str
+    job: Literal["chat", "vision", "embedding", "reranking"]
+    repository: str
+    licence: str
+    summary: str
+    files: tuple[ModelFile, ...]
+    projector: ModelFile | None = None  # what a vision model needs besides
+    capabilities: tuple[str, ...] = ()
+    cache_per_token: int = 0
+    best: int = 0  # the file to recommend
+
+
+class FoundModel(Value):
+    name: str
+    path: str
+    program: str
+    bytes: int
+
+
+class Offers(Value):
+    catalog: tuple[CatalogModel, ...]
+    recommended: CatalogModel
+    hardware: Hardware
+    context: int
+
+
+class ListOffers(Command[Offers]):
+    pass
+
+
+class InspectRepository(Command[CatalogModel]):
+    repository: str  # or a GGUF file's address
+    source: str | None = None  # None: the one in Settings
+
+
+class FitModel(Command[Fit]):
+    path: str
+    context: int | None = None  # None: the one that it would run with
+
+
+class FindModelFiles(Command[tuple[FoundModel, ...]]):
+    """Those of Ollama and LM Studio that have not been added."""
+
+
+class DownloadModel(Command[ModelInfo]):
+    """Cancel the awaiting task to stop the download."""
+
+    repository: str
+    file: str
+    projector: str = ""
+    source: str | None = None
+
+
+class DownloadProgress(Event):
+    repository: str
+    done: int
+    total: int
