@@ -45,7 +45,7 @@ class _Model:
             flash_attn=True,
             verbose=False,
         )
-        self.template = Template(self.llama)
+        self.template = Template(self.llama.model)
         self.states = States(self.llama, load.path, load.cache_folder, load.cache_bytes)
         self._projector: Projector | None = None
 
@@ -103,7 +103,7 @@ def _model(load: Load) -> _Model:
 
 
 def start(load: Load) -> Loaded:
-    return Loaded(load.context, "<tool_call>" in _model(load).template.source)
+    return Loaded(load.context, _model(load).template.takes_tools)
 
 
 def save(load: Load) -> None:
@@ -170,6 +170,6 @@ def _written(model: _Model, request: Request, rest: list[int]) -> Iterator[str]:
     llama.eval(rest)
     llama_cpp.llama_set_abort_callback(llama.ctx, _NO_CALLBACK, ctypes.c_void_p())
     with sampler(llama, request.shape) as sample:
-        while not llama_cpp.llama_vocab_is_eog(model.template.vocabulary, token := sample()):
-            yield decoder.decode(llama.detokenize([token]))
+        while not model.template.ends_turn(token := sample()):
+            yield decoder.decode(model.template.piece(token))
             llama.eval([token])

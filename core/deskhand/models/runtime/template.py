@@ -1,26 +1,37 @@
-"""A request as the tokens of a model's own chat template."""
+"""A request as the tokens of a model's own chat template, and what the model writes as an answer."""
 
+import ctypes
 import re
 
 import llama_cpp
 from llama_cpp.llama_chat_format import CHATML_CHAT_TEMPLATE, Jinja2ChatFormatter
 
+from deskhand.models.formats.parser import Parser
 from deskhand.models.interface import ChatMessage, Request
 
 IMAGE = "<__media__>"  # llama.cpp's marker
+_USUAL_PIECE = 64  # bytes
 
 
 class Template:
-    def __init__(self, llama: llama_cpp.Llama) -> None:
-        self._llama, self.vocabulary = llama, llama_cpp.llama_model_get_vocab(llama.model)
-        self._adds_start = bool(llama_cpp.llama_vocab_get_add_bos(self.vocabulary))
-        self.source = llama.metadata.get("tokenizer.chat_template", CHATML_CHAT_TEMPLATE)
-        start = self._text_of(llama.token_bos()) if self._adds_start else ""
-        self._formatter = Jinja2ChatFormatter(self.source, eos_token=self._text_of(llama.token_eos()), bos_token=start)
-        controls = (
-            token for token in range(llama.n_vocab()) if llama_cpp.llama_vocab_is_control(self.vocabulary, token)
+    """Needs only the model's vocabulary and metadata."""
+
+    def __init__(self, model: llama_cpp.llama_model_p) -> None:
+        vocabulary = llama_cpp.llama_model_get_vocab(model)
+        assert vocabulary
+        self._vocabulary = vocabulary
+        self._start = llama_cpp.llama_vocab_bos(vocabulary)
+        self._adds_start = bool(llama_cpp.llama_vocab_get_add_bos(vocabulary))
+        self.takes_tools = False
+        source = llama_cpp.llama_model_chat_template(model, None)
+        self._formatter = Jinja2ChatFormatter(
+            source.decode() if source else CHATML_CHAT_TEMPLATE,
+            eos_token=self._text_of(llama_cpp.llama_vocab_eos(vocabulary)),
+            bos_token=self._text_of(self._start) if self._adds_start else "",
         )
-        self._controls = re.compile("|".join(map(re.escape, filter(None, (IMAGE, *map(self._text_of, controls))))))
+        every = range(llama_cpp.llama_vocab_n_tokens(vocabulary))
+        controls = [self._text_of(token) for token in every if llama_cpp.llama_vocab_is_control(vocabulary, token)]
+        self._controls = re.compile("|".join(re.escape(text) for text in (IMAGE, *controls) if text))
 
     def text(self, request: Request) -> str:
         messages = [{"role": message.role, "content": self._content(message)} for message in request.messages]
@@ -32,15 +43,37 @@ class Template:
             return self._formatter(messages=[first, *rest]).prompt  # type: ignore[list-item]
 
     def tokens(self, text: str) -> list[int]:
-        return self.started(self._llama.tokenize(text.encode(), add_bos=False, special=True))
+        encoded = text.encode(errors="replace")
+        room = 3 * len(encoded) + 8  # a space can become three byte tokens
+        tokens = (llama_cpp.llama_token * room)()
+        count = llama_cpp.llama_tokenize(self._vocabulary, encoded, len(encoded), tokens, room, False, True)
+        return self.started(tokens[:count])
 
     def started(self, tokens: list[int]) -> list[int]:
-        start = self._llama.token_bos()
-        return [start, *tokens] if self._adds_start and tokens[:1] != [start] else tokens
+        """With the token that begins a text, if the model wants one."""
+        if self._adds_start and tokens[:1] != [self._start]:
+            return [self._start, *tokens]
+        return tokens
+
+    def piece(self, token: int) -> bytes:
+        """A token's text, special or not. It may be part of a character."""
+        buffer = ctypes.create_string_buffer(_USUAL_PIECE)
+        size = llama_cpp.llama_token_to_piece(self._vocabulary, token, buffer, len(buffer), 0, True)
+        if size < 0:  # the room that it needs
+            buffer = ctypes.create_string_buffer(-size)
+            size = llama_cpp.llama_token_to_piece(self._vocabulary, token, buffer, len(buffer), 0, True)
+        return buffer.raw[:size]
+
+    def ends_turn(self, token: int) -> bool:
+        return bool(llama_cpp.llama_vocab_is_eog(self._vocabulary, token))
+
+    def parser(self, request: Request, prompt: str) -> Parser:
+        """For what the model writes after `prompt`, which is the text of `request`."""
+        return Parser("" if request.shape else prompt)
 
     def _content(self, message: ChatMessage) -> str:
         # A control token spelled out in a message would start a new role: a zero-width space keeps it text.
         return IMAGE * len(message.images) + self._controls.sub(lambda m: f"{m[0][0]}\u200b{m[0][1:]}", message.content)
 
     def _text_of(self, token: int) -> str:
-        return self._llama.detokenize([token], special=True).decode(errors="replace") if token >= 0 else ""
+        return self.piece(token).decode(errors="replace") if token >= 0 else ""
