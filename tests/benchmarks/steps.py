@@ -17,7 +17,7 @@ from pathlib import Path
 import msgspec
 
 from deskhand.engine import Engine
-from deskhand.models.openai_compatible import Server
+from deskhand.models.endpoints.connection import Connection
 from deskhand.protocol.models import Endpoint
 from tests.support.driver import Driver
 
@@ -47,7 +47,7 @@ async def no_list(server):
 
 
 async def main(turns, cloud):
-    Server.chunks, Server.models, seconds = chunks, no_list, []
+    Connection.chunks, Connection.entries, seconds = chunks, no_list, []
     with tempfile.TemporaryDirectory() as home:
         async with Engine(Path(home)) as engine:
             app = Driver(engine)

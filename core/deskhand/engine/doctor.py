@@ -16,7 +16,7 @@ from deskhand.common.errors import CHECK_PATH, explain
 from deskhand.common.messages import lines, message, problem_text, sentences
 from deskhand.documents import office
 from deskhand.mcp import config, program
-from deskhand.models.openai_compatible import OpenAICompatible
+from deskhand.models.endpoints.backend import EndpointBackend
 from deskhand.models.registry import Models
 from deskhand.protocol import activity, agents, library, tools
 from deskhand.protocol.base import DeskhandError, Message, Problem, Text
@@ -128,7 +128,7 @@ class Doctor:
             if error.problem.kind == "no_model":
                 raise NoteError(problem_text(error.problem)) from None
             raise
-        if network and isinstance(model.backend, OpenAICompatible):
+        if network and isinstance(model.backend, EndpointBackend):
             await self._call(TestModel(model=None))
         return f"{model.info.name} ({model.info.provider})"
 

@@ -10,9 +10,11 @@ from urllib.parse import urlsplit
 from msgspec.structs import replace
 
 from deskhand.common.messages import message
-from deskhand.models import builtin, catalog, checkup, gguf, ollama, on_disk, registry
+from deskhand.models import builtin, checkup, gguf, ollama, on_disk, registry
+from deskhand.models.endpoints import providers
+from deskhand.models.endpoints.backend import EndpointBackend
+from deskhand.models.endpoints.server import Server
 from deskhand.models.interface import ChatMessage, Request
-from deskhand.models.openai_compatible import OpenAICompatible, Server
 from deskhand.models.registry import Models
 from deskhand.protocol import models as commands
 from deskhand.protocol.base import DeskhandError, Event
@@ -53,7 +55,7 @@ class ModelCommands:
         return await self._models.overview()
 
     async def presets(self, command: commands.ListPresets) -> tuple[commands.Preset, ...]:
-        return catalog.presets()
+        return providers.presets()
 
     async def find(self, command: commands.FindModel) -> ModelInfo:
         overview = await self._models.overview()
@@ -93,7 +95,7 @@ class ModelCommands:
 
     async def test_model(self, command: commands.TestModel) -> commands.EndpointReport:
         model = await self._models.open(command.model)
-        if not isinstance(model.backend, OpenAICompatible):
+        if not isinstance(model.backend, EndpointBackend):
             cause = message("model_setup.not_testable", "Only an endpoint's model can be tested.")
             raise DeskhandError("input", cause)
         return await checkup.check(model.backend)

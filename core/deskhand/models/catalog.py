@@ -8,21 +8,11 @@ from msgspec.structs import replace
 from deskhand.models import fit
 from deskhand.models.gguf import Shape
 from deskhand.protocol.model_store import CatalogModel, Hardware, ModelFile, Offers
-from deskhand.protocol.models import Preset
 from deskhand.system import resources
 
 CPU_BYTES = 3e9  # of weights: more than this writes too slowly without a GPU
 SOUND_QUANTISATIONS = ("Q4", "Q5", "Q6", "Q8")  # below four bits answers suffer, and above eight they gain nothing
 USUAL_QUANTISATION = "Q4_K_M"
-
-
-def presets() -> tuple[Preset, ...]:
-    return msgspec.convert(resources.toml("providers")["preset"], tuple[Preset, ...])
-
-
-def preset(name: str) -> Preset:
-    by_name = {known.name: known for known in presets()}
-    return by_name.get(name) or Preset(name, base_url="", needs_key=False)
 
 
 def entries() -> tuple[CatalogModel, ...]:

@@ -2,8 +2,8 @@
 
 import time
 
+from deskhand.models.endpoints.backend import EndpointBackend
 from deskhand.models.interface import ChatMessage, Delta, Finish, NoToolsError, Request, ToolSpec
-from deskhand.models.openai_compatible import OpenAICompatible
 from deskhand.protocol.models import EndpointReport
 from deskhand.system.schemas import parameters
 
@@ -11,7 +11,7 @@ _WEATHER = ToolSpec("get_weather", "The weather in a city now.", parameters("cit
 _TOKENS = 400  # a model that reasons needs some before it answers
 
 
-async def check(model: OpenAICompatible) -> EndpointReport:
+async def check(model: EndpointBackend) -> EndpointReport:
     arrivals = await _arrival_times(model)
     return EndpointReport(
         streams=len(arrivals) > 1,
@@ -22,7 +22,7 @@ async def check(model: OpenAICompatible) -> EndpointReport:
     )
 
 
-async def _arrival_times(model: OpenAICompatible) -> list[float]:
+async def _arrival_times(model: EndpointBackend) -> list[float]:
     """The seconds after which each piece of a short answer came."""
     request = Request((ChatMessage("user", "Count from one to ten in words."),), max_tokens=_TOKENS, think=False)
     began = time.monotonic()
@@ -33,7 +33,7 @@ async def _arrival_times(model: OpenAICompatible) -> list[float]:
     return arrivals
 
 
-async def _calls_tools(model: OpenAICompatible) -> bool:
+async def _calls_tools(model: EndpointBackend) -> bool:
     if await model.tool_support() != "native":
         return False
     question = ChatMessage("user", "What is the weather in Oslo? Use the tool.")

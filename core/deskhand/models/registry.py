@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from deskhand.common.messages import message
-from deskhand.models import builtin, catalog, ollama, ollama_program
+from deskhand.models import builtin, ollama, ollama_program
 from deskhand.models.chat import ChatModel
+from deskhand.models.endpoints import providers
+from deskhand.models.endpoints.backend import EndpointBackend
+from deskhand.models.endpoints.server import Server
 from deskhand.models.interface import Backend
-from deskhand.models.openai_compatible import OpenAICompatible, Server
 from deskhand.models.remote_encoders import Masker, RemoteEncoder
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.models import Endpoint, ModelInfo, ModelOverview
@@ -42,7 +44,7 @@ class Models:
         self._foreground = foreground
         self.runtime = builtin.Runtime(home, preferences)
         self._ollama_program = ollama_program.OllamaProgram()
-        self._remote: dict[tuple[Endpoint, str, str], OpenAICompatible] = {}  # each remembers its context size
+        self._remote: dict[tuple[Endpoint, str, str], EndpointBackend] = {}  # each remembers its context size
 
     async def overview(self) -> ModelOverview:
         ollama_models: list[ModelInfo] = []
@@ -108,7 +110,7 @@ class Models:
         return self._endpoint(provider).local
 
     def server(self, endpoint: Endpoint, key: str) -> Server:
-        return Server(self._http, endpoint, catalog.preset(endpoint.preset), key.strip())
+        return Server(self._http, endpoint, providers.preset(endpoint.preset), key.strip())
 
     async def close(self, keep_state: bool) -> None:
         await asyncio.gather(self.runtime.close(keep_state), self._ollama_program.close())
@@ -127,8 +129,8 @@ class Models:
         return self._preferences.current.model
 
     async def _resolve(self, name: str | None) -> str:
-        providers = {"builtin", "ollama", *(endpoint.name for endpoint in self._endpoints())}
-        if name and ":" in name and name.partition(":")[0] in providers:
+        sources = {"builtin", "ollama", *(endpoint.name for endpoint in self._endpoints())}
+        if name and ":" in name and name.partition(":")[0] in sources:
             return name
         if name and (name.lower().endswith(".gguf") or os.path.isfile(name)):
             return f"builtin:{Path(name).absolute()}"
@@ -144,7 +146,7 @@ class Models:
         for model in overview.models:
             if name in (model.name, model.id.partition(":")[2]):
                 return model.id
-        if ENVIRONMENT in providers:
+        if ENVIRONMENT in sources:
             return f"{ENVIRONMENT}:{name}"
         known = ", ".join(model.name for model in overview.models[:MAX_NAMED]) or message("model.no_models", "none")
         cause = message("model.unknown", "There is no model named “{name}”.", name=name)
@@ -173,7 +175,7 @@ class Models:
         if endpoint.name == ENVIRONMENT:
             return os.environ.get("LLM_API_KEY", "")
         key = await self._secrets.get(key_account(endpoint))
-        if not key and catalog.preset(endpoint.preset).needs_key:
+        if not key and providers.preset(endpoint.preset).needs_key:
             cause = message("model.no_key", "There is no key for {name}.", name=endpoint.name)
             raise DeskhandError("key", cause, message("model.enter_key", "Enter it on the Models page."))
         return key

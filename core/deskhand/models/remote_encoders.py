@@ -7,8 +7,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, TypeVar
 
 from deskhand.common.messages import message
+from deskhand.models.endpoints.server import Server
 from deskhand.models.ollama import Ollama
-from deskhand.models.openai_compatible import Server
 from deskhand.protocol.base import DeskhandError
 from deskhand.system.http import StatusError
 

@@ -1,6 +1,6 @@
 """Choosing and connecting models."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -30,13 +30,13 @@ class Endpoint(Value):
 
 
 class Preset(Value):
+    """A provider, as the window offers it."""
+
     name: str
     base_url: str
     needs_key: bool = True
-    max_tokens_field: str = "max_tokens"
-    wants_reasoning: bool = False  # back with every assistant message, once there are tools
-    no_thinking: dict[str, Any] = {}  # what a request has to switch reasoning off
     vision: bool = False
+    price_table: str = ""  # the provider's id in `genai-prices`
 
 
 class ModelOverview(Value):

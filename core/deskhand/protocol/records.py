@@ -37,7 +37,8 @@ class Passage(Value):
 class Usage(Value):
     prompt: int = 0
     completion: int = 0
-    cached: int = 0
+    cached: int = 0  # of the prompt, read from a cache
+    cache_written: int = 0  # of the prompt, written to a cache that charges for it
 
 
 class Resource(Value):

@@ -3,7 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.models.fragments import CallFragments
+from deskhand.models.endpoints.fragments import CallFragments
 
 arguments = st.dictionaries(st.sampled_from("abc"), st.text('{}"\\ 字<', max_size=6) | st.integers(-9, 9), max_size=3)
 wishes = st.lists(st.tuples(st.sampled_from(["read", "write"]), arguments), min_size=1, max_size=4)

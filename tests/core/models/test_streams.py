@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deskhand.models.catalog import preset
+from deskhand.models.endpoints.providers import preset
+from deskhand.models.endpoints.server import Server
 from deskhand.models.interface import ChatMessage, Delta, Request
 from deskhand.models.ollama import address
-from deskhand.models.openai_compatible import OpenAICompatible, Server
 from deskhand.models.thinking import ThinkSplitter
 from deskhand.protocol.models import Endpoint
 from deskhand.protocol.records import Answered, Noted
@@ -38,7 +38,7 @@ def test_inline_reasoning_is_separated_wherever_the_stream_is_cut(reasoning, ans
 
 def test_events_are_parsed_wherever_the_bytes_are_cut(model):
     async def receive():
-        backend = OpenAICompatible(Server(http := Http(), Endpoint("test", model.url), preset("Custom"), ""), "m")
+        backend = Server(http := Http(), Endpoint("test", model.url), preset("Custom"), "").backend("m")
         parts = [
             part async for part in backend.stream(Request((ChatMessage("user", "hi"),))) if isinstance(part, Delta)
         ]

@@ -1,14 +1,15 @@
-"""Any server that speaks OpenAI's chat completions."""
+"""One model of an endpoint."""
 
 import contextlib
 import re
-from collections.abc import AsyncGenerator
 from typing import Any
 
 import msgspec
 
 from deskhand.common.messages import message
-from deskhand.models.fragments import CallFragments
+from deskhand.models.endpoints.connection import Connection
+from deskhand.models.endpoints.fragments import CallFragments
+from deskhand.models.endpoints.listing import context_of
 from deskhand.models.interface import (
     ChatMessage,
     Delta,
@@ -18,20 +19,12 @@ from deskhand.models.interface import (
     Stream,
     ToolSupport,
     broke_off,
-    too_long,
 )
-from deskhand.protocol.base import DeskhandError, Value
-from deskhand.protocol.guardrails import Price
-from deskhand.protocol.models import Endpoint, Preset
+from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.records import Usage
-from deskhand.system.http import Http, StatusError, error_text, parse
+from deskhand.system.http import StatusError
 
 DEFAULT_CONTEXT = 32_768
-_TOO_LONG = re.compile(
-    r"context.{0,20}(length|size|window|limit)|(prompt|input).{0,30}too (long|large)|too many tokens"
-    r"|maximum.{0,30}tokens|token limit|range of input length|exceeds max length",
-    re.IGNORECASE,
-)
 _NO_TOOLS = re.compile(
     r"(not|n't) support.{0,30}(tool|function)|(tools?|function.?call\w*).{0,40}(not |un)support|support tool use"
     r"|enable-auto-tool-choice|--jinja|(unknown|unrecogni[sz]ed|unsupported|extra).{0,40}\btools\b",
@@ -39,89 +32,18 @@ _NO_TOOLS = re.compile(
 )
 
 
-class ListedModel(Value):
-    """What a server says of one of its models."""
-
-    name: str
-    chats: bool = True  # False for embedders, speech, images and the like
-    context: int | None = None
-    price: Price | None = None
-
-
-class Server:
-    """One endpoint with its key."""
-
-    def __init__(self, http: Http, endpoint: Endpoint, preset: Preset, key: str) -> None:
-        if not (key.isascii() and key.isprintable()):
-            raise DeskhandError(
-                "key",
-                message("model.bad_key", "The key holds characters that no key has."),
-                message("model.paste_key", "Copy and paste it again."),
-            )
-        self.endpoint, self.preset, self._http = endpoint, preset, http
-        self._headers = {"Authorization": f"Bearer {key}"} if key else {}
-        if key and preset.name == "Claude":  # its model list wants the native headers
-            self._headers |= {"x-api-key": key, "anthropic-version": "2023-06-01"}
-
-    async def post(self, path: str, body: object) -> Any:
-        return await self._http.json(self.endpoint.name, self.endpoint.base_url + path, body, self._headers)
-
-    def backend(self, model: str) -> "OpenAICompatible":
-        return OpenAICompatible(self, model)
-
-    async def models(self) -> list[ListedModel]:
-        return [ListedModel(name, context=_context(entry)) for name, entry in (await self.entries()).items()]
-
-    async def entries(self) -> dict[str, dict[str, Any]]:
-        """What the server says about each model, by name."""
-        listing = await self._http.json(self.endpoint.name, f"{self.endpoint.base_url}/models", None, self._headers, 15)
-        entries = listing.get("data") if isinstance(listing, dict) else listing
-        if not isinstance(entries, list):
-            raise DeskhandError(
-                "server",
-                message("model.no_list", "{server} sent no list of models.", server=self.endpoint.name),
-                message("model.check_address", "Check the address."),
-            )
-        return {str(entry["id"]): entry for entry in entries if isinstance(entry, dict) and "id" in entry}
-
-    async def properties(self) -> dict[str, Any]:
-        """What llama.cpp's server says of its model."""
-        url = f"{self.endpoint.base_url.removesuffix('/v1')}/props"
-        with contextlib.suppress(DeskhandError, TypeError, ValueError):
-            return dict(await self._http.json(self.endpoint.name, url, None, self._headers, 5))
-        return {}
-
-    async def chunks(self, body: dict[str, Any]) -> AsyncGenerator[dict[str, Any] | None, None]:
-        """The parsed events of a streamed completion; None stands for [DONE]."""
-        name, url = self.endpoint.name, f"{self.endpoint.base_url}/chat/completions"
-        try:
-            async with self._http.open(name, url, body, self._headers) as response:
-                import httpx2
-
-                async for event in httpx2.EventSource(response):
-                    if event.data.strip() == "[DONE]":
-                        yield None
-                    elif event.data.strip() and isinstance(chunk := parse(name, event.data), dict):
-                        if chunk.get("error"):
-                            raise StatusError(name, 500, error_text(chunk))
-                        yield chunk
-        except StatusError as error:
-            if error.status == 413 or (error.status != 429 and _TOO_LONG.search(error.detail)):
-                raise too_long(error.detail) from error
-            raise
-
-
-class OpenAICompatible:
-    def __init__(self, server: Server, model: str) -> None:
+class EndpointBackend:
+    def __init__(self, server: Connection, model: str, known_context: int | None) -> None:
         self._server, self._model = server, model
         self._entry: dict[str, Any] | None = None
         self._refused_tools = False
+        self._known_context = known_context
 
     async def context_size(self) -> int:
-        return self._server.endpoint.context or await self.reported_context() or DEFAULT_CONTEXT
+        return self._server.endpoint.context or await self.reported_context() or self._known_context or DEFAULT_CONTEXT
 
     async def reported_context(self) -> int | None:
-        return _context(await self._listed())
+        return context_of(await self._listed())
 
     async def tool_support(self) -> ToolSupport:
         # llama.cpp's server drops tools without a word if the model's chat template has no place for them.
@@ -228,12 +150,6 @@ def _message(chat_message: ChatMessage, with_reasoning: bool) -> dict[str, Any]:
     if with_reasoning and chat_message.role == "assistant":
         sent["reasoning_content"] = chat_message.reasoning
     return sent
-
-
-def _context(entry: dict[str, Any]) -> int | None:
-    fields = entry | (entry.get("meta") or {})
-    sizes = map(fields.get, ("max_model_len", "n_ctx", "context_length", "context_window", "max_input_tokens"))
-    return next((size for size in sizes if isinstance(size, int) and size > 0), None)
 
 
 def _usage(usage: dict[str, Any]) -> Usage:

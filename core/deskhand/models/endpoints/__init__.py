@@ -1,0 +1,1 @@
+"""Models behind a provider's or a server's API, through the vendors' SDKs."""
