@@ -8,7 +8,7 @@ import pytest
 from hypothesis import settings
 
 from deskhand.engine import Engine
-from deskhand.protocol.models import ConnectEndpoint, Endpoint
+from deskhand.protocol.models import ChooseModel, ConnectEndpoint, Endpoint
 from deskhand.protocol.tools import GrantFolder
 from tests.support import files, real, vision_model
 from tests.support.driver import Driver
@@ -137,6 +137,7 @@ async def cloud(app, server):
     """The scripted server, as the default model and in the cloud."""
     server.say("OK.")  # connecting sends one request, to prove the key
     await app.call(ConnectEndpoint(Endpoint("Cloud", server.url)))
+    await app.call(ChooseModel("Cloud:scripted"))
     server.requests.clear()
     return server
 

@@ -1,6 +1,6 @@
 from PySide6.QtWidgets import QDoubleSpinBox
 
-from deskhand.protocol.models import ConnectEndpoint, Endpoint
+from deskhand.protocol.models import ChooseModel, ConnectEndpoint, Endpoint
 from deskhand_desktop.guardrails.editors import PersonalEditor, RuleEditor
 
 
@@ -8,6 +8,7 @@ def test_rules_lists_the_try_it_box_what_was_sent_and_the_activity_page(server, 
     gui = open_gui()
     server.say("OK.", "Noted.")
     gui.call(ConnectEndpoint(Endpoint("Cloud", server.url)))
+    gui.call(ChooseModel("Cloud:scripted"))
     page = gui.page("guardrails")
     gui.click("Add a rule…")
     editor = gui.dialog(RuleEditor)

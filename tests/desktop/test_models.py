@@ -2,7 +2,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from deskhand.protocol.library import ListCollections
 from deskhand.protocol.model_store import ListOffers
-from deskhand.protocol.models import ConnectEndpoint, Endpoint
+from deskhand.protocol.models import ChooseModel, ConnectEndpoint, Endpoint
 
 
 def test_the_catalog_shows_fits_and_sets_a_collections_reranker(gui):
@@ -23,6 +23,7 @@ def test_the_test_button_the_thinking_switch_and_a_pasted_image_for_the_cloud(se
     gui = open_gui()
     server.say("OK.")
     gui.call(ConnectEndpoint(Endpoint("Cloud", server.url, preset="vLLM", vision=True)))
+    gui.call(ChooseModel("Cloud:scripted"))
     gui.page("models")
     gui.click("Change or test it")
     server.say("One two three", "I have no tools.")

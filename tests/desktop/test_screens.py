@@ -28,7 +28,7 @@ from PySide6.QtWidgets import (
 
 from deskhand.protocol import agents, tools
 from deskhand.protocol.library import AddPaths, FinishIndexing
-from deskhand.protocol.models import ConnectEndpoint, Endpoint
+from deskhand.protocol.models import ChooseModel, ConnectEndpoint, Endpoint
 from deskhand.protocol.settings import ChangeSettings
 from deskhand_desktop.agents.rollout import RolloutDialog
 from deskhand_desktop.shell.palette import Palette
@@ -210,6 +210,7 @@ def fill_with_data(gui, server, docs):
     (docs / "empty.txt").write_bytes(b" ")
     server.say("OK.")
     gui.call(ConnectEndpoint(Endpoint("Cloud", server.url)))
+    gui.call(ChooseModel("Cloud:scripted"))
     gui.call(AddPaths((str(docs),)))
     gui.call(FinishIndexing())
     gui.call(tools.GrantFolder(str(docs)))

@@ -6,7 +6,7 @@ import pytest
 
 from deskhand.engine import Engine
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.models import ConnectEndpoint, Endpoint
+from deskhand.protocol.models import ChooseModel, ConnectEndpoint, Endpoint
 from deskhand.protocol.upkeep import SetProxy
 from deskhand.system import proxy
 from deskhand.system.worker import without_secrets
@@ -46,6 +46,7 @@ async def test_requests_go_through_the_proxy_except_to_this_computer(home, refus
             await engine.call(ConnectEndpoint(Endpoint("Far", "http://model.invalid/v1")))
         server.say("OK.", "Hello.")
         await engine.call(ConnectEndpoint(Endpoint("Near", server.url)))
+        await engine.call(ChooseModel("Near:scripted"))
         assert (await Driver(engine).ask("Hello")).answer
         assert refusing_proxy.seen == [("http://model.invalid/v1/models", "Basic bWU6cEBzcw==")]
         assert "p%40ss" not in str(without_secrets(online=False))

@@ -9,7 +9,7 @@ from deskhand.guardrails import finder, personal, rules
 from deskhand.guardrails.masking import Mask
 from deskhand.protocol import library
 from deskhand.protocol.guardrails import Personal, Rule
-from deskhand.protocol.models import ConnectEndpoint, Endpoint
+from deskhand.protocol.models import ChooseModel, ConnectEndpoint, Endpoint
 from deskhand.protocol.records import Answered
 from deskhand.protocol.settings import ChangeSettings
 from tests.support import files
@@ -100,6 +100,7 @@ def test_nothing_leaks_and_all_comes_back_wherever_the_stream_is_cut(parts, step
 async def test_a_cloud_model_sees_placeholders_and_the_user_sees_values(app, server, docs):
     server.say("OK.")
     await app.call(ConnectEndpoint(Endpoint("Cloud", server.url)))
+    await app.call(ChooseModel("Cloud:scripted"))
     options = library.Options("Cloud:words", "Cloud:ranker")
     await app.call(library.ConfigureCollection("default", options, confirmed=True))
     await app.index(files.write(docs, a_txt="The landlord's phone: 467 3395.", b_txt="A landlord."), full=True)

@@ -7,7 +7,7 @@ from deskhand.library.index import fusion
 from deskhand.protocol import library
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import Options
-from deskhand.protocol.models import ConnectEndpoint, Endpoint
+from deskhand.protocol.models import ChooseModel, ConnectEndpoint, Endpoint
 from deskhand.protocol.settings import ChangeSettings
 from tests.support import files
 from tests.support.driver import Driver
@@ -33,6 +33,7 @@ async def own_server(app, server):
     """A scripted embedder, where a test has to see what is embedded."""
     server.say("OK.")
     await app.call(ConnectEndpoint(Endpoint("Mine", server.url, local=True)))
+    await app.call(ChooseModel("Mine:scripted"))
     await app.call(library.ConfigureCollection("default", Options("Mine:words", rerank=False)))
     return server
 
@@ -162,6 +163,7 @@ def test_half_filled_vectors_leave_the_keyword_order_alone():
 async def test_a_cloud_embedder_or_writer_needs_consent(app, docs, server):
     server.say("OK.")
     await app.call(ConnectEndpoint(Endpoint("Cloud", server.url)))
+    await app.call(ChooseModel("Cloud:scripted"))
     for options in (Options("Cloud:words"), Options(reranker="Cloud:words"), Options(chunk_context=True)):
         with pytest.raises(DeskhandError, match="will be sent to Cloud"):
             await app.call(library.ConfigureCollection("default", options))

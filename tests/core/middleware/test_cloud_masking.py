@@ -8,7 +8,7 @@ from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.evaluation import WriteQuestions
 from deskhand.protocol.guardrails import Personal, SaveGuardrails
 from deskhand.protocol.library import ConfigureCollection, Options
-from deskhand.protocol.models import ConnectEndpoint, Endpoint
+from deskhand.protocol.models import ChooseModel, ConnectEndpoint, Endpoint
 from deskhand.protocol.records import Noted, Sent
 from deskhand.protocol.tools import AddServers, GrantFolder
 from tests.support import files, real
@@ -54,6 +54,7 @@ async def vault(app, cloud, other_server, docs):
     """A local-only collection, a cloud model, and a local one as Own:scripted."""
     other_server.say("OK.")
     await app.call(ConnectEndpoint(Endpoint("Own", other_server.url, local=True)))
+    await app.call(ChooseModel("Own:scripted"))
     await app.index(files.write(docs, deal_txt=SECRET, deal_csv="who,price\nKestrel,41\n"), collection="Vault")
     await app.call(ConfigureCollection("Vault", Options(keywords_only=True, local_only=True)))
     await app.call(GrantFolder(str(docs.parent)))

@@ -7,7 +7,7 @@ from PIL import Image
 from deskhand.protocol import chat
 from deskhand.protocol.agents import SaveAgent
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.models import ConnectEndpoint, Endpoint
+from deskhand.protocol.models import ChooseModel, ConnectEndpoint, Endpoint
 from deskhand.protocol.records import Answered, Noted
 from tests.support import files, real
 from tests.support.driver import until
@@ -79,6 +79,7 @@ async def test_an_image_goes_only_to_the_cloud_that_the_user_agreed_to(app, serv
     other_server.say("OK.", "I see nothing.")
     for name, url in (("Other", other_server.url), ("Cloud", server.url)):
         await app.call(ConnectEndpoint(Endpoint(name, url, vision=True)))
+    await app.call(ChooseModel("Cloud:scripted"))
 
     async def send(agreed):
         await app.call(chat.Send(conversation := await app.chat(), "Look", (str(path),), images_to_cloud=agreed))

@@ -189,6 +189,7 @@ async def test_an_endpoint_is_tested_and_its_thinking_switched(app, server, llam
     assert (report.streams, report.calls_tools, report.context) == (False, True, None)
     server.say("OK.", "Hello.", "Hello.")
     await app.call(models.ConnectEndpoint(Endpoint("Mock", server.url, "DeepSeek"), "key"))
+    await app.call(models.ChooseModel("Mock:scripted"))
     for think in (True, False):
         await app.ask("Hello", think=think)
     assert [request.get("thinking") for request in server.requests[-2:]] == [None, {"type": "disabled"}]
