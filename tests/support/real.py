@@ -3,19 +3,22 @@
 import contextlib
 import json
 import os
-import re
 import shutil
 import socket
 import subprocess
+import tempfile
 import time
 import urllib.request
 from pathlib import Path
 
 import pytest
 
+from tests.support import conversion
+
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "deskhand-tests"
+CONVERTED = CACHE / "converted"
 START_SECONDS = 60
 POLL_SECONDS = 0.1
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -74,50 +77,50 @@ def serving(command, ready, environment=None):
             process.kill()
 
 
+def gguf():
+    """The test model as a GGUF file, which is written once."""
+    path = CONVERTED / "SmolLM2-135M-Instruct.gguf"
+    if not path.exists():
+        conversion.write_chat_model(path, hub_folder(CHAT_MODEL, *conversion.CHAT_FILES))
+    return path
+
+
 @contextlib.contextmanager
-def ollama():
-    """A private Ollama with the test model as `smol` and an embedder as `minilm`. Yields its address."""
+def empty_ollama(store):
+    """A private Ollama that keeps its models in the folder `store`. Yields its address."""
     url = f"http://127.0.0.1:{free_port()}"
-    environment = {"OLLAMA_HOST": url, "OLLAMA_MODELS": str(CACHE / "ollama"), "OLLAMA_NO_CLOUD": "1"}
+    environment = {"OLLAMA_HOST": url, "OLLAMA_MODELS": str(store), "OLLAMA_NO_CLOUD": "1"}
     with serving([program("ollama"), "serve"], lambda: fetch(f"{url}/api/tags"), environment):
-        installed = fetch(f"{url}/api/tags").decode()
-        if '"smol:latest"' not in installed:
-            _import_into_ollama(_model_copy(CHAT_MODEL, "smol"), environment)
-        if '"minilm:latest"' not in installed:
-            folder = _model_copy("sentence-transformers/all-MiniLM-L6-v2", "minilm")
-            _move_pooling_settings(folder)
-            _import_into_ollama(folder, environment)
         yield url
 
 
-def _model_copy(repository, name):
-    """Ollama refuses the links in the hub's cache."""
-    source = hub_folder(repository, "*.json", "*.txt", "model.safetensors")
-    return shutil.copytree(source, CACHE / name, dirs_exist_ok=True)
+@contextlib.contextmanager
+def ollama():
+    """A private Ollama with the test model as `smol` and an embedder as `minilm`. Yields its address."""
+    with empty_ollama(CACHE / "ollama") as url:
+        installed = fetch(f"{url}/api/tags").decode()
+        if '"smol:latest"' not in installed:
+            import_into_ollama(url, "smol", gguf())
+        if '"minilm:latest"' not in installed:
+            with tempfile.TemporaryDirectory() as folder:
+                import_into_ollama(url, "minilm", _embedder_copy(Path(folder)))
+        yield url
 
 
-def _move_pooling_settings(folder):
-    """Ollama's importer cannot reach them in their subfolder."""
-    config = json.loads((folder / "config.json").read_text()) | {"pooling_mode_mean_tokens": True}
+def import_into_ollama(url, name, source):
+    """`source` is a GGUF file, or a folder of safetensors."""
+    with tempfile.TemporaryDirectory() as folder:
+        (Path(folder) / "Modelfile").write_text(f'FROM "{source}"', "utf-8")
+        command = [program("ollama"), "create", name]
+        subprocess.run(command, cwd=folder, env=os.environ | {"OLLAMA_HOST": url}, check=True, capture_output=True)
+
+
+def _embedder_copy(folder):
+    """Ollama refuses the links in the hub's cache, and cannot reach the pooling settings in their subfolder."""
+    source = hub_folder("sentence-transformers/all-MiniLM-L6-v2", "*.json", "*.txt", "model.safetensors")
+    shutil.copytree(source, folder, dirs_exist_ok=True)
+    config = conversion.read_json(folder / "config.json") | {"pooling_mode_mean_tokens": True}
     shutil.rmtree(folder / "1_Pooling")
     (folder / "config.json").write_text(json.dumps(config))
     (folder / "modules.json").write_text('[{"path": ".", "type": "sentence_transformers.models.Pooling"}]')
-
-
-def _import_into_ollama(folder, environment):
-    """Makes a model with the folder's name, and removes the folder."""
-    (folder / "Modelfile").write_text("FROM .")
-    command = [program("ollama"), "create", folder.name]
-    subprocess.run(command, cwd=folder, env=os.environ | environment, check=True, capture_output=True)
-    shutil.rmtree(folder)
-
-
-def gguf():
-    """The test model as a GGUF file, which Ollama's importer makes once."""
-    path = CACHE / "SmolLM2-135M-Instruct.gguf"
-    if not path.exists():
-        with ollama() as url:
-            modelfile = json.loads(fetch(f"{url}/api/show", "POST", b'{"model": "smol"}'))["modelfile"]
-        blob = re.search(r"^FROM (.+)", modelfile, re.MULTILINE)[1]
-        os.link(blob, path)
-    return path
+    return folder
