@@ -2,11 +2,12 @@
 
 import asyncio
 import contextlib
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from deskhand.models import fit, gguf, hardware
+from deskhand.models import fit, gguf, gpu_trials, hardware
 from deskhand.models.runtime.values import Load, Loaded
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.model_store import Hardware
@@ -41,3 +42,13 @@ async def start(worker: Worker, wanted: Load, machine: Hardware) -> tuple[Load, 
             return load, await worker.call(llama.start, load)
         await worker.close()
     return wanted, await worker.call(llama.start, wanted)
+
+
+async def gpu_failed(load: Load) -> None:
+    """Call it when a model crashed, hung or gave an error on the GPU. Its next `start` is on the processor."""
+    if load.gpu_layers:
+        await asyncio.to_thread(gpu_trials.record_failure, _home(load), load.path)
+
+
+def _home(load: Load) -> Path:
+    return Path(load.cache_folder).parent
