@@ -11,7 +11,7 @@ from typing import Literal
 from deskhand.common import places
 from deskhand.protocol.activity import Verdict
 from deskhand.protocol.library import DEFAULT_COLLECTION, Collection, Hit, Progress
-from deskhand.protocol.model_store import Fit, Hardware
+from deskhand.protocol.model_store import CatalogModel, Fit, Hardware, ModelFile
 from deskhand.protocol.models import EndpointReport, ModelInfo
 from deskhand.protocol.records import Arguments
 from deskhand.protocol.upkeep import Backup, Check
@@ -97,6 +97,13 @@ def arguments_text(arguments: Arguments) -> str:
 
 def size_text(size: int) -> str:
     return f"{size / GIGABYTE:.1f} GB" if size >= GIGABYTE else f"{size / MEGABYTE:.0f} MB"
+
+
+def download_size_text(model: CatalogModel, file: ModelFile) -> str:
+    """Of a file together with the projector that comes with it."""
+    projector_bytes = model.projector.bytes if model.projector else 0
+    size = size_text(file.bytes + projector_bytes)
+    return size if model.is_looked_up else tr("about {}").format(size)
 
 
 def fit_text(fit: Fit | None) -> str:

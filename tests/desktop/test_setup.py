@@ -1,26 +1,17 @@
 """The first run, the Models page and Settings."""
 
-import hashlib
-
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from deskhand.protocol.settings import SOURCES, ChangeSettings, GetSettings
 from deskhand_desktop.launch import install_advice
 from deskhand_desktop.ui import theme
-from tests.support.scripted import Handler, Loopback, Status
+from tests.support.hub import Hub
+from tests.support.scripted import Status
 
 
 def test_downloading_the_recommended_model(open_gui, gguf, tmp_path, monkeypatch, closed_url):
-    data = gguf.read_bytes()
-
-    class Hub(Handler):
-        def do_GET(self):
-            self.reply(200, data, {"ETag": hashlib.sha256(data).hexdigest(), "X-Repo-Commit": "a" * 40})
-
-        do_HEAD = do_GET
-
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "cache"))
-    mirror = Loopback(Hub)
+    mirror = Hub({"Qwen-Q4_K_M.gguf": gguf.read_bytes()})
     monkeypatch.setitem(SOURCES, "mirror", mirror.address)
     gui = open_gui()
     gui.call(ChangeSettings({"hub_url": closed_url}))

@@ -60,6 +60,8 @@ class ModelStoreCommands:
         return tuple(model for model in await asyncio.to_thread(on_disk.found) if model.path not in added)
 
     async def download(self, command: model_store.DownloadModel) -> ModelInfo:
+        if not command.file:
+            command = await self._with_recommended_files(command)
         names = list(gguf.parts(command.file))
         if command.projector:
             names.append(command.projector)
@@ -101,6 +103,11 @@ class ModelStoreCommands:
     async def unload(self, command: commands.UnloadModel) -> None:
         await self._models.runtime.unload()
         self._emit(ModelsChanged())
+
+    async def _with_recommended_files(self, command: model_store.DownloadModel) -> model_store.DownloadModel:
+        model = await self.inspect(model_store.InspectRepository(command.repository, command.source))
+        projector = model.projector.name if model.projector else ""
+        return replace(command, file=model.files[model.best].name, projector=projector)
 
     async def _machine(self) -> Hardware:
         if not self._hardware:

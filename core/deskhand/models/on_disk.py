@@ -10,7 +10,8 @@ from deskhand.models import gguf
 from deskhand.protocol.base import DeskhandError, Value
 from deskhand.protocol.model_store import FoundModel
 
-_ENCODERS = ("bert", "clip", "embed")  # in an architecture's name
+# In the names of architectures that do not chat: encoders, and drafts that run only beside another model.
+_OTHER_ARCHITECTURES = ("bert", "clip", "embed", "eagle3", "dflash", "-assistant")
 _OLLAMA_STORES = ("~/.ollama/models", "/usr/share/ollama/.ollama/models")
 _LM_STUDIO_FOLDERS = ("~/.lmstudio/models", "~/.cache/lm-studio/models")
 
@@ -33,7 +34,7 @@ def found() -> list[FoundModel]:
 
 
 def is_chat_model(shape: gguf.Shape) -> bool:
-    return not any(word in shape.architecture for word in _ENCODERS)
+    return not any(word in shape.architecture for word in _OTHER_ARCHITECTURES)
 
 
 def name_of(path: str) -> str:

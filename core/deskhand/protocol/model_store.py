@@ -11,6 +11,7 @@ class Hardware(Value):
     gpu: str = ""
     gpu_memory: int = 0  # free, and its own
     offloads: bool = False  # this build of the runtime can use it
+    integrated: bool = False  # it is part of the processor, and often no faster
 
 
 class Fit(Value):
@@ -21,7 +22,7 @@ class Fit(Value):
 
 
 class ModelFile(Value):
-    name: str
+    name: str  # empty until the repository has been looked up; the size is an estimate till then
     label: str  # its quantisation
     bytes: int
     fit: Fit | None = None
@@ -36,8 +37,11 @@ class CatalogModel(Value):
     files: tuple[ModelFile, ...]
     projector: ModelFile | None = None  # what a vision model needs besides
     capabilities: tuple[str, ...] = ()
-    cache_per_token: int = 0
     best: int = 0  # the file to recommend
+
+    @property
+    def is_looked_up(self) -> bool:
+        return bool(self.files[0].name)
 
 
 class FoundModel(Value):
@@ -76,7 +80,7 @@ class DownloadModel(Command[ModelInfo]):
     """Cancel the awaiting task to stop the download."""
 
     repository: str
-    file: str
+    file: str = ""  # empty: the recommended one and its projector are looked up
     projector: str = ""
     source: str | None = None
 

@@ -12,8 +12,8 @@ from urllib.parse import quote, unquote, urldefrag, urlsplit
 
 import httpx2
 import huggingface_hub as hf
-from huggingface_hub.errors import HfHubHTTPError
-from huggingface_hub.file_download import repo_folder_name
+from huggingface_hub.errors import GatedRepoError, HfHubHTTPError, RepositoryNotFoundError
+from huggingface_hub.file_download import are_symlinks_supported, repo_folder_name
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from deskhand.common.errors import explain
@@ -77,7 +77,7 @@ def beginning(repository: str, name: str, source: str, size: int) -> bytes:
         headers = {**file.remote.headers, "Range": f"bytes=0-{size - 1}"}
         data = b""
         with transfer.client(url) as http, http.stream("GET", url, headers=headers) as response:
-            for piece in response.raise_for_status().iter_bytes():
+            for piece in transfer.checked(response).iter_bytes():
                 data += piece
                 if len(data) >= size:  # a server may ignore the range
                     break
@@ -115,15 +115,28 @@ def _explained(repository: str) -> Iterator[None]:
             repository=repository,
             reason=_reason(error),
         )
-        advice = message("download.check_name", "Check the name and the connection, or try the mirror or ModelScope.")
-        raise DeskhandError("download", cause, advice) from error
+        raise DeskhandError("download", cause, _advice(error)) from error
 
 
 def _reason(error: Exception) -> Text:
     if isinstance(error, TransferError):
         return error.reason
+    if isinstance(error, RepositoryNotFoundError) and not isinstance(error, GatedRepoError):
+        # The hub's own words for this are "Invalid username or password".
+        return message("download.no_repository", "it does not exist there, or is private")
+    if isinstance(error, HfHubHTTPError):
+        return transfer.refusal(error.response).reason
     lines = str(error).strip().splitlines()
     return lines[0].rstrip(".") if lines else type(error).__name__
+
+
+def _advice(error: Exception) -> Text:
+    if isinstance(error, GatedRepoError):
+        return message(
+            "download.gated",
+            "Accept the model's terms on its page at Hugging Face, set HF_TOKEN, and download it from there.",
+        )
+    return message("download.check_name", "Check the name and the connection, or try the mirror or ModelScope.")
 
 
 def _hub(repository: str, source: str) -> _Hub:
@@ -173,14 +186,19 @@ class _HuggingFace:
                 "download.no_checksum_at_hub", "the source gives no size and SHA-256 for {name}", name=name
             )
             raise TransferError(reason)
-        blobs = Path(hf.constants.HF_HUB_CACHE, repo_folder_name(repo_id=self._repository, repo_type="model"), "blobs")
-        if etag and metadata.size:
-            return _Download(blobs / etag, Remote(url, metadata.size, sha256, build_hf_headers()))
-        # Nothing is fetched for this one until `finish`, where the hub's client does it.
-        return _Download(blobs / "none", Remote(url, size=0, sha256=sha256, headers=build_hf_headers()))
+        folder = Path(hf.constants.HF_HUB_CACHE, repo_folder_name(repo_id=self._repository, repo_type="model"))
+        if not (etag and metadata.size):
+            # Nothing is fetched for this one until `finish`, where the hub's client does it.
+            return _Download(folder / "blobs/none", Remote(url, size=0, sha256=sha256, headers=build_hf_headers()))
+        remote = Remote(url, size=metadata.size, sha256=sha256, headers=build_hf_headers())
+        commit = metadata.commit_hash or ""
+        if commit.isalnum() and not _UNSAFE_PATH.search(name) and not are_symlinks_supported():
+            # Where it cannot link a blob, as on most Windows computers, the hub's client would copy it here.
+            return _Download(folder / "snapshots" / commit / name, remote)
+        return _Download(folder / "blobs" / etag, remote)
 
     def finish(self, name: str, path: Path) -> str:
-        return hf.hf_hub_download(self._repository, name, endpoint=self._endpoint)  # links the blob
+        return hf.hf_hub_download(self._repository, name, endpoint=self._endpoint)  # records it in the cache
 
 
 class _ModelScope:
@@ -210,7 +228,7 @@ class _ModelScope:
             reply = http.get(f"{self._url}/api/v1/models/{self._repository}/repo/files?Revision=master&Recursive=true")
         base = f"{self._url}/models/{self._repository}/resolve/master"
         files = {}
-        for entry in reply.raise_for_status().json()["Data"]["Files"]:
+        for entry in transfer.checked(reply).json()["Data"]["Files"]:
             name = entry["Path"]
             if entry["Type"] == "blob" and not _UNSAFE_PATH.search(name):
                 files[name] = Remote(f"{base}/{quote(name)}", entry["Size"], entry["Sha256"])
@@ -233,7 +251,7 @@ class _Address:
 
     def locate(self, name: str) -> _Download:
         with transfer.client(self._url) as http:
-            head = http.head(self._url).raise_for_status()
+            head = transfer.checked(http.head(self._url))
             sha256 = self._sha256(http, head)
         size = head.headers.get("content-length")
         if not (sha256 and size):

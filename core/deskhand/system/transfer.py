@@ -1,6 +1,7 @@
 """Runs in a worker: one large file, resumed after any interruption and checked before it gets its name."""
 
 import hashlib
+import json
 import shutil
 import time
 from collections.abc import Iterator, Mapping
@@ -19,6 +20,8 @@ SPARE_BYTES = 200 << 20
 ATTEMPTS = 3  # in a row that bring nothing
 _PAUSE_SECONDS = 0.5  # for each of those
 _REPORT_SECONDS = 0.1
+_REASON_BYTES = 4096
+_REASON_CHARACTERS = 300
 
 
 class TransferError(Exception):
@@ -41,6 +44,48 @@ def client(url: str, stall: float = 20) -> httpx2.Client:
     return httpx2.Client(
         follow_redirects=True, timeout=stall, trust_env=not is_loopback(url), headers={"Accept-Encoding": "identity"}
     )
+
+
+def checked(response: httpx2.Response) -> httpx2.Response:
+    """The response, unless it is an error."""
+    if not response.is_success:
+        raise refusal(response)
+    return response
+
+
+def refusal(response: httpx2.Response) -> TransferError:
+    """With the server's own words, and without the address, which may be signed."""
+    explanation = response.headers.get("x-error-message") or _explanation(_error_body(response))
+    one_line = " ".join(explanation.split())[:_REASON_CHARACTERS].rstrip(".")
+    reason = message(
+        "download.refused",
+        "the server said “{explanation}” ({status})",
+        explanation=one_line or response.reason_phrase,
+        status=response.status_code,
+    )
+    return TransferError(reason)
+
+
+def _error_body(response: httpx2.Response) -> bytes:
+    request = response.request
+    try:
+        if request.method != "HEAD":
+            return next(response.iter_bytes(_REASON_BYTES), b"")
+        # The answer to HEAD has no body, so the same is asked again with GET.
+        with client(str(request.url)) as http, http.stream("GET", request.url, headers=request.headers) as again:
+            return _error_body(again) if again.is_error else b""
+    except (httpx2.HTTPError, httpx2.StreamError):
+        return b""
+
+
+def _explanation(body: bytes) -> str:
+    """From a hub's JSON, or plain text. A web page is of no use in a sentence."""
+    text = body.decode(errors="replace").strip()
+    try:
+        fields = {name.lower(): value for name, value in json.loads(text).items()}
+    except (ValueError, AttributeError):
+        return "" if text.startswith("<") else text
+    return str(fields.get("error") or fields.get("message") or "")
 
 
 def check_space(files: Mapping[Path, Remote]) -> None:
@@ -98,7 +143,7 @@ def _complete(file: BufferedRandom, remote: Remote, http: httpx2.Client) -> Iter
 
 def _append_rest(file: BufferedRandom, remote: Remote, http: httpx2.Client) -> Iterator[int]:
     with http.stream("GET", remote.url, headers={**remote.headers, "Range": f"bytes={file.tell()}-"}) as response:
-        response.raise_for_status()
+        checked(response)
         if response.status_code != HTTPStatus.PARTIAL_CONTENT:  # the server starts again from the beginning
             file.seek(0)
             file.truncate()

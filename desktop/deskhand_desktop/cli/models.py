@@ -12,7 +12,7 @@ from deskhand.protocol.models import ModelInfo
 from deskhand.protocol.settings import SOURCES
 from deskhand_desktop.cli.arguments import Commands, add_command
 from deskhand_desktop.cli.output import ProgressLine, show, show_json
-from deskhand_desktop.wording import MEGABYTE, fit_text, hardware_text, report_text, size_text
+from deskhand_desktop.wording import MEGABYTE, download_size_text, fit_text, hardware_text, report_text, size_text
 
 
 def add_commands(commands: Commands) -> None:
@@ -56,7 +56,7 @@ def _describe(model: CatalogModel, *, recommended: bool = False) -> None:
     show(f"{name}: " + ", ".join(fact for fact in facts if fact))
     for index, file in enumerate(model.files):
         mark = "*" if index == model.best else " "
-        show(f"  {mark} {file.label:10}{size_text(file.bytes):>8}  {fit_text(file.fit) or model.repository}")
+        show(f"  {mark} {file.label:12}{download_size_text(model, file):>14}  {fit_text(file.fit) or model.repository}")
 
 
 def _hub_url(arguments: argparse.Namespace) -> str | None:
@@ -137,15 +137,11 @@ async def _download_from_hub(engine: Engine, name: str, quantisation: str | None
 
 
 async def _find_offer(engine: Engine, name: str, hub_url: str | None) -> CatalogModel:
-    """The catalog's model of that name, or else the hub's. Without a name, the recommended one."""
+    """The files of the catalog's model of that name, or else of that repository. By default the recommended one's."""
     offers = await engine.call(model_store.ListOffers())
-    if not name:
-        return offers.recommended
-    for model in offers.catalog:
-        is_gguf = model.files[0].fit is not None
-        if is_gguf and name.casefold() in (model.name.casefold(), model.repository.casefold()):
-            return model
-    return await engine.call(model_store.InspectRepository(name, hub_url))
+    repositories = {model.name.casefold(): model.repository for model in offers.catalog}
+    repository = repositories.get(name.casefold(), name) or offers.recommended.repository
+    return await engine.call(model_store.InspectRepository(repository, hub_url))
 
 
 def _file_labelled(model: CatalogModel, label: str) -> ModelFile:

@@ -18,7 +18,7 @@ from deskhand_desktop.ui.layouts import card, column, row
 from deskhand_desktop.ui.table import Column, Table
 from deskhand_desktop.ui.tabs import Section
 from deskhand_desktop.ui.widgets import Button, Label, MenuButton, add_action, choice, field, refill
-from deskhand_desktop.wording import VERDICTS, collection_name, fit_text, hardware_text, size_text
+from deskhand_desktop.wording import VERDICTS, collection_name, download_size_text, fit_text, hardware_text
 
 TABLE_ROWS = 5.5  # with the header; half a row shows that there are more
 _JOBS = {
@@ -34,15 +34,15 @@ _VERDICT_COLOURS = {"fits": "good", "tight": "warning", "too_large": "danger"}
 class CatalogSection(Section[Offers]):
     def __init__(self, link: Link) -> None:
         self._offers: Offers | None = None
-        self._looked_up: list[CatalogModel] = []
+        self._looked_up: dict[str, CatalogModel] = {}  # by repository, in lower case
         self._collections: list[Collection] = []
 
         self.hardware = Label(look="muted")
         self.job = choice([(tr(title), job) for job, title in _JOBS.items()], name=tr("Job"))
         self.table: Table[CatalogModel] = Table(
             Column(tr("Model"), self._model_title),
-            Column(tr("Can do"), _capabilities_text, width=225),
-            Column(tr("Size"), lambda model: size_text(model.files[model.best].bytes), width=80),
+            Column(tr("Can do"), _capabilities_text, width=240),
+            Column(tr("Size"), lambda model: download_size_text(model, model.files[model.best]), width=115),
             Column(tr("Licence"), lambda model: model.licence, width=105),
             Column(tr("RAM"), _verdict_text, width=90, colour=lambda model: _VERDICT_COLOURS[_verdict(model)]),
         )
@@ -50,9 +50,10 @@ class CatalogSection(Section[Offers]):
 
         self.about = Label()
         self.file = choice((), name=tr("Quantisation"))
+        self.list_files = Button(tr("Other sizes"), tip=tr("Asks the download source"), on=self._start_listing_files)
         self.download = Download(link, tr("Download"), self._download_command)
         self.use = MenuButton(self._fill_collections, tr("Use it for a collection"), symbol="caret-down")
-        details = card(self.about, self.file, self.download, row(self.use, None))
+        details = card(self.about, row(self.file, self.list_files, grow=self.file), self.download, row(self.use, None))
 
         self.repository = field(placeholder=tr("Any repository (owner/name), or a GGUF file's address"))
         look_up = Button(tr("Look up"), on=self._start_look_up)
@@ -86,18 +87,19 @@ class CatalogSection(Section[Offers]):
         return selected[0] if selected else None
 
     def _model_title(self, model: CatalogModel) -> str:
-        if self._offers and model == self._offers.recommended:
+        if self._offers and model.repository == self._offers.recommended.repository:
             return model.name + tr(" (recommended)")
         return model.name
 
     def _list_models(self, select: CatalogModel | None = None) -> None:
         if self._offers is None:
             return
-        job = self.job.currentData()
-        rows = [model for model in (*self._looked_up, *self._offers.catalog) if model.job == job]
+        models = {model.repository.casefold(): model for model in self._offers.catalog} | self._looked_up
+        rows = [model for model in models.values() if _does_job(model, self.job.currentData())]
         self.table.present(rows)
-        wanted = select or self._offers.recommended
-        self.table.selectRow(rows.index(wanted) if wanted in rows else 0)
+        repositories = [model.repository for model in rows]
+        wanted = (select or self._offers.recommended).repository
+        self.table.selectRow(repositories.index(wanted) if wanted in repositories else 0)
         self._show_details()
 
     def _show_details(self) -> None:
@@ -105,13 +107,12 @@ class CatalogSection(Section[Offers]):
         if model is None:
             return
         self.about.setText(f"{model.repository} · {tr(model.summary)}")
-        options = [
-            (_file_title(file, recommended=index == model.best), index) for index, file in enumerate(model.files)
-        ]
+        options = [(_file_title(model, file), index) for index, file in enumerate(model.files)]
         refill(self.file, options, model.best)
         is_for_collections = model.job in _COLLECTION_OPTIONS
         self.use.setVisible(is_for_collections)
         self.file.setVisible(not is_for_collections)
+        self.list_files.setVisible(not (is_for_collections or model.is_looked_up))
         self.download.setVisible(not is_for_collections)
 
     def _download_command(self) -> model_store.DownloadModel | None:
@@ -140,19 +141,30 @@ class CatalogSection(Section[Offers]):
         self.refresh()
 
     def _start_look_up(self) -> None:
-        self.link.spawn(self._look_up(), replacing=self.repository)
+        self.link.spawn(self._look_up(self.repository.text()), replacing=self.repository)
 
-    async def _look_up(self) -> None:
+    def _start_listing_files(self) -> None:
+        """Only on a click: selecting a row tells the download source nothing."""
+        if model := self._selected:
+            self.link.spawn(self._look_up(model.repository), replacing=self.repository)
+
+    async def _look_up(self, repository: str) -> None:
         self.status.say(tr("Looking it up…"))
         try:
-            model = await self.link.call(model_store.InspectRepository(self.repository.text()))
+            model = await self.link.call(model_store.InspectRepository(repository))
         except DeskhandError as error:
             self.status.say(problem_text(error.problem), "danger")
             return
-        self._looked_up = [model]
+        self._looked_up[model.repository.casefold()] = model
         self.status.say("")
-        self.job.setCurrentIndex(self.job.findData(model.job))
+        if not _does_job(model, self.job.currentData()):
+            self.job.setCurrentIndex(self.job.findData(model.job))
         self._list_models(select=model)
+
+
+def _does_job(model: CatalogModel, job: str) -> bool:
+    """A model that sees images chats too."""
+    return model.job == job or (model.job == "vision" and job == "chat")
 
 
 def _capabilities_text(model: CatalogModel) -> str:
@@ -168,6 +180,6 @@ def _verdict_text(model: CatalogModel) -> str:
     return tr(VERDICTS[_verdict(model)])
 
 
-def _file_title(file: ModelFile, *, recommended: bool) -> str:
-    title = f"{file.label} · {size_text(file.bytes)} · {fit_text(file.fit)}" if file.fit else ""
-    return title + tr(" (recommended)") if recommended else title
+def _file_title(model: CatalogModel, file: ModelFile) -> str:
+    title = f"{file.label} · {download_size_text(model, file)} · {fit_text(file.fit)}"
+    return title + tr(" (recommended)") if file == model.files[model.best] else title

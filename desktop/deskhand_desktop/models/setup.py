@@ -16,7 +16,7 @@ from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.layouts import card, row
 from deskhand_desktop.ui.theme import GAP
 from deskhand_desktop.ui.widgets import Button, Label, choice, field, refill
-from deskhand_desktop.wording import fit_text, size_text
+from deskhand_desktop.wording import download_size_text, fit_text
 
 _OLLAMA_STATES = {
     "running": translatable("Ollama is running."),
@@ -107,7 +107,8 @@ class SetupPanel(QWidget):
     def _describe_offer(self) -> None:
         model = self._offered[self.catalog.currentIndex()]
         file = model.files[model.best]
-        self._about.setText(f"{tr(model.summary)}\n{size_text(file.bytes)} · {model.licence} · {fit_text(file.fit)}")
+        facts = (download_size_text(model, file), model.licence, fit_text(file.fit))
+        self._about.setText(tr(model.summary) + "\n" + " · ".join(facts))
 
     def _download_command(self) -> model_store.DownloadModel:
         model = self._offered[self.catalog.currentIndex()]

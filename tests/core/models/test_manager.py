@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from deskhand.agent.reply import Replier
 from deskhand.engine import Engine
-from deskhand.models import catalog, fit, ollama_program, repositories
+from deskhand.models import fit, ollama_program, repositories
 from deskhand.models.gguf import Shape
 from deskhand.protocol import chat, model_store, models
 from deskhand.protocol.base import DeskhandError
@@ -46,21 +46,6 @@ async def test_the_estimate_is_near_the_memory_in_use(app, gguf, brief):
     await app.ask(LONG, model=str(gguf))
     used = max(child.memory_info().rss for child in set(psutil.Process().children()) - before)
     assert abs(printed["total_bytes"] / used - 1) < 0.15
-
-
-@pytest.mark.parametrize(
-    ("machine", "name", "label"),
-    [
-        (Hardware(4 * 10**9), "Qwen3 1.7B", "Q4_K_M"),
-        (Hardware(8 * 10**9), "Qwen3 4B Instruct", "Q4_K_M"),
-        (Hardware(64 * 10**9), "Qwen3 4B Instruct", "Q4_K_M"),
-        (Hardware(16 * 10**9, "GPU", 8 * 10**9, True), "Qwen3 8B", "Q4_K_M"),
-        (Hardware(32 * 10**9, "Apple", 0, True), "Qwen3 8B", "Q8_0"),
-    ],
-)
-def test_the_recommendation_follows_the_hardware(machine, name, label):
-    model = catalog.offers(machine, 8192).recommended
-    assert (model.name, model.files[model.best].label) == (name, label)
 
 
 def test_verdicts_and_layers_on_the_gpu():

@@ -1,5 +1,4 @@
 import asyncio
-import hashlib
 import random
 import threading
 from pathlib import Path
@@ -11,68 +10,9 @@ from deskhand.protocol.model_store import DownloadModel, InspectRepository
 from deskhand.system import downloads
 from tests.support import real
 from tests.support.driver import run, until
-from tests.support.scripted import Handler, Loopback
+from tests.support.hub import Hub
 
 DATA = random.Random(0).randbytes(400_000)
-
-
-class Hub(Loopback):
-    """Serves one file: Hugging Face's way, ModelScope's under /modelscope, and a plain web server's under /files."""
-
-    def __init__(self):
-        super().__init__(HubHandler)
-        self.starts = []  # the first byte that each download asked for
-        self.tokens = []
-        self.mangle = None  # changes the bytes that are sent
-        self.stall = None  # an event, until which a response stays open
-        self.has_checksum_file = True
-        self.hold("model.gguf", DATA)
-
-    def hold(self, name, data):
-        self.name = name
-        self.data = data
-        self.size = len(data)
-        self.digest = hashlib.sha256(data).hexdigest()
-
-    def location(self, kind):
-        """The file's repository and source."""
-        if kind == "address":
-            return f"{self.address}/files/{self.name}", ""
-        if kind == "modelscope":
-            return "some/model", f"{self.address}/modelscope"
-        return "some/model", self.address
-
-
-class HubHandler(Handler):
-    def do_HEAD(self):
-        self.do_GET()
-
-    def do_GET(self):
-        hub = self.server.owner
-        hub.tokens.append(self.headers.get("Authorization"))
-        if "/repo/files" in self.path:
-            file = {"Path": hub.name, "Type": "blob", "Size": hub.size, "Sha256": hub.digest}
-            self.reply(200, {"Data": {"Files": [file]}})
-        elif "/tree/" in self.path:
-            self.reply(200, [{"type": "file", "path": hub.name, "size": hub.size, "oid": "0"}])
-        elif self.path.endswith(".sha256") and hub.has_checksum_file:
-            self.reply(200, f"{hub.digest}  {hub.name}".encode())
-        elif self.path.endswith(f"/{hub.name}"):
-            self.send_file(hub)
-        else:
-            self.reply(404)
-
-    def send_file(self, hub):
-        first_byte, _, _ = self.headers.get("Range", "bytes=0-").removeprefix("bytes=").partition("-")
-        start = int(first_byte)
-        if self.command == "GET":
-            hub.starts.append(start)
-        data = hub.mangle(hub.data[start:]) if hub.mangle else hub.data[start:]
-        headers = {"ETag": hub.digest, "X-Repo-Commit": "a" * 40, "Content-Length": hub.size - start}
-        self.reply(206 if start else 200, data, headers)
-        if self.command == "GET" and hub.stall:
-            self.wfile.flush()
-            hub.stall.wait(30)
 
 
 @pytest.fixture
@@ -81,7 +21,7 @@ def hub(tmp_path, monkeypatch):
     monkeypatch.setenv("HF_ASSETS_CACHE", str(tmp_path / "assets"))
     monkeypatch.setenv("HF_TOKEN", "hf_private")
     monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "1")
-    server = Hub()
+    server = Hub({"model.gguf": DATA})
     yield server
     server.close()
 
@@ -128,14 +68,50 @@ async def test_too_little_disk_or_no_checksum_is_said_before_anything_is_fetched
     hub.has_checksum_file = False
     with pytest.raises(DeskhandError, match="#sha256="):
         await fetch(address, source)
-    hub.size = 10**15
+    hub.claimed_size = 10**15
     with pytest.raises(DeskhandError, match="GB free"):
-        await fetch(f"{address}#sha256={hub.digest}", source)
+        await fetch(f"{address}#sha256={hub.digest('model.gguf')}", source)
     assert hub.starts == []
 
 
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        ({"error": "Not offered in your region."}, "Not offered in your region"),
+        ({"Code": 10010101, "Message": "Apply for access first"}, "Apply for access first"),
+        (b"Blocked by\nthe office's proxy", "Blocked by the office's proxy"),
+        (b"<html><body>No</body></html>", "Forbidden"),
+    ],
+)
+async def test_a_refusal_gives_the_servers_reason(hub, source_kind, body, shown):
+    hub.refusal = (403, body)
+    with pytest.raises(DeskhandError, match=f"the server said “{shown}” \\(403\\)"):
+        await fetch(*hub.location(source_kind))
+
+
+async def test_a_gated_model_is_told_from_a_missing_one(hub):
+    restricted = "Access to model some/model is restricted"
+    hub.refusal = (401, b"", {"X-Error-Code": "GatedRepo", "X-Error-Message": restricted})
+    with pytest.raises(DeskhandError, match=f"{restricted}.*Accept the model's terms"):
+        await fetch(*hub.location("hub"))
+    hub.refusal = (401, b"", {"X-Error-Code": "RepoNotFound", "X-Error-Message": "Invalid username or password."})
+    with pytest.raises(DeskhandError, match="does not exist there, or is private"):
+        await fetch(*hub.location("hub"))
+
+
+@pytest.mark.parametrize("links_off", ["0", "1"])
+async def test_a_model_is_stored_once_with_or_without_links(hub, tmp_path, monkeypatch, links_off):
+    monkeypatch.setenv("HF_HUB_DISABLE_SYMLINKS", links_off)
+    assert await fetch(*hub.location("hub")) == DATA
+    files = [path for path in (tmp_path / "cache").rglob("*") if path.is_file() and not path.is_symlink()]
+    assert [path.stat().st_size for path in files].count(len(DATA)) == 1
+    hub.paths.clear()
+    await downloads.download("some/model", [["model.gguf"]], hub.address, report=lambda *_: None)
+    assert hub.paths == []
+
+
 async def test_any_repository_is_sized_up_from_its_header_and_then_used(app, hub, source_kind, gguf):
-    hub.hold("tiny-F16.gguf", gguf.read_bytes())
+    hub.files = {"tiny-F16.gguf": gguf.read_bytes()}
     repository, source = hub.location(source_kind)
     (file,) = (await app.call(InspectRepository(repository, source))).files
     assert file.label == "F16"
