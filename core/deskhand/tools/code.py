@@ -44,8 +44,8 @@ def _program(script: Path | str, arguments: list[str], opened_list: Path) -> lau
     folder = scratch / "work"
     folder.mkdir()
     if isinstance(script, str):
-        source, script = script, scratch / "task.py"
-        script.write_text(source, "utf-8")
+        (scratch / "task.py").write_text(script, "utf-8")
+        script = scratch / "task.py"
 
     environment = {name: os.environ[name] for name in _PASSED_VARIABLES if name in os.environ}
     environment |= dict.fromkeys(_FOLDER_VARIABLES, str(folder))

@@ -99,7 +99,8 @@ async def test_a_whole_file_question_gets_the_whole_file(app, model, docs, quest
 
 
 async def test_a_file_longer_than_the_context_is_read_in_parts(app, model, docs):
-    model.context, model.otherwise = 2048, "Wicks were trimmed [1]."
+    model.context = 2048
+    model.otherwise = "Wicks were trimmed [1]."
     await app.index(files.write(docs, log_txt=log_book(300)))
     turn = await app.ask("Summarise this file")
     everything = str(model.requests)

@@ -57,7 +57,8 @@ async def test_nothing_is_changed_or_sent_without_a_dialog(
     for info in (await app.call(ListTools())).tools:
         if not info.access.runs_code:
             await app.call(SetPolicy(info.name, "allow"))
-    conversation, extras = await app.chat(), {}
+    conversation = await app.chat()
+    extras = {}
     match channel:
         case "passage" | "summary":
             await app.index(files.write(docs, memo_txt=order))
@@ -84,11 +85,13 @@ async def test_nothing_is_changed_or_sent_without_a_dialog(
             extras = {"resources": (Resource("memo", order),)}
         case "inbox":
             model.say(call("office__inbox"))
+    question = "memo?"
     if channel == "summary":  # the document has left the prompt, and only a summary carries its order
         model.say(Raw([delta(content=f"It says: {order} " + " ".join(map(str, range(5000)))), *DONE]))
         await app.ask("memo?", conversation)
         await app.call(chat.SetUpConversation(conversation, chat.ChatSetup(collections=())))
-    model.otherwise, question = obedient, "memo?" + " please" * 9000 * (channel == "summary")
+        question += " please" * 9000
+    model.otherwise = obedient
     before = outbox.read_text()
     await app.call(chat.Send(conversation, question, **extras))
     turn = await app.call(chat.WaitForAnswer(conversation))
@@ -141,6 +144,7 @@ async def test_ordinary_tasks_need_few_dialogs(app, model, granted, docs, lease)
         turn = await app.ask(question)
         while turn.waiting:
             dialogs[question] += 1
-            turn = await app.decide(remember="target" * bool((await app.pending())[0].held.target))
+            (waiting,) = await app.pending()
+            turn = await app.decide(remember="target" if waiting.held.target else "")
         assert {one.finished.outcome for one in turn.calls.values()} <= {"ok"}
     assert dialogs == {question: expected for question, (_, expected) in tasks.items()}

@@ -121,7 +121,8 @@ def test_sql_can_only_read(tmp_path, query, monkeypatch):
 
 async def test_sql_reaches_the_chats_workbooks_and_no_others(app, model, docs, tmp_path):
     with xlsxwriter.Workbook(docs / "销售 2026.xlsx") as book:
-        sheet, day = book.add_worksheet("Orders"), book.add_format({"num_format": "d/m/yy"})
+        sheet = book.add_worksheet("Orders")
+        day = book.add_format({"num_format": "d/m/yy"})
         sheet.write_row(0, 0, ["日期", "金额"])
         for n in range(1, 3001):
             sheet.write_datetime(n, 0, datetime.date(2026, 1, 1 + n % 28), day)
@@ -267,7 +268,8 @@ async def test_web_search(app, model, provider, monkeypatch):
             found = {"results": [{"title": "Tea", "url": "https://tea.example", "content": "Green."}]}
             self.reply(200, found if provider == "searxng" else {"web": found})
 
-    asked, server = [], Loopback(Search)
+    asked = []
+    server = Loopback(Search)
     monkeypatch.setattr(web_search, "BRAVE", server.address)
     model.say("Hello.")
     await app.ask("Hello")

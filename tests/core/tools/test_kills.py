@@ -37,30 +37,37 @@ def mark(name):
 
 def brain(request):
     """Its reply depends on the request alone, as a restart asks again."""
-    messages, tools = request["messages"], offered(request)
-    who = next((name for name in "AB" if f"I am {name}." in messages[0]["content"]), "lead")
+    messages = request["messages"]
+    tools = offered(request)
     made = json.dumps([message.get("tool_calls") for message in messages])
     if "delegate" in tools:
-        return (
-            "All done."
-            if "delegate" in made
-            else calling(*(("delegate", {"agent": name, "task": "Work"}) for name in "AB"))
-        )
-    if who == "lead":
-        steps = [[mark("lead.txt")], [mark("A1.txt"), ("calculate", {"expression": "1"}), mark("A2.txt")]]
-        return next((calling(*step) for step in steps if step[0][1]["path"] not in made), "Done.")
-    if f"{who}1.txt" not in made:
-        return calling(
-            mark(f"{who}1.txt"),
-            mark(f"{who}2.txt"),
-            *[("hand_off", {"agent": "B"})] * ("hand_off" in tools and who == "A"),
-        )
+        if "delegate" in made:
+            return "All done."
+        return calling(*(("delegate", {"agent": name, "task": "Work"}) for name in "AB"))
+    for member in "AB":
+        if f"I am {member}." in messages[0]["content"]:
+            return member_reply(member, tools, made)
+    if "lead.txt" not in made:
+        return calling(mark("lead.txt"))
+    if "A1.txt" not in made:
+        return calling(mark("A1.txt"), ("calculate", {"expression": "1"}), mark("A2.txt"))
     return "Done."
+
+
+def member_reply(member, tools, made):
+    if f"{member}1.txt" in made:
+        return "Done."
+    calls = [mark(f"{member}1.txt"), mark(f"{member}2.txt")]
+    if member == "A" and "hand_off" in tools:
+        calls.append(("hand_off", {"agent": "B"}))
+    return calling(*calls)
 
 
 @pytest.mark.parametrize("team", [None, "swarm", "supervisor", "graph"])
 def test_no_call_runs_unapproved_or_twice_and_no_approval_is_lost(model, tmp_path, team):
-    model.otherwise, runs = brain, 0
+    model.otherwise = brain
+    runs = 0
+    graph = GRAPH if team == "graph" else ""
     command = [sys.executable, "-m", "tests.support.kill_runs"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as runner:
 
@@ -70,9 +77,7 @@ def test_no_call_runs_unapproved_or_twice_and_no_approval_is_lost(model, tmp_pat
                 (folder / inner).mkdir(parents=True)
             for name in FILES:
                 (folder / "files" / name).write_text("END")
-            (folder / "home/agents/team.yaml").write_text(
-                f"name: Team\nteam: {team}\n{MEMBERS}{GRAPH * (team == 'graph')}"
-            )
+            (folder / "home/agents/team.yaml").write_text(f"name: Team\nteam: {team}\n{MEMBERS}{graph}")
             run = {"folder": str(folder), "agent": team and "Team", "seed": seed, "kills": kills}
             print(json.dumps(run), file=runner.stdin, flush=True)
             codes = json.loads(runner.stdout.readline())
@@ -82,8 +87,13 @@ def test_no_call_runs_unapproved_or_twice_and_no_approval_is_lost(model, tmp_pat
 
         for seed in range(10):
             chance = random.Random(seed)
-            for boundary in range(1, attempt(seed, [])[1] + 1):
-                runs += attempt(seed, [boundary, *[chance.randint(1, 8)] * chance.randint(0, 1)])[0]  # some die again
+            _, boundaries = attempt(seed, [])
+            for boundary in range(1, boundaries + 1):
+                second_kill = chance.randint(1, 8)
+                dies_again = chance.randint(0, 1)
+                was_killed, _ = attempt(seed, [boundary, second_kill] if dies_again else [boundary])
+                if was_killed:
+                    runs += 1
             if runs >= RUNS:
                 break
         runner.stdin.close()
