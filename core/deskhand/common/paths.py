@@ -1,12 +1,40 @@
 """What a path says about a file."""
 
 import os
+import re
+import sys
+import unicodedata
+from pathlib import Path
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff")
+_JUNCTION_TAG = 0xA0000003  # IO_REPARSE_TAG_MOUNT_POINT
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def folded(path: str) -> str:
+    """The same for every spelling that a disk may accept: some ignore case, and a Mac's how accents are composed."""
+    return unicodedata.normalize("NFC", path.casefold())
+
+
+def is_link(path: Path | os.DirEntry[str]) -> bool:
+    """Also for a junction, which is what most links between folders are on Windows."""
+    if path.is_symlink():
+        return True
+    if sys.platform == "win32":
+        try:
+            return path.stat(follow_symlinks=False).st_reparse_tag == _JUNCTION_TAG
+        except OSError:
+            return False
+    return False
+
+
+def is_device_name(name: str) -> bool:
+    """Whether Windows takes a file of that name, in any folder, for a device."""
+    return bool(_WINDOWS_DEVICE.fullmatch(name))
 
 
 def is_image(path: str) -> bool:

@@ -26,6 +26,7 @@ from deskhand.store import events
 from deskhand.store.conversations import TEMPORARY
 from deskhand.store.database import connect, is_sound, schema_version, too_new, transaction
 from deskhand.store.migrations import MIGRATIONS
+from deskhand.system.disk import rename_over
 
 FORMAT = 1
 MANIFEST = "backup.json"
@@ -78,7 +79,7 @@ def write(home: Path, path: Path) -> Backup:
                 archive.writestr(SERVERS, servers)
             for file in _files(home):
                 archive.write(file, file.relative_to(home))
-        partial.replace(path)
+        rename_over(partial, path)
     return manifest
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from msgspec.structs import replace
 
 from deskhand.common.messages import message
+from deskhand.common.paths import folded
 from deskhand.documents.reader import DocumentReader
 from deskhand.inference.encoders.access import is_remote
 from deskhand.inference.sources import RemoteEncoder
@@ -232,7 +233,7 @@ class LibraryCommands:
     async def _check_apart(self, private: Collection, sender: Collection) -> None:
         if not private.options.local_only:
             return
-        private_areas = Areas(roots=tuple(root.casefold() for root in private.roots))
+        private_areas = Areas(roots=tuple(folded(root) for root in private.roots))
         if sender is not private and not private_areas.overlap(sender.roots):
             return
         if receivers := await self._receivers(sender):

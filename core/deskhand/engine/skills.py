@@ -7,6 +7,7 @@ from pathlib import Path
 
 from deskhand.common.errors import CHOOSE_ANOTHER_NAME
 from deskhand.common.messages import message
+from deskhand.common.paths import is_link
 from deskhand.protocol import tools as commands
 from deskhand.protocol.base import DeskhandError, Event
 from deskhand.protocol.tools import SkillInfo, ToolsChanged
@@ -85,7 +86,7 @@ def _remove(skill: SkillInfo) -> None:
         cause = message("skills.not_removable", "Only a skill that was installed here can be removed.")
         raise DeskhandError("input", cause, message("skills.switch_off_instead", "Switch it off instead."))
     folder = Path(skill.folder)
-    if folder.is_symlink():
+    if is_link(folder):
         folder.unlink()
     else:
         shutil.rmtree(folder)

@@ -175,7 +175,8 @@ class Turns:
             self._emit(ApprovalsChanged())
         self._mutexes.pop(conversation, None)
         self._histories.pop(conversation, None)
-        (self._lock_folder / conversation).unlink(missing_ok=True)
+        with contextlib.suppress(PermissionError):  # Windows deletes no lock that is held
+            (self._lock_folder / conversation).unlink(missing_ok=True)
 
     async def close(self) -> None:
         self._quitting.set()

@@ -153,7 +153,7 @@ class EvaluationCommands:
 
 
 def _scratch_folder(cleanup: contextlib.AsyncExitStack) -> Path:
-    folder = tempfile.TemporaryDirectory(prefix="deskhand-")
+    folder = tempfile.TemporaryDirectory(prefix="deskhand-", ignore_cleanup_errors=True)
     cleanup.push_async_callback(asyncio.to_thread, folder.cleanup)
     return Path(folder.name).resolve()
 

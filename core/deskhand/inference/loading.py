@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from deskhand.inference.model import Manifest, Model
+from deskhand.system.disk import replace_file
 
 MAX_LOADED = 3  # in one worker
 
@@ -44,9 +45,7 @@ def install(model: Model, files: dict[str, str]) -> None:
     if model.converter:
         convert = pkgutil.resolve_name(model.converter)
         manifest = convert(model, files)
-    partial = target.with_suffix(".partial")
-    partial.write_text(json.dumps(manifest), "utf-8")
-    partial.replace(target)
+    replace_file(target, json.dumps(manifest).encode())
 
 
 def load(model: Model) -> Any:

@@ -5,11 +5,10 @@ import codecs
 import contextlib
 import os
 import re
-import shlex
-import sys
 import threading
 from pathlib import Path
 
+from deskhand.common import command_lines
 from deskhand.common.messages import message
 from deskhand.mcp.config import Server
 from deskhand.protocol.base import DeskhandError
@@ -48,7 +47,7 @@ def _words(server: Server) -> list[str]:
     command = server.command.strip()
     if not server.args and " " in command and not os.path.exists(command):
         with contextlib.suppress(ValueError):
-            return shlex.split(command, posix=sys.platform != "win32")
+            return command_lines.split(command)
     return [command, *server.args]
 
 

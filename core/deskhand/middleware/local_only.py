@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from deskhand.common.messages import message
-from deskhand.common.paths import is_within
+from deskhand.common.paths import folded, is_within
 from deskhand.library.library import Library
 from deskhand.middleware.base import Content, Middleware, ModelCall, NextTool, Result, ToolUse, Withheld
 from deskhand.protocol.base import DeskhandError, Message, Value
@@ -36,22 +36,22 @@ class Areas(Value):
     """Where local-only content lies."""
 
     collections: tuple[str, ...] = ()
-    roots: tuple[str, ...] = ()  # case-folded: some disks ignore case
+    roots: tuple[str, ...] = ()  # as `folded` spells them
 
     def cover(self, path: str) -> bool:
-        return any(is_within(path.casefold(), root) for root in self.roots)
+        return any(is_within(folded(path), root) for root in self.roots)
 
     def overlap(self, folders: Sequence[str]) -> bool:
         """Whether any of the folders lies in an area, or holds one."""
         for folder in folders:
-            if self.cover(folder) or any(is_within(root, folder.casefold()) for root in self.roots):
+            if self.cover(folder) or any(is_within(root, folded(folder)) for root in self.roots):
                 return True
         return False
 
     def named_in(self, text: str) -> bool:
         """Whether the text has an area's path in it, with either kind of slash, escaped, or shortened with ~."""
-        text = text.casefold().replace("\\\\", "/").replace("\\", "/")
-        home = os.path.expanduser("~").casefold()
+        text = folded(text).replace("\\\\", "/").replace("\\", "/")
+        home = folded(os.path.expanduser("~"))
         spellings = [*self.roots, *(root.replace(home, "~", 1) for root in self.roots)]
         return any(spelling.replace("\\", "/") in text for spelling in spellings)
 
@@ -71,7 +71,7 @@ class LocalOnly(Middleware):
             roots += collection.roots
         return Areas(
             collections=tuple(collection.id for collection in closed),
-            roots=tuple(root.casefold() for root in roots),
+            roots=tuple(folded(root) for root in roots),
         )
 
     async def holds(self, context: RunContext) -> bool:

@@ -14,6 +14,8 @@ MEMORY_ONLY = message(
 class Secrets:
     def __init__(self) -> None:
         self._memory: dict[str, str] = {}
+        # On Windows, keyring stores a secret by first moving the last one aside, so two at once could lose one.
+        self._writing = asyncio.Lock()
 
     async def get(self, account: str) -> str:
         """Empty if there is none."""
@@ -26,11 +28,13 @@ class Secrets:
     async def put(self, account: str, secret: str) -> bool:
         """Keep a secret. Returns whether it will outlast this run."""
         self._memory[account] = secret
-        return await asyncio.to_thread(_write, account, secret)
+        async with self._writing:
+            return await asyncio.to_thread(_write, account, secret)
 
     async def delete(self, account: str) -> None:
         self._memory.pop(account, None)
-        await asyncio.to_thread(_delete, account)
+        async with self._writing:
+            await asyncio.to_thread(_delete, account)
 
 
 # Back ends raise their own platform's errors as well as keyring's, hence the broad catches.

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from deskhand.common.messages import message
+from deskhand.common.paths import is_link
 from deskhand.protocol.base import DeskhandError
 from deskhand.skills import catalog
 from deskhand.skills.format import FILE, parse
@@ -55,6 +56,7 @@ def _files_to_copy(source: Path) -> Iterator[Path]:
     """Without hidden files, and without links, which could lead anywhere."""
     for folder, subfolders, names in os.walk(source):
         subfolders[:] = [name for name in subfolders if not name.startswith(".") and name not in _SKIPPED]
+        subfolders[:] = [name for name in subfolders if not is_link(Path(folder, name))]  # os.walk enters junctions
         for name in names:
             path = Path(folder, name)
             if not name.startswith(".") and path.is_file() and not path.is_symlink():

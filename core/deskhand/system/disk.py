@@ -1,9 +1,14 @@
 """Writing files so that a crash leaves the old content or the new, never a part."""
 
+import contextlib
 import os
 import shutil
+import sys
+import time
 import uuid
 from pathlib import Path
+
+_PAUSES = (0.02, 0.1, 0.3, 1)  # seconds
 
 
 def replace_file(path: Path, data: bytes) -> None:
@@ -17,6 +22,17 @@ def replace_file(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        rename_over(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def rename_over(source: Path, target: Path) -> None:
+    """Windows refuses while either file is open, as a virus scanner has a new one for a moment. So it tries again."""
+    if sys.platform == "win32":
+        for pause in _PAUSES:
+            with contextlib.suppress(PermissionError):
+                source.replace(target)
+                return
+            time.sleep(pause)
+    source.replace(target)

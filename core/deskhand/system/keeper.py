@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 
-from deskhand.system import programs
+from deskhand.system import programs, windows_job
 
 # The keeper kills its own process group, so it reports the program's exit code as a last line of standard error.
 _EXIT_PREFIX = "\n[exit code "
@@ -49,6 +49,7 @@ def _kill_descendants(process_id: int) -> None:
 
 
 def main(parent_id: int, program: list[str]) -> None:
+    windows_job.end_descendants_with_this_process()
     # Unless the streams are named, Windows gives a program without a window those of a new, hidden console.
     child = subprocess.Popen(
         program, stdin=sys.stdin, stdout=sys.stdout, stderr=sys.stderr, creationflags=programs.NO_WINDOW

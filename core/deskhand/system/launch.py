@@ -8,7 +8,6 @@ import contextlib
 import functools
 import os
 import re
-import shutil
 import subprocess
 import sys
 import threading
@@ -45,7 +44,7 @@ def find(name: str, *, path: str | None = None, folders: Iterable[str] = ()) -> 
     Can block for a few seconds, so call it off the event loop.
     """
     usual = _joined(path or os.environ.get("PATH", ""), *folders)
-    program = shutil.which(name, path=usual) or shutil.which(name, path=login_path())
+    program = programs.which(name, usual) or programs.which(name, login_path())
     return os.path.abspath(program) if program else None
 
 

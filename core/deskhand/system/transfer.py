@@ -14,6 +14,7 @@ import httpx2
 
 from deskhand.common.messages import message
 from deskhand.protocol.base import DeskhandError, Text, Value
+from deskhand.system.disk import rename_over
 from deskhand.system.http import is_loopback
 
 SPARE_BYTES = 200 << 20
@@ -122,7 +123,7 @@ def fetch(remote: Remote, path: Path, stall: float) -> Iterator[int]:
         if not intact:
             _partial(path).unlink()
             raise TransferError(message("download.damaged", "it arrived damaged"))
-        _partial(path).replace(path)
+        rename_over(_partial(path), path)
 
 
 def _complete(file: BufferedRandom, remote: Remote, http: httpx2.Client) -> Iterator[int]:

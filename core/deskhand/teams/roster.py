@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from deskhand.common.decoding import decode
 from deskhand.common.errors import CHOOSE_ANOTHER_NAME
 from deskhand.common.messages import message, problem_text
+from deskhand.common.paths import is_device_name
 from deskhand.protocol.agents import AgentInfo, AgentSpec, Case, Rollout, Version
 from deskhand.protocol.base import DeskhandError, Value
 from deskhand.store.database import Database
@@ -153,7 +154,7 @@ class Roster:
         stem = re.sub(r"[\W_]+", "-", name).strip("-").lower() or "agent"
         path = self._folder / f"{stem}.yaml"
         number = 1
-        while path.exists():
+        while is_device_name(path.name) or path.exists():
             number += 1
             path = self._folder / f"{stem}-{number}.yaml"
         return path

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from deskhand.common.messages import message
-from deskhand.common.paths import is_within
+from deskhand.common.paths import folded, is_within
 from deskhand.documents.formats import format_of
 from deskhand.documents.reader import DocumentReader
 from deskhand.library.indexing.scan import is_key_file
@@ -84,16 +84,16 @@ class Files:
         """The path in an argument, if the tools may touch it."""
         folders = self._preferences.current.folders
         path = _resolved(use.arguments[argument], folders)
-        if not any(is_within(os.path.normcase(path), os.path.normcase(folder)) for folder in folders):
+        if not _is_granted(path, folders):
             granted = ", ".join(folders) or message("file.no_folders", "none")
             cause = message(
                 "file.outside", "{path} is outside the granted folders: {granted}.", path=path, granted=granted
             )
             raise DeskhandError("input", cause)
 
-        folded = str(path).casefold()
-        holds_keys = is_key_file(path.name) or _KEY_FOLDERS.intersection(folded.split(os.sep))
-        if holds_keys or is_within(folded, str(self._home).casefold()):
+        spelling = folded(str(path))
+        holds_keys = is_key_file(path.name) or _KEY_FOLDERS.intersection(spelling.split(os.sep))
+        if holds_keys or is_within(spelling, folded(str(self._home))):
             cause = message(
                 "file.keys", "{path} holds keys or Deskhand's own data, which tools never touch.", path=path
             )
@@ -165,14 +165,26 @@ class Files:
         return Result(f"Moved to {target}.", untrusted=False, change=change)
 
 
+def _is_granted(path: Path, folders: Sequence[str]) -> bool:
+    return any(is_within(os.path.normcase(path), os.path.normcase(folder)) for folder in folders)
+
+
 def _resolved(text: str, folders: Sequence[str]) -> Path:
     """With links resolved, so that what is checked and shown is what is touched."""
     given = Path(os.path.expanduser(text.strip()))
+    if _is_on_another_share(given, folders):
+        return given  # untouched: Windows would sign in to that server with the user's credentials
     candidates = [Path(folder, given) for folder in folders]
     # A relative path may begin with a granted folder's own name.
     candidates += [Path(folder).parent / given for folder in folders if given.parts[:1] == (Path(folder).name,)]
     best = max(candidates, key=lambda path: (path.exists(), path.parent.exists()), default=given)
     return Path(os.path.realpath(best))
+
+
+def _is_on_another_share(path: Path, folders: Sequence[str]) -> bool:
+    """Whether it is a Windows network or device path, on a share that holds no granted folder."""
+    is_network_or_device = path.drive.startswith("\\\\") or str(path).startswith("\\??\\")
+    return is_network_or_device and all(Path(folder).drive.casefold() != path.drive.casefold() for folder in folders)
 
 
 def _planned_edit(path: Path, arguments: Arguments) -> text_files.Edit:

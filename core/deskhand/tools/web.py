@@ -95,7 +95,7 @@ class PageFetcher:
             cause = message("web.refused", "The site answered {status}.", status=response.status_code)
             return Result.failure(cause, untrusted=True)
         media_type = response.headers.get("content-type", "text/html").partition(";")[0].strip().lower()
-        with tempfile.TemporaryDirectory(prefix="deskhand-") as folder:
+        with tempfile.TemporaryDirectory(prefix="deskhand-", ignore_cleanup_errors=True) as folder:
             path = Path(folder, "page" + _SUFFIXES.get(media_type, ".txt"))
             await asyncio.to_thread(path.write_bytes, body)
             return Result(await self._reader.text(str(path), response.charset_encoding))

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sys
 import time
 from collections.abc import Iterable
@@ -13,7 +14,6 @@ from deskhand.protocol.library import Hit, IndexProgress
 from deskhand_desktop.wording import progress_text
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_CLEAR_LINE = "\r\x1b[K"
 _SECONDS_BETWEEN_PROGRESS_LINES = 5
 
 
@@ -59,13 +59,19 @@ class ProgressLine:
 
     def update(self, text: str) -> None:
         if sys.stderr.isatty():
-            print(_CLEAR_LINE + text, end="", file=sys.stderr, flush=True)
+            print(_clear_line() + text, end="", file=sys.stderr, flush=True)
         elif text and time.monotonic() - self._last_shown > _SECONDS_BETWEEN_PROGRESS_LINES:
             self._last_shown = time.monotonic()
             say(text)
 
     def clear(self) -> None:
         self.update("")
+
+
+def _clear_line() -> str:
+    if sys.platform == "win32":  # whose classic console prints escape sequences as they are
+        return "\r" + " " * (shutil.get_terminal_size().columns - 1) + "\r"
+    return "\r\x1b[K"
 
 
 def _without_controls(text: str) -> str:

@@ -2,15 +2,28 @@
 
 import asyncio
 import contextlib
+import ctypes
 import sys
 import threading
+from typing import TextIO
 
 from deskhand_desktop.wording import visible
 
 
 def is_attended() -> bool:
     """Whether there is a terminal at which someone can be asked."""
-    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+    return sys.stdin is not None and _is_terminal(sys.stdin) and _is_terminal(sys.stderr)
+
+
+def _is_terminal(stream: TextIO) -> bool:
+    if not stream.isatty():
+        return False
+    if sys.platform == "win32":  # where NUL passes for one too
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_uint32())))
+    return True
 
 
 async def read_line(prompt: str) -> str:

@@ -38,5 +38,6 @@ class Tray(QSystemTrayIcon):
             self.showMessage(title, text, logo())
 
     def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
-        if reason == self.ActivationReason.Trigger:
+        # On a Mac, a click opens the menu, and must do nothing else.
+        if reason == self.ActivationReason.Trigger and sys.platform != "darwin":
             self._on_icon_click()

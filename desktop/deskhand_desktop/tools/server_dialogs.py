@@ -2,11 +2,10 @@
 
 import json
 import re
-import shlex
-import sys
 
 from PySide6.QtWidgets import QWidget
 
+from deskhand.common import command_lines
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.tools import AddServers, FindServers, ReadServer
 from deskhand_desktop.link import Link
@@ -89,8 +88,7 @@ def _server_entry(address: str, settings: dict[str, str]) -> dict[str, object]:
     if _URL.match(address):
         return {"url": address.strip(), "headers": settings}
     try:
-        words = shlex.split(address, posix=sys.platform != "win32")
-        command, *arguments = [word.strip('"') for word in words]
+        command, *arguments = command_lines.split(address)
     except ValueError as error:  # an open quote, or no words at all
         raise DeskhandError("input", tr("Enter a command line, with its quotes closed, or a URL.")) from error
     return {"command": command, "args": arguments, "env": settings}

@@ -83,7 +83,7 @@ def _content(attachment: _Attachment) -> list[Block]:
     suffix = PurePath(attachment.name).suffix.lower()
     if suffix not in formats.BY_SUFFIX or suffix in _NESTED_MAIL:
         return []
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         copy = Path(folder, f"attachment{suffix}")
         copy.write_bytes(attachment.data)
         try:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from deskhand.common.paths import is_within
+from deskhand.common.paths import is_link, is_within
 from deskhand.library.catalog import Changes, KnownFile, Stamp
 from deskhand.protocol.library import Collection
 from deskhand.system.text import storable
@@ -102,20 +102,20 @@ class _Walker:
         """Whether a walk from the root would arrive at this path."""
         steps = [step for step in (path, *path.parents) if len(step.parts) > len(root.parts)]
         for step in steps:
-            if self._is_skipped(str(step), step.name, is_link=step.is_symlink()):
+            if self._is_skipped(str(step), step.name, linked=is_link(step)):
                 return False
             if any(os.path.lexists(step / marker) for marker in _GENERATED):
                 return False
         return True
 
-    def _is_skipped(self, path: str, name: str, is_link: bool) -> bool:
+    def _is_skipped(self, path: str, name: str, linked: bool) -> bool:
         return (
             path in self._excluded
             or path.startswith(self._own_files)
             or name in _DEPENDENCIES
             or is_litter(name)
             or is_key_file(name)
-            or (is_link and not _is_followed(path))
+            or (linked and not _is_followed(path))
         )
 
     def _visit(self, start: str) -> Iterator[tuple[str, Stamp]]:
@@ -142,9 +142,7 @@ class _Walker:
             entries = list(listing)
         if folder not in self._roots and any(entry.name in _GENERATED for entry in entries):
             return []
-        return [
-            entry.path for entry in entries if not self._is_skipped(entry.path, entry.name, is_link=entry.is_symlink())
-        ]
+        return [entry.path for entry in entries if not self._is_skipped(entry.path, entry.name, linked=is_link(entry))]
 
 
 def _is_followed(link: str) -> bool:
