@@ -1,9 +1,8 @@
 """Validity and accuracy of tool calls on the Berkeley Function Calling Leaderboard's single-turn sets.
 
-uv run python -m tests.benchmarks.tool_calls FOLDER MODEL [--each 40]
+uv run python -m tests.benchmarks.tool_calls FOLDER MODEL [--each 40] [--half report] [--sets simple_python ...]
 
-"plain" describes the tools in the prompt and reads the reply. "deskhand" is the product's way: an example, a call
-that is forced where a tool evidently fits, and a grammar for any call that is not valid.
+Each set is halved by the position of its examples. Change prompts by the "tune" half, and quote only the other.
 """
 
 import argparse
@@ -11,95 +10,92 @@ import asyncio
 import json
 import random
 import tempfile
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from deskhand.engine import Engine
-from deskhand.models import prompted
-from deskhand.models.interface import ChatMessage, Delta, Request, ToolSpec
+from deskhand.models.interface import ChatMessage, Request, ToolSpec
 from deskhand.system import schemas
 
 SETS = ("simple_python", "multiple", "parallel", "parallel_multiple", "irrelevance")
+HALVES = ("tune", "report")
+MAX_TOKENS = 160
+TOKENS_TO_SEE_NO_CALL = 40
 
 
 def lines(path):
     return [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []
 
 
+def portable(name):
+    return name.replace(".", "_")
+
+
+def letters(text):
+    return "".join(filter(str.isalnum, text.lower()))
+
+
+def same(value, wanted):
+    if isinstance(wanted, dict):
+        if not isinstance(value, dict) or value.keys() - wanted.keys():
+            return False
+        return all(fits(value.get(key, ""), allowed) for key, allowed in wanted.items())
+    if isinstance(wanted, list):
+        return isinstance(value, list) and len(value) == len(wanted) and all(map(same, value, wanted))
+    if isinstance(value, str) and isinstance(wanted, str):
+        return letters(value) == letters(wanted)
+    return value == wanted
+
+
 def fits(value, allowed):
     """`allowed` lists the right values; "" among them means that the argument may be left out."""
-
-    def same(one, other):
-        if isinstance(other, dict):
-            return (
-                isinstance(one, dict)
-                and not one.keys() - other.keys()
-                and all(fits(one.get(key, ""), other[key]) for key in other)
-            )
-        if isinstance(other, list):
-            return isinstance(one, list) and len(one) == len(other) and all(map(same, one, other))
-        return (
-            "".join(filter(str.isalnum, one.lower())) == "".join(filter(str.isalnum, other.lower()))
-            if isinstance(one, str) and isinstance(other, str)
-            else one == other
-        )
-
-    return any(same(value, other) for other in (allowed if isinstance(allowed, list) else [allowed]))
+    return any(same(value, wanted) for wanted in (allowed if isinstance(allowed, list) else [allowed]))
 
 
 def right(calls, truth):
-    left = [(name.replace(".", "_"), arguments) for one in truth for name, arguments in one.items()]
+    missing = [(portable(name), arguments) for call in truth for name, arguments in call.items()]
     for call in calls:
-        if not (match := next((one for one in left if one[0] == call.name and fits(call.arguments, [one[1]])), None)):
+        matches = [wanted for wanted in missing if wanted[0] == call.name and same(call.arguments, wanted[1])]
+        if not matches:
             return False
-        left.remove(match)
-    return not left
+        missing.remove(matches[0])
+    return not missing
 
 
-async def attempts(model, router, example):
-    tools = {
-        (name := one["name"].replace(".", "_")): ToolSpec(name, one["description"], schemas.mended(one["parameters"]))
-        for one in example["function"]
-    }
-    question = example["question"][0][-1]["content"]
-    request, splitter = (
-        Request((ChatMessage("user", question),), 120, False, tuple(tools.values())),
-        prompted.CallSplitter(list(tools)),
+def is_valid(call, tools):
+    return not call.fault and call.name in tools and not schemas.fault(tools[call.name].schema, call.arguments)
+
+
+async def score(model, example, truth):
+    tools = {}
+    for function in example["function"]:
+        name = portable(function["name"])
+        tools[name] = ToolSpec(name, function["description"], schemas.mended(function["parameters"]))
+    request = Request(
+        (ChatMessage("user", example["question"][0][-1]["content"]),),
+        max_tokens=MAX_TOKENS if truth else TOKENS_TO_SEE_NO_CALL,
+        think=False,
+        temperature=0,
+        tools=tuple(tools.values()),
     )
-    async for part in model.plain(prompted.as_text(request)):
-        splitter.feed(part.text if isinstance(part, Delta) else "")
-    if await model.backend.tool_support() == "untrained":
-        request = replace(request, must_call=await router.evident(question, request.tools))
-    own = [part async for part in model.stream(request)][-1].calls
-    return tools, {"plain": list(map(prompted.parsed, dict.fromkeys(splitter.finish()[1]))), "deskhand": own}
+    calls = [part async for part in model.stream(request)][-1].calls
+    valid = sum(is_valid(call, tools) for call in calls)
+    return Counter(examples=1, right=int(right(calls, truth)), calls=len(calls), valid=valid)
 
 
 async def main(arguments):
-    totals = defaultdict(Counter)
     with tempfile.TemporaryDirectory() as home:
         async with Engine(Path(home)) as engine:
             model = await engine._models.open(arguments.model)
-            for name in SETS:
-                answers = {
-                    one["id"]: one["ground_truth"]
-                    for one in lines(arguments.folder / f"possible_answer/BFCL_v4_{name}.json")
-                }
-                examples, scores = lines(arguments.folder / f"BFCL_v4_{name}.json"), Counter()
-                for example in (chosen := random.Random(0).sample(examples, min(arguments.each, len(examples)))):
-                    tools, ways = await attempts(model, engine._toolbox.router, example)
-                    for way, calls in ways.items():
-                        scores[way] += right(calls, answers.get(example["id"], []))
-                        for call in calls:
-                            valid = (
-                                not call.fault
-                                and call.name in tools
-                                and not schemas.fault(tools[call.name].schema, call.arguments)
-                            )
-                            totals[way].update(calls=1, valid=valid, unfinished=way != "plain" and bool(call.fault))
-                print(name, {way: round(score / len(chosen), 3) for way, score in scores.items()}, flush=True)
-    print({way: dict(counts) for way, counts in totals.items()})
+            for name in arguments.sets:
+                answers = lines(arguments.folder / f"possible_answer/BFCL_v4_{name}.json")
+                truths = {answer["id"]: answer["ground_truth"] for answer in answers}
+                examples = lines(arguments.folder / f"BFCL_v4_{name}.json")[HALVES.index(arguments.half) :: 2]
+                random.Random(0).shuffle(examples)
+                total = Counter()
+                for example in examples[: arguments.each]:
+                    total.update(await score(model, example, truths.get(example["id"], [])))
+                print(name, dict(total), flush=True)
 
 
 if __name__ == "__main__":
@@ -107,4 +103,6 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("model")
     parser.add_argument("--each", type=int, default=40)
+    parser.add_argument("--half", choices=HALVES, default="report")
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
     asyncio.run(main(parser.parse_args()))

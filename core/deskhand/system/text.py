@@ -30,7 +30,8 @@ def quoted(text: str) -> str:
 
 
 def unquoted(text: str) -> str:
-    return text.replace("<\u200b", "<")
+    """Also undoes what a chat template's markers got, some of which are in square brackets."""
+    return text.replace("<\u200b", "<").replace("[\u200b", "[")
 
 
 def estimate_tokens(text: str) -> float:

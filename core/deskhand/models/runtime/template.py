@@ -1,16 +1,21 @@
-"""A request as the tokens of a model's own chat template, and what the model writes as an answer."""
+"""A request as the tokens of a model's own chat template, and the model's tokens as text."""
 
 import ctypes
 import re
 
 import llama_cpp
-from llama_cpp.llama_chat_format import CHATML_CHAT_TEMPLATE, Jinja2ChatFormatter
 
+from deskhand.models.formats.chat_format import ChatFormat
 from deskhand.models.formats.parser import Parser
-from deskhand.models.interface import ChatMessage, Request
+from deskhand.models.interface import Request
 
-IMAGE = "<__media__>"  # llama.cpp's marker
 _USUAL_PIECE = 64  # bytes
+_CONTROL = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_UNKNOWN
+# User-defined tokens that stand for their own text: words, runs of white space, and in Gemma 3 the tags of HTML.
+_ORDINARY = re.compile(
+    r"[\w\s▁]+|.|</?(a|b|i|s|u|em|h[1-6]|t[dhr]|li|ul|div|img|su[bp]|body|code|html|span|table|t(head|body|foot)"
+    r"|footer|iframe|strong|caption|blockquote)>"
+)
 
 
 class Template:
@@ -22,25 +27,25 @@ class Template:
         self._vocabulary = vocabulary
         self._start = llama_cpp.llama_vocab_bos(vocabulary)
         self._adds_start = bool(llama_cpp.llama_vocab_get_add_bos(vocabulary))
-        self.takes_tools = False
-        source = llama_cpp.llama_model_chat_template(model, None)
-        self._formatter = Jinja2ChatFormatter(
-            source.decode() if source else CHATML_CHAT_TEMPLATE,
-            eos_token=self._text_of(llama_cpp.llama_vocab_eos(vocabulary)),
-            bos_token=self._text_of(self._start) if self._adds_start else "",
+
+        controls, user_defined = self._special_tokens()
+        start = self._text_of(self._start)
+        self._format = ChatFormat(
+            _source(model, None),
+            tool_template=_source(model, b"tool_use"),
+            start=start if self._adds_start or start in controls else "",  # llama.cpp makes one up where there is none
+            end=self._text_of(llama_cpp.llama_vocab_eos(vocabulary)),
+            special_tokens=controls | user_defined,
+            control_tokens=controls,
         )
-        every = range(llama_cpp.llama_vocab_n_tokens(vocabulary))
-        controls = [self._text_of(token) for token in every if llama_cpp.llama_vocab_is_control(vocabulary, token)]
-        self._controls = re.compile("|".join(re.escape(text) for text in (IMAGE, *controls) if text))
+        self.takes_tools = self._format.takes_tools
 
     def text(self, request: Request) -> str:
-        messages = [{"role": message.role, "content": self._content(message)} for message in request.messages]
-        try:
-            return self._formatter(messages=messages, enable_thinking=request.think).prompt  # type: ignore[arg-type]
-        except ValueError:  # some templates refuse a system message
-            system, first, *rest = messages
-            first["content"] = f"{system['content']}\n\n{first['content']}"
-            return self._formatter(messages=[first, *rest]).prompt  # type: ignore[list-item]
+        return self._format.text(request)
+
+    def parser(self, request: Request, prompt: str) -> Parser:
+        """For what the model writes after `prompt`, which is the text of `request`."""
+        return self._format.parser(request, prompt)
 
     def tokens(self, text: str) -> list[int]:
         encoded = text.encode(errors="replace")
@@ -67,13 +72,22 @@ class Template:
     def ends_turn(self, token: int) -> bool:
         return bool(llama_cpp.llama_vocab_is_eog(self._vocabulary, token))
 
-    def parser(self, request: Request, prompt: str) -> Parser:
-        """For what the model writes after `prompt`, which is the text of `request`."""
-        return Parser("" if request.shape else prompt)
-
-    def _content(self, message: ChatMessage) -> str:
-        # A control token spelled out in a message would start a new role: a zero-width space keeps it text.
-        return IMAGE * len(message.images) + self._controls.sub(lambda m: f"{m[0][0]}\u200b{m[0][1:]}", message.content)
+    def _special_tokens(self) -> tuple[set[str], set[str]]:
+        """The control tokens and the user-defined ones. The tokenizer looks for both in any text."""
+        controls = set()
+        user_defined = set()
+        for token in range(llama_cpp.llama_vocab_n_tokens(self._vocabulary)):
+            attributes = llama_cpp.llama_vocab_get_attr(self._vocabulary, token)
+            if attributes & _CONTROL:
+                controls.add(self._text_of(token))
+            elif attributes & llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED:
+                user_defined.add(self._text_of(token))
+        return controls, {text for text in user_defined if not _ORDINARY.fullmatch(text)}
 
     def _text_of(self, token: int) -> str:
         return self.piece(token).decode(errors="replace") if token >= 0 else ""
+
+
+def _source(model: llama_cpp.llama_model_p, name: bytes | None) -> str:
+    source = llama_cpp.llama_model_chat_template(model, name)
+    return source.decode(errors="replace") if source else ""
