@@ -199,3 +199,9 @@ def real_model(request, monkeypatch):
     monkeypatch.setenv("LLM_MODEL", "smol")
     monkeypatch.setenv("LLM_LOCATION", "local")
     return "Environment:smol"
+
+
+@pytest.fixture
+def one_thread(monkeypatch):
+    """For tiny models in the test's own process, which a second thread would only wait for."""
+    monkeypatch.setattr("deskhand.models.runtime.context.usable_cores", lambda: 1)

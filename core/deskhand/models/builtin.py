@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from deskhand.common.messages import message, sentences
 from deskhand.models import fit, gguf, hardware, offload, on_disk, prompt_cache
@@ -29,81 +29,138 @@ def describe(path: str) -> ModelInfo:
     return ModelInfo(f"builtin:{path}", on_disk.name_of(path), "Built-in", local=True)
 
 
+class _Current(NamedTuple):
+    wanted: Load
+    load: Load  # with the layers that went to a GPU
+    loaded: Loaded
+
+
 class Runtime:
     def __init__(self, home: Path, preferences: Preferences) -> None:
-        self._folder, self._preferences = home / prompt_cache.FOLDER, preferences
-        self._worker, self._turn, self._tasks = Worker("model runtime"), asyncio.Lock(), Tasks()
-        self._current: tuple[Load, Load, Loaded] | None = None  # as asked for, as loaded, and what came of it
+        self._folder = home / prompt_cache.FOLDER
+        self._preferences = preferences
+        self._worker = Worker("model runtime")
+        self._turn = asyncio.Lock()
+        self._tasks = Tasks()
+        self._last_loaded: _Current | None = None
         self._saving: asyncio.Task[None] | None = None
+        self._failed_on_gpu: set[str] = set()  # the paths of models
 
     @property
     def loaded(self) -> str | None:
-        return self._current[0].path if self._current and self._worker.running else None
+        return self._current.wanted.path if self._current else None
 
     def wanted(self, path: str) -> Load:
         """Reads the file's header."""
-        settings, shape = self._preferences.current, gguf.read_file(path)
-        context, projector = min(settings.local_context, shape.trained_context), on_disk.projector_of(path, shape)
-        return Load(path, context, projector, str(self._folder), int(settings.prompt_cache_gigabytes * 1e9))
+        shape = gguf.read_file(path)
+        return Load(
+            path=path,
+            context=min(self._preferences.current.local_context, shape.trained_context),
+            projector=on_disk.projector_of(path, shape),
+            cache_folder=str(self._folder),
+            cache_bytes=self._cache_bytes,
+        )
 
     async def about(self, wanted: Load) -> Loaded:
-        if not (self._current and self._current[0] == wanted and self._worker.running):
-            async with self.using(wanted):
-                pass
-        assert self._current
-        return self._current[2]
+        """Waits for another answer only if the model has to be loaded."""
+        if self._current and self._current.wanted == wanted:
+            return self._current.loaded
+        async with self._using(wanted) as current:
+            return current.loaded
 
-    @contextlib.asynccontextmanager
-    async def using(self, wanted: Load) -> AsyncIterator[tuple[Worker, Load]]:
-        async with self._turn:
-            self._worker.idle = 60 * self._preferences.current.idle_minutes
+    async def stream(self, wanted: Load, request: Request) -> Stream:
+        """If a GPU fails before anything is written, the processor answers."""
+        has_written = False
+        async with self._using(wanted) as current:
             try:
-                if not (self._current and self._current[0] == wanted and self._worker.running):
-                    await self._unload()
-                    self._current = await self._load(wanted)
-                yield self._worker, self._current[1]
-            except WorkerDiedError as error:
-                self._current = None
-                raise DeskhandError("crash", error.problem.cause, _after_a_crash(wanted)) from error
-            finally:
-                if self._saving:
-                    self._saving.cancel()
-                self._saving = self._tasks.start(self._save_later())
+                async with contextlib.aclosing(self._generate(current, request)) as parts:
+                    async for part in parts:
+                        has_written = True
+                        yield part
+                return
+            except DeskhandError as error:
+                if error.problem.kind != "crash" or not current.load.gpu_layers:
+                    raise
+                await self._give_up_gpu(current.load)
+                if has_written:
+                    raise
+            async with contextlib.aclosing(self._generate(await self._load(wanted), request)) as parts:
+                async for part in parts:
+                    yield part
 
     async def unload(self) -> None:
         async with self._turn:
             await self._unload()
 
     async def forget(self, conversation: str) -> None:
-        if self._current and self._worker.running:
+        if self._current:
             with contextlib.suppress(DeskhandError):  # first, or it could save the state again
-                await self._worker.call(llama.forget, self._current[1], conversation)
+                await self._worker.call(llama.forget, self._current.load, conversation)
         await asyncio.to_thread(prompt_cache.forget, self._folder, conversation)
 
     async def trim(self) -> None:
-        await asyncio.to_thread(
-            prompt_cache.trim, self._folder, int(self._preferences.current.prompt_cache_gigabytes * 1e9)
-        )
+        await asyncio.to_thread(prompt_cache.trim, self._folder, self._cache_bytes)
 
     async def close(self, keep: bool) -> None:
         await self._tasks.close()
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self._save() if keep else asyncio.sleep(0), CLOSING_SECONDS)
+        if keep:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._save(), CLOSING_SECONDS)
         await self._worker.close()
 
-    async def _load(self, wanted: Load) -> tuple[Load, Load, Loaded]:
-        machine = await offload.machine(self._worker)
+    @property
+    def _current(self) -> _Current | None:
+        """The worker ends by itself when it is idle."""
+        return self._last_loaded if self._worker.running else None
+
+    @property
+    def _cache_bytes(self) -> int:
+        return int(self._preferences.current.prompt_cache_gigabytes * 1e9)
+
+    @contextlib.asynccontextmanager
+    async def _using(self, wanted: Load) -> AsyncIterator[_Current]:
+        async with self._turn:
+            self._worker.idle = 60 * self._preferences.current.idle_minutes
+            try:
+                if self._current and self._current.wanted == wanted:
+                    yield self._current
+                else:
+                    await self._unload()
+                    yield await self._load(wanted)
+            except WorkerDiedError as error:
+                self._last_loaded = None
+                raise DeskhandError("crash", error.problem.cause, _after_a_crash(wanted)) from error
+            finally:
+                if self._saving:
+                    self._saving.cancel()
+                self._saving = self._tasks.start(self._save_later())
+
+    def _generate(self, current: _Current, request: Request) -> Stream:
+        return self._worker.stream(llama.generate, current.load, request)
+
+    async def _load(self, wanted: Load) -> _Current:
+        if wanted.path in self._failed_on_gpu:
+            machine = hardware.describe(None, look=False)
+        else:
+            machine = await offload.machine(self._worker)
         needed = fit.estimate(gguf.read_file(wanted.path), wanted.context, machine)
         if needed.total_bytes > machine.memory + machine.gpu_memory:  # the computer would grind to a halt
             cause = message("model.does_not_fit", "{name} does not fit in memory.", name=on_disk.name_of(wanted.path))
             raise DeskhandError("crash", cause, _after_a_crash(wanted))
         load, loaded = await offload.start(self._worker, wanted, machine)
-        return wanted, load, loaded
+        self._last_loaded = _Current(wanted, load, loaded)
+        return self._last_loaded
+
+    async def _give_up_gpu(self, load: Load) -> None:
+        self._failed_on_gpu.add(load.path)
+        self._last_loaded = None  # what a failing GPU has computed is not worth saving
+        await self._worker.close()
+        await offload.gpu_failed(load)
 
     async def _unload(self) -> None:
         await self._save()
         await self._worker.close()  # the surest way to give the model's memory back
-        self._current = None
+        self._last_loaded = None
 
     async def _save_later(self) -> None:
         await asyncio.sleep(SAVE_AFTER_SECONDS)
@@ -111,16 +168,17 @@ class Runtime:
             await self._save()
 
     async def _save(self) -> None:
-        if self._current and self._worker.running:
+        if self._current:
             with contextlib.suppress(DeskhandError):
-                await self._worker.call(llama.save, self._current[1])
+                await self._worker.call(llama.save, self._current.load)
 
 
 def _after_a_crash(load: Load) -> Text:
     import psutil
 
     needed = fit.estimate(gguf.read_file(load.path), load.context, hardware.describe(None, look=False)).total_bytes
-    if needed < (free := psutil.virtual_memory().available):
+    free = psutil.virtual_memory().available
+    if needed < free:
         return message(
             "model.maybe_damaged", "Retry. If it happens again, the file may be damaged or too new for this runtime."
         )
@@ -138,21 +196,18 @@ def _after_a_crash(load: Load) -> Text:
 
 class BuiltIn:
     def __init__(self, runtime: Runtime, path: str) -> None:
-        self._runtime, self._load = runtime, runtime.wanted(path)
+        self._runtime = runtime
+        self._load = runtime.wanted(path)
 
     async def context_size(self) -> int:
         return (await self._runtime.about(self._load)).context
 
     async def tool_support(self) -> ToolSupport:
-        return "prompted"
+        loaded = await self._runtime.about(self._load)
+        return "native" if loaded.knows_tools else "prompted"
 
     async def sees(self) -> bool:
         return bool(self._load.projector)
 
-    async def stream(self, request: Request) -> Stream:
-        async with (
-            self._runtime.using(self._load) as (worker, load),
-            contextlib.aclosing(worker.stream(llama.generate, load, request)) as parts,
-        ):
-            async for part in parts:
-                yield part
+    def stream(self, request: Request) -> Stream:
+        return self._runtime.stream(self._load, request)

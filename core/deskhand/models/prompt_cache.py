@@ -8,6 +8,7 @@ from deskhand.store.conversations import TEMPORARY
 
 FOLDER = "prompt-cache"
 SHARED = "shared"  # for the openings that many chats have in common
+SUFFIX = ".state"  # Deskhand 0.2.0 wrote another format, without a suffix
 
 
 def owner(conversation: str, agent: str) -> str:
@@ -27,10 +28,13 @@ def newest_first(folder: Path) -> list[Path]:
 
 
 def trim(folder: Path, limit: int) -> None:
-    """Keeps the newest states that fit in `limit` bytes."""
+    """Keeps the newest states that fit in `limit` bytes, and none of an earlier format."""
     used = 0
     with contextlib.suppress(OSError):  # another process may be trimming too
         for path in newest_first(folder):
+            if path.suffix != SUFFIX:
+                path.unlink()
+                continue
             used += path.stat().st_size
             if used > limit:
                 path.unlink()

@@ -36,14 +36,15 @@ def cached(turn):
 
 
 async def test_the_estimate_is_near_the_memory_in_use(app, gguf, brief):
-    printed = run_json("models", "fit", gguf, "--context", 8192)
+    printed = run_json("models", "fit", gguf, "--context", 4096)
     assert (printed["cache_bytes"], printed["weights_bytes"], printed["fits"]) == (
-        8192 * 30 * 3 * 64 * 4,
+        4096 * 30 * 3 * 64 * 4,
         gguf.stat().st_size,
         True,
     )
     before = set(psutil.Process().children())
-    await app.ask(LONG, model=str(gguf))
+    await app.set(local_context=4096)
+    await app.ask(LONG * 3, model=str(gguf))  # long enough for the context to grow to its full size
     used = max(child.memory_info().rss for child in set(psutil.Process().children()) - before)
     assert abs(printed["total_bytes"] / used - 1) < 0.15
 

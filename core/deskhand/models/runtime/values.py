@@ -17,3 +17,10 @@ class Load(Value):
 class Loaded(Value):
     context: int
     knows_tools: bool
+
+
+class Speed(Value):
+    """In tokens a second."""
+
+    reading: float
+    writing: float

@@ -3,9 +3,9 @@
 import base64
 import contextlib
 import ctypes
+import hashlib
 import os
-import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,20 +13,27 @@ import llama_cpp
 from llama_cpp import mtmd_cpp as mtmd
 
 from deskhand.common.messages import message
+from deskhand.models.fit import BATCH
 from deskhand.models.gguf import DOWNLOAD_AGAIN
+from deskhand.models.runtime.context import Context, LlamaError
+from deskhand.models.runtime.prompt import Picture, Prompt
+from deskhand.models.runtime.template import Template
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.records import Image
-
-# A run of tokens and, for a picture, how to read it. Its tokens are negative stand-ins, for caches to match.
-Piece = tuple[list[int], Callable[[], None] | None]
+from deskhand.system.worker import usable_cores
 
 
 class Projector:
-    def __init__(self, llama: llama_cpp.Llama, path: str, threads: int, gpu: bool) -> None:
+    def __init__(self, path: str, model: llama_cpp.llama_model_p, context: Context, template: Template) -> None:
         options = mtmd.mtmd_context_params_default()
-        options.n_threads, options.use_gpu, options.warmup, options.print_timings = threads, gpu, False, False
-        self._llama, self._context = llama, mtmd.mtmd_init_from_file(os.fsencode(path), llama.model, options)
-        if not self._context:
+        options.n_threads = usable_cores()
+        options.use_gpu = context.on_gpu
+        options.warmup = False
+        options.print_timings = False
+        self._context = context
+        self._template = template
+        self._projector: Any = mtmd.mtmd_init_from_file(os.fsencode(path), model, options)
+        if not self._projector:
             raise DeskhandError(
                 "crash",
                 message("model.projector_not_loaded", "llama.cpp could not load the vision file {path}.", path=path),
@@ -34,40 +41,59 @@ class Projector:
             )
 
     @contextlib.contextmanager
-    def pieces(self, prompt: str, images: Sequence[Image]) -> Iterator[list[Piece]]:
-        context: Any = self._context
+    def prompt(self, text: str, images: Sequence[Image]) -> Iterator[Prompt]:
+        """`text` has a marker for each image. The pictures can be read until the block ends."""
         with contextlib.ExitStack() as cleanup:
-            bitmaps = []
-            for data in (base64.b64decode(image.data) for image in images):
-                buffer = (ctypes.c_uint8 * len(data)).from_buffer_copy(data)
-                if not (bitmap := mtmd.mtmd_helper_bitmap_init_from_buf(context, buffer, len(data), False)):
-                    raise DeskhandError("input", message("model.image_unread", "The model could not read an image."))
-                cleanup.callback(mtmd.mtmd_bitmap_free, bitmap)
-                bitmaps.append(bitmap)
+            bitmaps = [self._bitmap(image, cleanup) for image in images]
+            listed = (mtmd.mtmd_bitmap_p_ctypes * len(bitmaps))(*bitmaps)
             chunks: Any = mtmd.mtmd_input_chunks_init()
             cleanup.callback(mtmd.mtmd_input_chunks_free, chunks)
-            text = mtmd.mtmd_input_text(encoded := prompt.encode(), len(encoded), False, True)
-            listed = (mtmd.mtmd_bitmap_p_ctypes * len(bitmaps))(*bitmaps)
-            if mtmd.mtmd_tokenize(context, chunks, ctypes.pointer(text), listed, len(bitmaps)):
+            encoded = text.encode(errors="replace")
+            marked = mtmd.mtmd_input_text(encoded, len(encoded), False, True)
+            if mtmd.mtmd_tokenize(self._projector, chunks, ctypes.pointer(marked), listed, len(bitmaps)):
                 raise DeskhandError("input", message("model.images_refused", "The model could not take these images."))
-            yield [
-                self._piece(mtmd.mtmd_input_chunks_get(chunks, at)) for at in range(mtmd.mtmd_input_chunks_size(chunks))
-            ]
+            yield self._prompt_of(text, chunks)
 
-    def _piece(self, chunk: Any) -> Piece:
-        if mtmd.mtmd_input_chunk_get_type(chunk) == mtmd.MTMD_INPUT_CHUNK_TYPE_TEXT:
-            tokens: Any = mtmd.mtmd_input_chunk_get_tokens_text(chunk, ctypes.pointer(count := ctypes.c_size_t()))
-            return tokens[: count.value], None
-        stand_in = -1 - (zlib.crc32(mtmd.mtmd_input_chunk_get_id(chunk) or b"") >> 1)
-        tokens = [stand_in] * mtmd.mtmd_input_chunk_get_n_pos(chunk)
-        return tokens, partial(self._read, chunk, tokens)
+    def _bitmap(self, image: Image, cleanup: contextlib.ExitStack) -> Any:
+        data = base64.b64decode(image.data)
+        buffer = (ctypes.c_uint8 * len(data)).from_buffer_copy(data)
+        bitmap = mtmd.mtmd_helper_bitmap_init_from_buf(self._projector, buffer, len(data), False)
+        if not bitmap:
+            raise DeskhandError("input", message("model.image_unread", "The model could not read an image."))
+        cleanup.callback(mtmd.mtmd_bitmap_free, bitmap)
+        return bitmap
 
-    def _read(self, chunk: Any, tokens: list[int]) -> None:
-        llama, end = self._llama, llama_cpp.llama_pos()
-        context: Any = self._context
-        if mtmd.mtmd_helper_eval_chunk_single(
-            context, llama.ctx, chunk, llama.n_tokens, 0, llama.n_batch, False, ctypes.pointer(end)
-        ):
-            raise RuntimeError("the image could not be encoded")
-        llama.input_ids[llama.n_tokens : end.value] = tokens
-        llama.n_tokens = end.value
+    def _prompt_of(self, text: str, chunks: Any) -> Prompt:
+        tokens: list[int] = []
+        pictures: dict[int, Picture] = {}
+        for index in range(mtmd.mtmd_input_chunks_size(chunks)):
+            chunk: Any = mtmd.mtmd_input_chunks_get(chunks, index)
+            if mtmd.mtmd_input_chunk_get_type(chunk) == mtmd.MTMD_INPUT_CHUNK_TYPE_TEXT:
+                tokens = self._template.started(tokens + _text_tokens(chunk))
+                continue
+            picture = Picture(
+                positions=mtmd.mtmd_input_chunk_get_n_pos(chunk),
+                cells=mtmd.mtmd_input_chunk_get_n_tokens(chunk),
+                read=partial(self._read, chunk),
+            )
+            pictures[len(tokens)] = picture
+            tokens += [_stand_in(chunk)] * picture.positions
+        return Prompt(text, tokens, pictures)
+
+    def _read(self, chunk: Any, position: int) -> None:
+        end = ctypes.pointer(llama_cpp.llama_pos())
+        context = self._context.pointer
+        if mtmd.mtmd_helper_eval_chunk_single(self._projector, context, chunk, position, 0, BATCH, False, end):
+            raise LlamaError("the image could not be encoded")
+
+
+def _text_tokens(chunk: Any) -> list[int]:
+    count = ctypes.c_size_t()
+    tokens: Any = mtmd.mtmd_input_chunk_get_tokens_text(chunk, ctypes.pointer(count))
+    return list(tokens[: count.value])
+
+
+def _stand_in(chunk: Any) -> int:
+    """A negative number, from llama.cpp's hash of the image."""
+    digest = hashlib.sha256(mtmd.mtmd_input_chunk_get_id(chunk) or b"").digest()
+    return -1 - int.from_bytes(digest[:7])

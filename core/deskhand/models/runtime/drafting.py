@@ -1,0 +1,140 @@
+"""Guessing the next tokens from earlier text, for answers that copy from their prompt.
+
+A batch of tokens costs less than as many single ones. The model reads a draft in one batch and samples at each of its
+positions as it always would. The draft counts only as far as it agrees with what was sampled, so it changes the speed
+and not the answer.
+"""
+
+import statistics
+from collections import defaultdict, deque
+
+from deskhand.models.runtime.context import MOST_OUTPUTS
+
+# Of a step: one sure token and its draft. llama.cpp's fast kernels for the processor take four rows at a time.
+SIZES = (2, 4, 8, 16, MOST_OUTPUTS)
+LEAST_GAIN = 1.15  # an expected speed-up that is smaller may be only noise
+
+LONGEST_MATCH = 32  # tokens; a longer one is no surer
+MOST_CANDIDATES = 32  # earlier places that are compared
+GUESSES_IN_PRIOR = 6  # how much the expected hit rate weighs against the observed one
+MEMORY = 0.97  # of each earlier guess at the next, since an answer can turn from quoting to its own words
+
+USUAL_COST = 0.35  # of each further token in a batch, in single steps, until it has been measured
+KEPT_TIMINGS = 5
+
+
+class Lookup:
+    """Finds where the text's ending has occurred before, and learns how often what came next there comes again."""
+
+    def __init__(self, tokens: list[int]) -> None:
+        self._tokens: list[int] = []
+        self._after_pair: dict[tuple[int, int], list[int]] = defaultdict(list)  # the positions that follow each pair
+        self._source = 0  # the position of the guess for the next token
+        self._match = 0  # how many tokens before it agree with the text's ending
+        self._hits: dict[int, float] = defaultdict(float)  # by class of match
+        self._guesses: dict[int, float] = defaultdict(float)
+        for token in tokens:
+            self._append(token)
+
+    def add(self, token: int) -> None:
+        """A token that the model wrote. Each one tests a guess, so learning costs no batch."""
+        hit = self._match > 0 and self._tokens[self._source] == token
+        if self._match:
+            kind = _class_of(self._match)
+            self._guesses[kind] = MEMORY * self._guesses[kind] + 1
+            self._hits[kind] = MEMORY * self._hits[kind] + int(hit)
+        self._append(token)
+        if hit:
+            self._source += 1
+            self._match += 1
+        else:
+            self._match = 0
+        if self._match < LONGEST_MATCH:
+            self._find_longer_match()
+
+    def guesses(self, most: int) -> list[tuple[int, float]]:
+        """The next tokens, each with the chance that it and all before it are right."""
+        found: list[tuple[int, float]] = []
+        if not self._match:
+            return found
+        chance = 1.0
+        for token in self._tokens[self._source : self._source + most]:
+            if token < 0:  # a picture
+                break
+            chance *= self._hit_rate(self._match + len(found))
+            found.append((token, chance))
+        return found
+
+    def _append(self, token: int) -> None:
+        if len(self._tokens) >= 2:
+            self._after_pair[self._tokens[-2], self._tokens[-1]].append(len(self._tokens))
+        self._tokens.append(token)
+
+    def _find_longer_match(self) -> None:
+        if len(self._tokens) < 2:
+            return
+        candidates = self._after_pair.get((self._tokens[-2], self._tokens[-1]), [])
+        for position in reversed(candidates[-MOST_CANDIDATES:]):
+            length = self._match_before(position)
+            if length > self._match:
+                self._source = position
+                self._match = length
+
+    def _match_before(self, position: int) -> int:
+        most = min(position, LONGEST_MATCH)
+        length = 0
+        while length < most and self._tokens[position - 1 - length] == self._tokens[-1 - length]:
+            length += 1
+        return length
+
+    def _hit_rate(self, match: int) -> float:
+        kind = _class_of(match)
+        expected = 1 - 1 / min(match, LONGEST_MATCH)  # a copy that has run long is likely to go on
+        return (self._hits[kind] + GUESSES_IN_PRIOR * expected) / (self._guesses[kind] + GUESSES_IN_PRIOR)
+
+
+def _class_of(match: int) -> int:
+    """2 is one class, 3 and 4 the next, then 5 to 8, and so on."""
+    return (min(match, LONGEST_MATCH) - 1).bit_length()
+
+
+class Costs:
+    """What a step of each size takes on this model and computer, as a multiple of a single token's."""
+
+    def __init__(self, *, rereads: bool) -> None:
+        self._rereads = rereads  # after a wrong guess, the model has to read the right ones again
+        self._single_seconds: deque[float] = deque(maxlen=KEPT_TIMINGS)
+        self._costs = {size: deque([_usual_cost(size)], maxlen=KEPT_TIMINGS) for size in SIZES}
+
+    def reconsider(self) -> None:
+        """Before each answer. A size that was slow once, on a busy computer, would else never be tried again."""
+        self._single_seconds.clear()
+        for size, costs in self._costs.items():
+            if statistics.median(costs) > _usual_cost(size):
+                costs.append(_usual_cost(size))
+
+    def record(self, size: int, seconds: float) -> None:
+        if size == 1:
+            self._single_seconds.append(seconds)
+        elif self._single_seconds:
+            self._costs[size].append(seconds / statistics.median(self._single_seconds))
+
+    def best_draft(self, guesses: list[tuple[int, float]]) -> list[int]:
+        """As many of the guesses as promise the most tokens a second. Often none."""
+        chances = [chance for _, chance in guesses]
+        gains = {size: self._gain(chances[: size - 1]) for size in SIZES if size - 1 <= len(chances)}
+        best = max(gains, key=gains.__getitem__, default=None)
+        if best is None or gains[best] < LEAST_GAIN:
+            return []
+        return [token for token, _ in guesses[: best - 1]]
+
+    def _gain(self, chances: list[float]) -> float:
+        cost = statistics.median(self._costs[len(chances) + 1])
+        if self._rereads:
+            half_of_the_step = (1 + cost) / 2
+            cost += (1 - chances[-1]) * half_of_the_step
+        return (1 + sum(chances)) / cost
+
+
+def _usual_cost(size: int) -> float:
+    return 1 + USUAL_COST * (size - 1)
