@@ -121,7 +121,7 @@ def test_failures_of_the_engine_read_as_chinese(chinese_gui, model, docs):
     shown = gui.text(gui.ask("Retry.")).split("\n")
     assert shown == [
         "Retry.",
-        "📎 memo.wav",
+        "附件：memo.wav",
         "未读取 memo.wav（不支持：不读取 .wav 文件）。",
         "已达到速率限制。Environment 返回 429：Retry.",
         "请等待 70 秒后重试，或检查你的配额。",

@@ -98,7 +98,7 @@ class Engine:
         deps = Dependencies(models, guards, library, reader, toolbox)
         roster = Roster(home, database)
         director = Director(deps, roster, Peers(secrets))
-        turns = Turns(home, database, director, preferences, emit)
+        turns = Turns(home, database, director, library, preferences, emit)
 
         # The parts that have to be started or closed.
         self._database = database

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from deskhand.agent.turn import run_turn
 from deskhand.common.messages import message
+from deskhand.library.library import Library
 from deskhand.protocol.base import DeskhandError, Event
 from deskhand.protocol.calls import ApprovalsChanged
 from deskhand.protocol.chat import ChatSetup, Conversation, Turn, TurnChanged
@@ -59,11 +60,13 @@ class Turns:
         home: Path,
         database: Database,
         director: Director,
+        library: Library,
         preferences: Preferences,
         emit: Callable[[Event], None],
     ) -> None:
         self._lock_folder = home / "locks"
         self._director = director
+        self._library = library
         self._preferences = preferences
         self._emit = emit
         self.saved = ConversationLog(database)
@@ -80,6 +83,7 @@ class Turns:
         return self.saved
 
     async def create(self, setup: ChatSetup, temporary: bool) -> Conversation:
+        setup = await self._with_collection_ids(setup)
         if not temporary:
             return await self.saved.create(setup)
         database = Database(None, MIGRATIONS)
@@ -207,6 +211,14 @@ class Turns:
         stored = await self.log(conversation).get(conversation)
         return await self._with_instructions(stored.setup)
 
+    async def _with_collection_ids(self, setup: ChatSetup) -> ChatSetup:
+        """A collection may be given by its name, which can change, and by which the window would not know it."""
+        ids = []
+        for key in setup.collections:
+            collection = await self._library.collections.find(key)
+            ids.append(collection.id if collection else key)
+        return replace(setup, collections=tuple(ids))
+
     async def _with_instructions(self, setup: ChatSetup) -> ChatSetup:
         """With the user's general instructions, which are not for a remote caller."""
         # Loaded again, so that a rule that another process has just added holds here too.
@@ -270,4 +282,4 @@ class Turns:
                 self._emit(TurnChanged(recorder.turn))
                 self._emit(ApprovalsChanged())
         if recorder.turn.question.attachments and not self._quitting.is_set():
-            self._tasks.start(self._director.deps.library.enrich(conversation))  # for the questions that follow
+            self._tasks.start(self._library.enrich(conversation))  # for the questions that follow

@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from deskhand.inference.model import Manifest, Model
+from deskhand.inference.model import Manifest, SmallModel
 from deskhand.system.disk import replace_file
 
 MAX_LOADED = 3  # in one worker
@@ -18,7 +18,7 @@ MAX_LOADED = 3  # in one worker
 _loading = threading.Lock()
 
 
-def manifest_path(model: Model) -> Path:
+def manifest_path(model: SmallModel) -> Path:
     """In the assets folder of the shared Hugging Face cache, found here without the slow import."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
     assets = Path(os.environ.get("HF_ASSETS_CACHE") or Path(os.environ.get("HF_HOME") or cache, "assets"))
@@ -27,7 +27,7 @@ def manifest_path(model: Model) -> Path:
     return assets.expanduser() / "deskhand" / model.kind / f"{short_name}-{digest}.json"
 
 
-def is_installed(model: Model) -> bool:
+def is_installed(model: SmallModel) -> bool:
     """Whether there is a manifest, and every file that it names is still there."""
     try:
         manifest = _manifest(model)
@@ -37,7 +37,7 @@ def is_installed(model: Model) -> bool:
     return all(os.path.exists(path) for path in paths)
 
 
-def install(model: Model, files: dict[str, str]) -> None:
+def install(model: SmallModel, files: dict[str, str]) -> None:
     """Convert a model's files if it asks for that, and write its manifest. `files` has the path for each name."""
     target = manifest_path(model)
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -48,23 +48,23 @@ def install(model: Model, files: dict[str, str]) -> None:
     replace_file(target, json.dumps(manifest).encode())
 
 
-def load(model: Model) -> Any:
+def load(model: SmallModel) -> Any:
     """What the model's loader returns. It is kept for the next call."""
     with _loading:
         return _load_once(model)
 
 
-def preload(model: Model) -> None:
+def preload(model: SmallModel) -> None:
     load(model)
 
 
 @lru_cache(maxsize=MAX_LOADED)
-def _load_once(model: Model) -> Any:
+def _load_once(model: SmallModel) -> Any:
     loader = pkgutil.resolve_name(model.loader)
     return loader(_manifest(model))
 
 
-def _manifest(model: Model) -> Manifest:
+def _manifest(model: SmallModel) -> Manifest:
     if not model.files:
         return {}
     return dict(json.loads(manifest_path(model).read_bytes()))

@@ -8,7 +8,7 @@ from deskhand.protocol.base import Text, Value
 Manifest = dict[str, Any]
 
 
-class Model(Value):
+class SmallModel(Value):
     """Functions are named as "module:function", so that only workers import them."""
 
     kind: str  # models of one kind share their workers, and a folder in the cache

@@ -13,7 +13,7 @@ from typing import TypeVar, TypeVarTuple
 
 from deskhand.common.messages import message
 from deskhand.inference import loading
-from deskhand.inference.model import Model
+from deskhand.inference.model import SmallModel
 from deskhand.inference.sources import ModelSources
 from deskhand.protocol.base import DeskhandError
 from deskhand.system.child import LOW, LOWEST
@@ -31,7 +31,7 @@ BACKGROUND_IDLE_SECONDS = 10
 class _Queue:
     """The calls of one priority to one kind of model."""
 
-    def __init__(self, model: Model, priority: Priority, foreground: Foreground) -> None:
+    def __init__(self, model: SmallModel, priority: Priority, foreground: Foreground) -> None:
         if priority is Priority.INTERACTIVE:
             nice = 0
             idle = model.idle_seconds
@@ -50,12 +50,12 @@ class Runner:
         self._sources = sources
         self._foreground = foreground
         self._queues: dict[tuple[str, Priority], _Queue] = {}
-        self._installing: defaultdict[Model, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._installing: defaultdict[SmallModel, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def is_installed(self, model: Model) -> bool:
+    async def is_installed(self, model: SmallModel) -> bool:
         return await asyncio.to_thread(loading.is_installed, model)
 
-    async def install(self, model: Model, report: ProgressReport | None = None) -> None:
+    async def install(self, model: SmallModel, report: ProgressReport | None = None) -> None:
         """Download and convert a model, unless that was done before."""
         async with self._installing[model]:
             if await self.is_installed(model):
@@ -68,7 +68,7 @@ class Runner:
             finally:
                 await converter.close()
 
-    async def preload(self, model: Model) -> bool:
+    async def preload(self, model: SmallModel) -> bool:
         """Load a model for interactive requests. Returns False if it is not installed."""
         if not await self.is_installed(model):
             return False
@@ -76,7 +76,11 @@ class Runner:
         return True
 
     async def run(
-        self, model: Model, priority: Priority, function: Callable[[Model, *Arguments], T], *arguments: *Arguments
+        self,
+        model: SmallModel,
+        priority: Priority,
+        function: Callable[[SmallModel, *Arguments], T],
+        *arguments: *Arguments,
     ) -> T:
         """Call `function(model, *arguments)` in a worker, where `loading.load(model)` gives the loaded model."""
         queue = self._queue(model, priority)
@@ -92,7 +96,7 @@ class Runner:
         finally:
             queue.calls -= 1
 
-    def unload(self, model: Model, priority: Priority) -> None:
+    def unload(self, model: SmallModel, priority: Priority) -> None:
         """Give back the memory of a model's worker at once, unless it has work."""
         queue = self._queue(model, priority)
         if not queue.calls:
@@ -101,20 +105,20 @@ class Runner:
     async def close(self) -> None:
         await asyncio.gather(*(queue.worker.close() for queue in self._queues.values()))
 
-    def _queue(self, model: Model, priority: Priority) -> _Queue:
+    def _queue(self, model: SmallModel, priority: Priority) -> _Queue:
         key = (model.kind, priority)
         if key not in self._queues:
             self._queues[key] = _Queue(model, priority, self._foreground)
         return self._queues[key]
 
-    async def _fetch(self, model: Model, report: ProgressReport) -> dict[str, str]:
+    async def _fetch(self, model: SmallModel, report: ProgressReport) -> dict[str, str]:
         if os.path.isabs(model.name):
             return await asyncio.to_thread(_files_in_folder, model)
         wanted = [list(names) for names in model.files]
         return await download(model.name, wanted, self._sources.hub_url(), report)
 
 
-def _files_in_folder(model: Model) -> dict[str, str]:
+def _files_in_folder(model: SmallModel) -> dict[str, str]:
     folder = Path(model.name)
     if not folder.is_dir():
         cause = message("inference.folder_missing", "The model folder {folder} is missing.", folder=folder)

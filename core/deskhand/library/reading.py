@@ -10,7 +10,7 @@ import msgspec
 from deskhand.common.messages import message
 from deskhand.documents import parsing
 from deskhand.documents.blocks import Document, UnreadableError
-from deskhand.inference.model import Model
+from deskhand.inference.model import SmallModel
 from deskhand.library.chunker import chunk
 from deskhand.library.rows import Reading, Row
 from deskhand.system.terms import is_foreign, terms
@@ -40,7 +40,7 @@ def read(file: int, path: str, part: int) -> Reading:
         return Reading(refusal=error.reason)
 
 
-def read_scan(ocr: Model, file: int, path: str, number: int) -> Reading:
+def read_scan(ocr: SmallModel, file: int, path: str, number: int) -> Reading:
     from deskhand.documents import scans
 
     # Negative, so that its passages' ids differ from those of the text's parts.

@@ -43,7 +43,7 @@ State = Literal["off", "starting", "signing_in", "ready", "restarting", "failed"
 
 
 @dataclass(frozen=True)
-class Dependencies:
+class ConnectionDependencies:
     """What every connection needs from the rest of Deskhand."""
 
     secrets: Secrets
@@ -59,7 +59,9 @@ class _NoAnswerError(TimeoutError):
 
 
 class Connection:
-    def __init__(self, name: str, entry: config.Entry, dependencies: Dependencies, *, may_sign_in: bool) -> None:
+    def __init__(
+        self, name: str, entry: config.Entry, dependencies: ConnectionDependencies, *, may_sign_in: bool
+    ) -> None:
         """A browser opens only when the user has just asked for this server, or for one of its tools."""
         self.name = name
         self.entry = entry

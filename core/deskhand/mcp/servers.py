@@ -10,7 +10,7 @@ from typing import Any
 
 from deskhand.common.messages import message, problem_text
 from deskhand.mcp import config, vault
-from deskhand.mcp.connection import Connection, Dependencies
+from deskhand.mcp.connection import Connection, ConnectionDependencies
 from deskhand.mcp.forms import Forms
 from deskhand.protocol.base import DeskhandError, Event, Text
 from deskhand.protocol.tools import ServerInfo, ToolsChanged
@@ -31,7 +31,9 @@ class Servers:
         self._secrets = secrets
         self._trust = trust
         self._emit = emit
-        self._dependencies = Dependencies(secrets=secrets, forms=self.forms, emit=emit, token_store=self._token_store)
+        self._dependencies = ConnectionDependencies(
+            secrets=secrets, forms=self.forms, emit=emit, token_store=self._token_store
+        )
         self._loaded_stamp: tuple[int, ...] | None = None
         self._tokens: asyncio.Future[Any] | None = None
         self._changing = asyncio.Lock()

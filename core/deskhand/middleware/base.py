@@ -1,7 +1,7 @@
 """The hooks that a unit may override, and what they are given."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -26,7 +26,7 @@ class ToolUse:
     context: RunContext
     tool: str
     arguments: Arguments
-    access: Access = field(default_factory=Access)
+    access: Access
     call: str = ""
     basis: str = ""  # from the preview that was approved
     progress: Callable[[str], None] = lambda text: None
@@ -47,9 +47,14 @@ class Result(Value):
     message: Message | None = None  # `text` for the window to translate
 
     @classmethod
-    def failure(cls, reason: Text, *, untrusted: bool = False) -> "Result":
+    def success(cls, report: Message, *, change: Change | None = None) -> "Result":
+        """For a tool whose whole result is a word from Deskhand."""
+        return cls(str(report), untrusted=False, change=change, message=report)
+
+    @classmethod
+    def failure(cls, reason: Text, *, untrusted: bool = False, sources: tuple[str, ...] = ()) -> "Result":
         translatable = reason if isinstance(reason, Message) else None
-        return cls(str(reason), ok=False, untrusted=untrusted, message=translatable)
+        return cls(str(reason), ok=False, untrusted=untrusted, sources=sources, message=translatable)
 
     def with_text(self, text: str) -> "Result":
         """The message goes if the text changes, or the window would show what a guardrail took out."""

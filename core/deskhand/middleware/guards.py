@@ -10,7 +10,7 @@ from deskhand.middleware.rules import Rules
 from deskhand.middleware.spending import Spending
 from deskhand.models.registry import Models
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.tools import Access
+from deskhand.protocol.tools import WITHIN_CHAT, Access
 from deskhand.run.context import RunContext, new_context
 from deskhand.run.recorder import Recorder
 from deskhand.store.database import Database
@@ -58,7 +58,7 @@ class Guards(Chain):
 
     async def open_outside_chat(self, name: str | None, *, holds_local_only: bool) -> Model:
         """For background work. With `holds_local_only`, no request reaches the cloud, not even by a fallback."""
-        access = Access(reads="local_only") if holds_local_only else Access()
+        access = Access(reads="local_only", writes="nothing", network="never") if holds_local_only else WITHIN_CHAT
         context = await new_context(self._library.collections, Recorder.in_memory(), access=access)
         model, _ = await self.open(name, context)
         return model

@@ -8,7 +8,7 @@ from deskhand.common.messages import message, sentences
 from deskhand.middleware.base import Middleware
 from deskhand.middleware.chain import Chain, Model
 from deskhand.models.registry import Models
-from deskhand.protocol.base import DeskhandError, Message
+from deskhand.protocol.base import DeskhandError, Message, Text
 from deskhand.protocol.guardrails import Review
 from deskhand.protocol.records import Guarded, Stage
 from deskhand.run.context import RunContext
@@ -18,6 +18,11 @@ from deskhand.system.text import quoted, shorten
 
 VERDICT_TOKENS = 120
 REASON_LENGTH = 300
+# Of the reviews in resources/policies.toml. The user's own keep their names in every language.
+_SHIPPED_NAMES = {
+    "Medical advice": message("guard.review.medical", "Medical advice"),
+    "Financial advice": message("guard.review.financial", "Financial advice"),
+}
 _VERDICT = re.compile(r"\W*(?:verdict\W*)?(?P<word>allow|block)(?:ed)?\b\W*(?P<reason>.*)", re.IGNORECASE | re.DOTALL)
 
 
@@ -56,14 +61,14 @@ class Reviews(Middleware):
         try:
             allowed, reason = await self._ask_reviewer(context, review, text)
         except DeskhandError as error:
-            await context.record(Guarded(review.name, "failed", review.stage, error.problem.cause, original=text))
+            await context.record(Guarded(_name(review), "failed", review.stage, error.problem.cause, original=text))
             advice = message("guard.review.retry", "Retry, or choose another reviewer on the Guardrails page.")
             raise DeskhandError("blocked", sentences(_failed(review), error.problem.cause), advice) from error
 
         if allowed:
-            await context.record(Guarded(review.name, "passed", review.stage, reason))
+            await context.record(Guarded(_name(review), "passed", review.stage, reason))
             return
-        await context.record(Guarded(review.name, "blocked", review.stage, reason, original=text))
+        await context.record(Guarded(_name(review), "blocked", review.stage, reason, original=text))
         raise DeskhandError("blocked", _blocked(review), message("guard.review.see", "Activity has the verdict."))
 
     async def _ask_reviewer(self, context: RunContext, review: Review, text: str) -> tuple[bool, str]:
@@ -78,19 +83,23 @@ class Reviews(Middleware):
         return verdict["word"].lower() == "allow", shorten(verdict["reason"], REASON_LENGTH)
 
 
+def _name(review: Review) -> Text:
+    return _SHIPPED_NAMES.get(review.name, review.name)
+
+
 def _failed(review: Review) -> Message:
     if review.stage == "input":
         return message(
             "guard.review.failed_on_message",
             "The review “{name}” failed, so the message is held back.",
-            name=review.name,
+            name=_name(review),
         )
     return message(
-        "guard.review.failed_on_answer", "The review “{name}” failed, so the answer is held back.", name=review.name
+        "guard.review.failed_on_answer", "The review “{name}” failed, so the answer is held back.", name=_name(review)
     )
 
 
 def _blocked(review: Review) -> Message:
     if review.stage == "input":
-        return message("guard.review.held_message", "The review “{name}” held this message back.", name=review.name)
-    return message("guard.review.held_answer", "The review “{name}” held this answer back.", name=review.name)
+        return message("guard.review.held_message", "The review “{name}” held this message back.", name=_name(review))
+    return message("guard.review.held_answer", "The review “{name}” held this answer back.", name=_name(review))

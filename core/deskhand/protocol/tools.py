@@ -10,7 +10,10 @@ ANY_TARGET = "*"
 
 
 class Access(Value):
-    """What a call may do. `tools/approval.py` decides from it whether the user is asked."""
+    """What a call may do. `tools/approval.py` decides from it whether the user is asked.
+
+    Reading, writing and the network have no defaults, so that no tool is trusted by omission.
+    """
 
     reads: Literal[
         "chat",  # only what its agent was given: collections, skills and earlier results
@@ -18,19 +21,19 @@ class Access(Value):
         "local_only",  # content that must stay on the user's machines
         "user",  # the call is a question, and its result is the user's answer
         "anything",  # Deskhand cannot see what
-    ] = "chat"
+    ]
     writes: Literal[
         "nothing",
         "folders",  # in a way that can be undone
         "memory",  # the facts that every chat is told
         "remote",  # whatever its receiver does with the request
         "anything",
-    ] = "nothing"
+    ]
     network: Literal[
         "never",
         "unknown",  # Deskhand cannot see whether it sends anything
         "always",  # what it is given leaves this machine
-    ] = "never"
+    ]
     receiver: str = ""  # a remote agent, which gets placeholders as a cloud model does
     runs_code: bool = False  # its arguments are a program, so no approval can cover another call
 
@@ -41,6 +44,9 @@ class Access(Value):
     @property
     def has_no_effect(self) -> bool:
         return self.writes == "nothing" and self.network == "never"
+
+
+WITHIN_CHAT = Access(reads="chat", writes="nothing", network="never")
 
 
 class Policy(Value):

@@ -13,7 +13,7 @@ from deskhand.protocol.chat import Activity, Origin, Turn
 from deskhand.protocol.library import Hit
 from deskhand.protocol.models import Effort, ModelInfo
 from deskhand.protocol.records import Passage, Record
-from deskhand.protocol.tools import Access
+from deskhand.protocol.tools import WITHIN_CHAT, Access
 from deskhand.run.recorder import Recorder
 from deskhand.store.collections import Collections
 
@@ -107,11 +107,10 @@ async def new_context(
     agent: Agent | None = None,
     *,
     thread: str = "",
-    access: Access | None = None,
+    access: Access = WITHIN_CHAT,
 ) -> RunContext:
     """The only place that makes a RunContext. A team member is given the `access` of whoever reads its answer."""
     agent = agent or Agent()
-    access = access or Access()
     if recorder.setup.origin == "caller":
         access = replace(access, network="always")
 

@@ -1,6 +1,5 @@
 """Runs whoever answers a turn: one agent, a team of any kind and depth, or a remote agent."""
 
-import dataclasses
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -96,8 +95,9 @@ class Director(Team):
             _, cited = citations.checked(task, above.recorder.numbering.known)
             await above.recorder.record(Asked(task, agent=spec.name, node=node, citations=cited, thread=thread))
         # A member with a task of its own does not get the instructions of those above it.
-        above = dataclasses.replace(above, agent=replace(above.agent, instructions=""))
-        final = await self.run(spec, above, thread)
+        agent = replace(above.agent, instructions="")
+        inherited = await new_context(self.deps.library.collections, above.recorder, agent, access=above.access)
+        final = await self.run(spec, inherited, thread)
         assert final
         return final
 

@@ -79,7 +79,7 @@ def _tool(team: Team, spec: AgentSpec) -> Tool:
         name=alias("agent", spec.name),
         description="",
         schema=parameters("message", message=""),
-        access=Access(writes="remote", network="always", receiver=spec.name),
+        access=Access(reads="chat", writes="remote", network="always", receiver=spec.name),
         run=send,
         preview=preview,
         identity=spec.remote,

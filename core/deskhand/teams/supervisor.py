@@ -4,7 +4,7 @@ from deskhand.common.messages import problem_text
 from deskhand.middleware.base import Result, ToolUse
 from deskhand.protocol.agents import AgentSpec
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.tools import Access
+from deskhand.protocol.tools import WITHIN_CHAT
 from deskhand.system import resources
 from deskhand.system.schemas import parameters
 from deskhand.teams.team import Role, Team, introduce, members
@@ -29,7 +29,7 @@ def role(team: Team, spec: AgentSpec) -> Role:
         name="delegate",
         description="Give a task to a member, and get its answer.",
         schema=parameters("agent", "task", agent={"type": "string", "enum": list(staff)}, task=""),
-        access=Access(reads="chat"),
+        access=WITHIN_CHAT,
         run=delegate,
         preview=summary_only(lambda arguments: f"{arguments['agent']}: {arguments['task']}"),
     )

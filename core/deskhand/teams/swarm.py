@@ -9,7 +9,7 @@ from deskhand.protocol.base import Message
 from deskhand.protocol.calls import HAND_OFF
 from deskhand.protocol.chat import Turn
 from deskhand.protocol.records import Answered, Arguments, Finished
-from deskhand.protocol.tools import Access
+from deskhand.protocol.tools import WITHIN_CHAT
 from deskhand.run.context import RunContext
 from deskhand.system import resources
 from deskhand.system.schemas import parameters
@@ -66,7 +66,7 @@ def _role(name: str, staff: dict[str, AgentSpec], context: RunContext) -> Role:
         name=HAND_OFF,
         description="Hand the conversation to another member.",
         schema=parameters("agent", agent={"type": "string", "enum": [other.name for other in others]}),
-        access=Access(reads="chat"),
+        access=WITHIN_CHAT,
         run=hand_off,
         preview=summary_only(_summary),
     )

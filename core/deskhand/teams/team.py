@@ -87,7 +87,7 @@ async def ask_user(team: Team, context: RunContext, position: int, question: Tex
         name=ASK_USER,
         description="",
         schema=parameters("question", question=""),
-        access=Access(reads="user"),
+        access=Access(reads="user", writes="nothing", network="never"),
         run=_never_run,
         preview=summary_only(lambda arguments: question),
     )

@@ -15,7 +15,7 @@ from deskhand.common.messages import message
 from deskhand.middleware.base import Result, ToolUse
 from deskhand.protocol.base import DeskhandError, Message, Text
 from deskhand.protocol.records import Arguments
-from deskhand.protocol.tools import Access
+from deskhand.protocol.tools import WITHIN_CHAT
 from deskhand.system.schemas import parameters
 from deskhand.tools.tool import Tool, summary_only
 
@@ -171,7 +171,7 @@ TOOL = Tool(
     name="calculate",
     description=message("tool.calculate", "Exact arithmetic, such as (1200 - 950) / 950 * 100 or sqrt(2)."),
     schema=parameters("expression", expression=""),
-    access=Access(reads="chat"),
+    access=WITHIN_CHAT,
     run=_run,
     preview=summary_only(_summary),
 )

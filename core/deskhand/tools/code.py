@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from deskhand.common.messages import message
+from deskhand.common.messages import lines, message
 from deskhand.middleware.base import Result, ToolUse
 from deskhand.protocol.base import DeskhandError, Message
 from deskhand.protocol.records import Arguments
@@ -34,9 +34,9 @@ async def run(script: Path | str, use: ToolUse) -> Result:
         outcome = await launch.run(program, seconds=seconds, max_output=MAX_OUTPUT_MB << 20)
         sources = await asyncio.to_thread(_files_read, opened_list)
 
-    trouble = _trouble(outcome, seconds)
-    text = f"{outcome.output}\n{trouble}".strip()
-    return Result(text or "It printed nothing.", ok=not trouble, sources=sources)
+    if trouble := _trouble(outcome, seconds):
+        return Result.failure(lines([outcome.output.lstrip(), trouble]), untrusted=True, sources=sources)
+    return Result(outcome.output.strip() or "It printed nothing.", sources=sources)
 
 
 def _program(script: Path | str, arguments: list[str], opened_list: Path) -> launch.Program:
@@ -75,15 +75,15 @@ def _files_read(opened_list: Path) -> tuple[str, ...]:
     return tuple(path for path in paths if not path.startswith(scratch))
 
 
-def _trouble(outcome: launch.Outcome, seconds: float) -> str:
-    """For the model: why the program did not end well, if it did not."""
+def _trouble(outcome: launch.Outcome, seconds: float) -> Message | None:
+    """Why the program did not end well, if it did not."""
     if outcome.stopped_for == "time":
-        return f"It was stopped after {seconds} s."
+        return message("tool.code_timed_out", "It was stopped after {seconds} s.", seconds=seconds)
     if outcome.stopped_for == "output":
-        return f"It was stopped after {MAX_OUTPUT_MB} MB of output."
+        return message("tool.code_too_loud", "It was stopped after {size} MB of output.", size=MAX_OUTPUT_MB)
     if outcome.exit_code != 0:
-        return f"It ended with exit code {outcome.exit_code}."
-    return ""
+        return message("tool.code_failed", "It ended with exit code {code}.", code=outcome.exit_code)
+    return None
 
 
 async def _run_python(use: ToolUse) -> Result:

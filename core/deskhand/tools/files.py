@@ -23,8 +23,8 @@ from deskhand.tools.tool import Preview, Tool, summary_only
 
 MAX_ENTRIES = 5000
 _KEY_FOLDERS = {".ssh", ".gnupg", ".aws", ".kube", ".docker"}
-_READING = Access(reads="folders")
-_CHANGING = Access(reads="folders", writes="folders")
+_READING = Access(reads="folders", writes="nothing", network="never")
+_CHANGING = Access(reads="folders", writes="folders", network="never")
 
 
 class Files:
@@ -139,7 +139,7 @@ class Files:
                 )
                 raise DeskhandError("input", cause, message("file.read_again", "Read it again."))
             change = await asyncio.to_thread(self.backups.write, use.context.conversation, path, edit.old, edit.new)
-        return Result(f"Wrote {path}.", untrusted=False, change=change)
+        return Result.success(message("file.written", "Wrote {path}.", path=path), change=change)
 
     async def _source_and_target(self, use: ToolUse) -> tuple[Path, Path]:
         source = await self._path(use)
@@ -162,7 +162,7 @@ class Files:
         async with self._one_at_a_time:
             source, target = await self._source_and_target(use)
             change = await asyncio.to_thread(changes.move, source, target)
-        return Result(f"Moved to {target}.", untrusted=False, change=change)
+        return Result.success(message("file.moved", "Moved to {path}.", path=target), change=change)
 
 
 def _is_granted(path: Path, folders: Sequence[str]) -> bool:

@@ -31,6 +31,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 MAX_RESULT = 2_000_000  # characters that are stored
+MAX_TRANSLATED = 20_000
 MAX_SUMMARY = 400
 MAX_TOOLS_NAMED = 40
 REHEARSED = "Done."
@@ -245,7 +246,8 @@ def _finished(context: RunContext, call_id: str, result: Result, seconds: float)
     text = storable(result.text[:MAX_RESULT])
     if len(result.text) > MAX_RESULT:
         text += f"\n(Cut off after {MAX_RESULT:,} characters.)"
-    result = result.with_text(text)
+    # A message holds its text twice more, which is too much for a program's long output.
+    translatable = result.with_text(text).message if len(text) <= MAX_TRANSLATED else None
 
     page_length = 0
     tokens = estimate_tokens(text)
@@ -264,5 +266,5 @@ def _finished(context: RunContext, call_id: str, result: Result, seconds: float)
         sources=result.sources,
         change=result.change,
         data=result.data,
-        message=result.message,
+        message=translatable,
     )

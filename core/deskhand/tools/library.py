@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from deskhand.common.messages import message
+from deskhand.common.messages import lines, message
 from deskhand.inference.encoders.access import is_remote
 from deskhand.library.library import Library
 from deskhand.middleware.base import Result, ToolUse
@@ -13,7 +13,7 @@ from deskhand.models.registry import Models
 from deskhand.protocol.base import DeskhandError, Message
 from deskhand.protocol.library import Hit, Method
 from deskhand.protocol.records import Arguments
-from deskhand.protocol.tools import Access
+from deskhand.protocol.tools import WITHIN_CHAT
 from deskhand.run.context import RunContext
 from deskhand.system.schemas import parameters
 from deskhand.system.text import estimate_tokens
@@ -35,7 +35,7 @@ class LibraryTools:
             name="search_library",
             description=message("tool.search_library", "Search the user's documents for numbered passages."),
             schema=parameters("query", query=""),
-            access=Access(reads="chat"),
+            access=WITHIN_CHAT,
             run=self._search,
             preview=summary_only(_search_summary),
         )
@@ -45,7 +45,7 @@ class LibraryTools:
                 "tool.read_document", "Read one of the user's documents in order. Without a file, list them."
             ),
             schema=parameters(file="its name", page={"type": "integer"}, start={"type": "integer", "minimum": 1}),
-            access=Access(reads="chat"),
+            access=WITHIN_CHAT,
             run=self._read,
             preview=summary_only(_read_summary),
         )
@@ -77,19 +77,22 @@ class LibraryTools:
         context = use.context
         found = await self._library.search(context.collections, use.arguments["query"], TOP, await self.method(context))
         if not found.hits:
-            return Result("Nothing matches.", untrusted=False)
+            return Result.success(message("tool.no_match", "Nothing matches."))
         return Result(hits=_one_page(found.hits, context), untrusted=False)
 
     async def _read(self, use: ToolUse) -> Result:
         paths = await self.files(use.context)
         name = use.arguments.get("file", "").strip()
         if not name:
-            return _listing(f"{len(paths):,} documents:", paths[:MAX_LISTED], ok=True)
+            listed = tuple(paths[:MAX_LISTED])
+            return Result("\n".join([f"{len(paths):,} documents:", *listed]), sources=listed)
         matches = matching(paths, name)
         if not matches:
-            return _listing(f"No document is named “{name}”. There are:", paths[:MAX_SUGGESTED], ok=False)
+            return _suggesting(
+                message("tool.no_document", "No document is named “{name}”. There are:", name=name), paths
+            )
         if len(matches) > 1:
-            return _listing("Which of these?", matches[:MAX_SUGGESTED], ok=False)
+            return _suggesting(message("tool.which_document", "Which of these?"), matches)
 
         hits, _ = await self._library.passages(use.context.collections, matches, MAX_PASSAGES)
         first = _first_wanted(hits, use.arguments)
@@ -130,8 +133,9 @@ def _read_summary(arguments: Arguments) -> Message:
     return message("tool.read_document.summary", "Read the library: {file}", file=arguments.get("file", ""))
 
 
-def _listing(title: str, paths: Sequence[str], *, ok: bool) -> Result:
-    return Result("\n".join([title, *paths]), ok=ok, sources=tuple(paths))
+def _suggesting(reason: Message, paths: Sequence[str]) -> Result:
+    suggested = tuple(paths[:MAX_SUGGESTED])
+    return Result.failure(lines([reason, *suggested]), untrusted=True, sources=suggested)
 
 
 def _first_wanted(hits: Sequence[Hit], arguments: Arguments) -> int:

@@ -27,7 +27,7 @@ class Memory:
                 "tool.remember", "Keep a lasting fact about the user for later chats, when they ask you to."
             ),
             schema=parameters("fact", fact=""),
-            access=Access(writes="memory"),
+            access=Access(reads="chat", writes="memory", network="never"),
             run=self._run,
             preview=self._preview,
         )
@@ -58,4 +58,4 @@ class Memory:
 
     async def _run(self, use: ToolUse) -> Result:
         await self.save(use.arguments["fact"])
-        return Result("Remembered.", untrusted=False)
+        return Result.success(message("tool.remembered", "Remembered."))

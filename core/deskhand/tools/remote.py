@@ -71,7 +71,7 @@ def _access(connection: Connection, remote: RemoteTool, trusted: bool) -> Access
     if connection.server.url:
         return Access(reads="anything", writes="nothing" if read_only else "remote", network="always")
     if read_only:
-        return Access(reads="anything", network="unknown" if remote.open_world else "never")
+        return Access(reads="anything", writes="nothing", network="unknown" if remote.open_world else "never")
     return Access(reads="anything", writes="anything", network="unknown")
 
 

@@ -6,7 +6,7 @@ from deskhand.common.messages import message
 from deskhand.middleware.base import Result, ToolUse
 from deskhand.protocol.base import DeskhandError, Message
 from deskhand.protocol.records import Arguments, Finished
-from deskhand.protocol.tools import Access
+from deskhand.protocol.tools import WITHIN_CHAT
 from deskhand.run.context import RunContext
 from deskhand.system import resources
 from deskhand.system.schemas import parameters
@@ -51,7 +51,7 @@ TOOL = Tool(
     name="read_result",
     description=message("tool.read_result", "Another page of a long result."),
     schema=parameters("id", id="", page={"type": "integer"}),
-    access=Access(reads="chat"),
+    access=WITHIN_CHAT,
     run=_run,
     preview=summary_only(_summary),
 )

@@ -14,7 +14,7 @@ from deskhand.middleware.base import Result, ToolUse
 from deskhand.models.interface import ToolCall, ToolSpec, tool_call
 from deskhand.protocol.base import Message
 from deskhand.protocol.records import Arguments, Offered
-from deskhand.protocol.tools import Access, SkillInfo
+from deskhand.protocol.tools import WITHIN_CHAT, SkillInfo
 from deskhand.system.schemas import parameters
 from deskhand.tools.tool import Tool, summary_only
 
@@ -57,7 +57,7 @@ class Router:
             name=FIND,
             description="There are more tools and skills. Find them by saying in English what you need.",
             schema=parameters("need", need=""),
-            access=Access(reads="chat"),
+            access=WITHIN_CHAT,
             run=run,
             preview=summary_only(_find_summary),
         )

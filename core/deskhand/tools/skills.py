@@ -8,7 +8,7 @@ from deskhand.common.messages import message
 from deskhand.middleware.base import Result, ToolUse
 from deskhand.protocol.base import DeskhandError, Message
 from deskhand.protocol.records import Arguments
-from deskhand.protocol.tools import Access, SkillInfo
+from deskhand.protocol.tools import WITHIN_CHAT, SkillInfo
 from deskhand.run.context import RunContext
 from deskhand.skills import catalog
 from deskhand.skills.catalog import Skills
@@ -25,7 +25,7 @@ class SkillTools:
             name="load_skill",
             description=message("tool.load_skill", "Get a skill's instructions, or one of its files."),
             schema=parameters("name", name="", file=""),
-            access=Access(reads="chat"),
+            access=WITHIN_CHAT,
             run=self._load,
             preview=summary_only(_load_summary),
         )

@@ -9,8 +9,11 @@ import time
 from functools import lru_cache
 from pathlib import Path
 
+from deskhand.common import messages
+from deskhand.common.messages import message
 from deskhand.documents.blocks import UnreadableError
 from deskhand.documents.readers import sheets
+from deskhand.protocol.base import Text
 from deskhand.tools import columns
 from deskhand.tools.table_names import identifier
 
@@ -20,7 +23,7 @@ _QUOTED = re.compile(r"""'(?:[^']|'')*'|"([^"`]*)\"""")
 _TOTAL = re.compile(r"((grand |sub-? ?)?totals?|sum|[合总總小] ?[计計]|总和)\s?[:：]?", re.IGNORECASE)
 
 
-def answer(names: dict[str, str], query: str) -> tuple[str, bool]:
+def answer(names: dict[str, str], query: str) -> tuple[Text, bool]:
     """`names` gives each file's table name. Without a query, or after a faulty one, the tables are described."""
     stamps = tuple((path, name, os.stat(path).st_mtime_ns) for path, name in names.items() if os.path.exists(path))
     database, described, notes = _load(stamps)
@@ -36,7 +39,8 @@ def answer(names: dict[str, str], query: str) -> tuple[str, bool]:
         reason = (
             "SUM met a cell that is not a number" if "aggregate's" in str(error) else reasons.get(str(error), error)
         )
-        return f"The query failed: {reason}.\n{described}", False
+        failure = message("tool.query_failed", "The query failed: {reason}.", reason=reason)
+        return messages.lines([failure, described]), False
     lines = [" | ".join(column[0] for column in cursor.description or ()), *map(_line, rows[:MAX_ROWS])]
     lines.append(f"(Over {MAX_ROWS:,} rows; the rest is left out.)" if len(rows) > MAX_ROWS else f"({len(rows)} rows)")
     return "\n".join([*lines, *notes]), True

@@ -4,11 +4,11 @@ import re
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from deskhand.common.messages import message
+from deskhand.common.messages import lines, message
 from deskhand.middleware.base import Result, ToolUse
 from deskhand.protocol.base import Message
 from deskhand.protocol.records import Arguments
-from deskhand.protocol.tools import Access
+from deskhand.protocol.tools import WITHIN_CHAT
 from deskhand.system.schemas import parameters
 from deskhand.system.worker import RemoteModule, Worker
 from deskhand.tools.library import LibraryTools, matching
@@ -37,7 +37,7 @@ class Tables:
                 "Call it without sql first, to see the tables and their columns.",
             ),
             schema=parameters(sql="", file="a file to describe"),
-            access=Access(reads="chat"),
+            access=WITHIN_CHAT,
             run=self._run,
             preview=summary_only(_summary),
         )
@@ -59,10 +59,15 @@ class Tables:
             others = candidates[MAX_DESCRIBED : MAX_DESCRIBED + MAX_NAMED]
 
         text, ok = await self.worker.call(sql.answer, {path: names[path] for path in opened}, query)
-        if not others or (query and ok):
-            return Result(text, ok=ok, sources=tuple(opened))
-        text += "\nMore files, to describe by name: " + ", ".join(PurePath(path).name for path in others)
-        return Result(text, ok=ok, sources=(*opened, *others))
+        sources = tuple(opened)
+        if others and not (query and ok):
+            text = lines(
+                [text, "More files, to describe by name: " + ", ".join(PurePath(path).name for path in others)]
+            )
+            sources = (*opened, *others)
+        if not ok:
+            return Result.failure(text, untrusted=True, sources=sources)
+        return Result(str(text), sources=sources)
 
 
 def _summary(arguments: Arguments) -> Message:

@@ -57,7 +57,7 @@ class PageFetcher:
             name="fetch_page",
             description=message("tool.fetch_page", "Read a web page."),
             schema=parameters("url", url=""),
-            access=Access(writes="remote", network="always"),
+            access=Access(reads="chat", writes="remote", network="always"),
             run=self._run,
             preview=self._preview,
         )

@@ -30,7 +30,7 @@ class WebSearch:
             name="search_web",
             description=message("tool.search_web", "Search the web."),
             schema=parameters("query", query=""),
-            access=Access(writes="remote", network="always"),
+            access=Access(reads="chat", writes="remote", network="always"),
             run=self._run,
             preview=self._preview,
         )

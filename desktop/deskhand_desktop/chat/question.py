@@ -23,7 +23,7 @@ def question_view(turn: Turn, *, edit: Callable[[], object], show_version: Calla
     lines = column(row(None, bubble, grow=bubble), gap=2)
     names = [PurePath(path).name for path in asked.attachments] + [resource.name for resource in asked.resources]
     for name in names:
-        lines.addLayout(row(None, OneLine(f"📎 {name}", "muted")))
+        lines.addLayout(row(None, OneLine(tr("Attached: {}").format(name), "muted")))
     buttons = row(None, gap=0)
     if len(turn.versions) > 1:
         buttons.addLayout(_version_pager(turn, show_version))

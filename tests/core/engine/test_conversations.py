@@ -10,6 +10,7 @@ import pytest
 from deskhand.engine import Engine
 from deskhand.protocol import chat
 from deskhand.protocol.base import DeskhandError
+from deskhand.protocol.library import CreateCollection
 from deskhand.protocol.settings import ChangeSettings
 from tests.support import files
 from tests.support.driver import Driver, until
@@ -158,3 +159,9 @@ async def test_a_kill_loses_nothing_that_was_shown(model):
                 _, turn, records = line.split()
                 assert stored[int(turn)] >= int(records)
             assert (await Driver(engine).ask("Still there?", conversation)).answer == "OK."
+
+
+async def test_a_chat_keeps_its_collections_by_id_also_if_they_were_given_by_name(app):
+    leases = await app.call(CreateCollection("Leases"))
+    conversation = await app.call(chat.NewConversation(chat.ChatSetup(collections=("leases", "Default"))))
+    assert conversation.setup.collections == (leases.id, "default")

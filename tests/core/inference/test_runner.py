@@ -7,7 +7,7 @@ import psutil
 import pytest
 from msgspec.structs import replace
 
-from deskhand.inference.model import Model
+from deskhand.inference.model import SmallModel
 from deskhand.inference.runner import Runner
 from deskhand.protocol.base import DeskhandError
 from deskhand.system.priority import Foreground, Priority, Slots
@@ -23,7 +23,7 @@ def toy(docs, tmp_path, monkeypatch, pytestconfig):
     monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath))
     monkeypatch.setenv("HF_ASSETS_CACHE", str(tmp_path / "assets"))
     (docs / "word.txt").write_text("aardvark")
-    return Model(
+    return SmallModel(
         kind="toy",
         name=str(docs),
         worker_name="toy",

@@ -5,16 +5,16 @@ import pytest
 from msgspec.structs import replace
 
 from deskhand.protocol.chat import Origin
-from deskhand.protocol.tools import Access, Mode
+from deskhand.protocol.tools import WITHIN_CHAT, Access, Mode
 from deskhand.tools import approval, code
 from deskhand.tools.approval import Ask, Forbid, Situation, Skip, decide
 
-SEARCH = Access(reads="chat")
-READ_FILE = Access(reads="folders")
-WRITE_FILE = Access(reads="folders", writes="folders")
-FETCH = Access(writes="remote", network="always")
+SEARCH = WITHIN_CHAT
+READ_FILE = Access(reads="folders", writes="nothing", network="never")
+WRITE_FILE = Access(reads="folders", writes="folders", network="never")
+FETCH = Access(reads="chat", writes="remote", network="always")
 MCP_TOOL = Access(reads="anything", writes="anything", network="unknown")
-MCP_LOOKUP = Access(reads="anything", network="always")
+MCP_LOOKUP = Access(reads="anything", writes="nothing", network="always")
 
 ALLOWED = Situation(mode="allow")
 ASKED = Situation(mode="ask", target="a")
@@ -51,7 +51,7 @@ def every_situation():
         (MCP_LOOKUP, ALLOWED, Skip("policy")),
         (SEARCH, Situation(mode="forbid"), Forbid("policy")),
         (FETCH, replace(TARGET_GRANTED, holds_local_only=True), Forbid("local_only")),
-        (Access(reads="user"), ALLOWED, Ask(("respond", "reject"))),
+        (Access(reads="user", writes="nothing", network="never"), ALLOWED, Ask(("respond", "reject"))),
         (WRITE_FILE, replace(TARGET_GRANTED, decisions=("edit",)), Ask(("edit", "reject"))),
     ],
 )

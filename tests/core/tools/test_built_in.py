@@ -92,8 +92,8 @@ def test_what_is_ambiguous_or_not_a_number_is_said(tmp_path):
     assert [part in described for part in ("day/month or month/day", "mixes the units", "| 007 |", "4 or so")] == [
         True
     ] * 4
-    assert "SUM met a cell" in sql.answer({str(path): "t"}, "SELECT sum(price) FROM t")[0]
-    assert "no such column" in sql.answer({str(path): "t"}, 'SELECT count("prize") FROM t')[0]
+    assert "SUM met a cell" in str(sql.answer({str(path): "t"}, "SELECT sum(price) FROM t")[0])
+    assert "no such column" in str(sql.answer({str(path): "t"}, 'SELECT count("prize") FROM t')[0])
 
 
 @pytest.mark.parametrize(

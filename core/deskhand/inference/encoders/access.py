@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from deskhand.common.messages import message
 from deskhand.inference.encoders.values import QueryVector
-from deskhand.inference.model import Model
+from deskhand.inference.model import SmallModel
 from deskhand.inference.runner import ProgressReport, Runner
 from deskhand.inference.sources import ModelSources
 from deskhand.protocol.base import DeskhandError
@@ -29,8 +29,8 @@ MAX_QUERY = 4000  # characters
 DOWNLOAD_WAIT_SECONDS = 8  # how long the first ranking waits for its embedder
 
 
-def encoder_model(name: str) -> Model:
-    return Model(
+def encoder_model(name: str) -> SmallModel:
+    return SmallModel(
         kind="encoders",
         name=name,
         worker_name=message("inference.embedder", "embedder"),
@@ -111,6 +111,6 @@ class Encoders:
     async def close(self) -> None:
         await cancel(self._ranking_download)
 
-    async def _try_to_install(self, model: Model) -> None:
+    async def _try_to_install(self, model: SmallModel) -> None:
         with contextlib.suppress(DeskhandError):
             await self._runner.install(model)

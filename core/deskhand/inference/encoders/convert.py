@@ -10,7 +10,7 @@ import numpy as np
 from deskhand.common.messages import message
 from deskhand.inference.encoders.runtime import Encoder, Spec, unit
 from deskhand.inference.loading import manifest_path
-from deskhand.inference.model import Manifest, Model
+from deskhand.inference.model import Manifest, SmallModel
 from deskhand.protocol.base import DeskhandError
 
 MIN_AGREEMENT = 0.97  # cosine between the int8 graph and the float32 weights
@@ -20,7 +20,7 @@ USUAL_EMBEDDER_TOKENS = 256  # what small embedders are commonly trained on
 _PROBE = "The lease may be ended with three months' notice. 合同可以提前三个月通知终止。"
 
 
-def convert(model: Model, files: dict[str, str]) -> Manifest:
+def convert(model: SmallModel, files: dict[str, str]) -> Manifest:
     """Read an encoder's settings, and build a graph from its weights unless it comes with one."""
     graphs = [path for name, path in files.items() if name.endswith(".onnx")]
     if "tokenizer.json" not in files or not (graphs or "model.safetensors" in files):

@@ -12,7 +12,7 @@ import numpy as np
 
 from deskhand.inference.encoders.runtime import Array, Encoder, cores, unit
 from deskhand.inference.loading import is_installed, load
-from deskhand.inference.model import Model
+from deskhand.inference.model import SmallModel
 from deskhand.protocol.base import Value
 from deskhand.system.terms import TOKEN, query_terms, terms
 
@@ -32,7 +32,7 @@ KNOWN_EXPONENT = 4  # meanings soon count for nothing when the embedder lacks th
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_+")
 
 
-def rank(model: Model, query: str, texts: list[str], top: int) -> list[int]:
+def rank(model: SmallModel, query: str, texts: list[str], top: int) -> list[int]:
     scores = KEYWORDS_WEIGHT * _standardised(_keyword_index(tuple(texts)).scores(query))
     if is_installed(model):
         encoder: Encoder = load(model)
@@ -82,7 +82,7 @@ class _Embedding(Value):
     whole: Array  # and one for the text
 
 
-def _embed(model: Model, text: str) -> _Embedding:
+def _embed(model: SmallModel, text: str) -> _Embedding:
     encoder: Encoder = load(model)
     opening, *tokens, closing = encoder.encode(text.strip() or ".")
     tokens = tokens[:MAX_TOKENS] or [closing]
@@ -92,14 +92,14 @@ def _embed(model: Model, text: str) -> _Embedding:
 
 
 @lru_cache(maxsize=2000)
-def _embed_description(model: Model, text: str) -> _Embedding:
+def _embed_description(model: SmallModel, text: str) -> _Embedding:
     return _embed(model, _split_names(text))
 
 
 class _MeaningIndex:
     """The words of all texts lie end to end in one matrix. `_starts` has the first row of each text."""
 
-    def __init__(self, model: Model, texts: tuple[str, ...]) -> None:
+    def __init__(self, model: SmallModel, texts: tuple[str, ...]) -> None:
         embeddings = list(cores.map(lambda text: _embed_description(model, text), texts))
         tokens_by_text = [embedding.tokens for embedding in embeddings]
         self._model = model
@@ -133,5 +133,5 @@ class _MeaningIndex:
 
 
 @lru_cache(maxsize=4)
-def _meaning_index(model: Model, texts: tuple[str, ...]) -> _MeaningIndex:
+def _meaning_index(model: SmallModel, texts: tuple[str, ...]) -> _MeaningIndex:
     return _MeaningIndex(model, texts)

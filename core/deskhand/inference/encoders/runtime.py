@@ -12,7 +12,7 @@ import tokenizers
 
 from deskhand.inference.encoders.values import QueryVector
 from deskhand.inference.loading import is_installed, load
-from deskhand.inference.model import Manifest, Model
+from deskhand.inference.model import Manifest, SmallModel
 from deskhand.protocol.base import Value
 from deskhand.system.worker import usable_cores
 
@@ -109,7 +109,7 @@ def load_encoder(manifest: Manifest) -> Encoder:
     return Encoder(msgspec.convert(manifest, Spec))
 
 
-def embed_passages(model: Model, texts: list[str]) -> list[bytes]:
+def embed_passages(model: SmallModel, texts: list[str]) -> list[bytes]:
     encoder: Encoder = load(model)
 
     def embed(text: str) -> bytes:
@@ -119,7 +119,7 @@ def embed_passages(model: Model, texts: list[str]) -> list[bytes]:
     return list(cores.map(embed, texts))
 
 
-def embed_query(model: Model, text: str) -> QueryVector | None:
+def embed_query(model: SmallModel, text: str) -> QueryVector | None:
     if not is_installed(model):
         return None
     encoder: Encoder = load(model)
@@ -127,7 +127,7 @@ def embed_query(model: Model, text: str) -> QueryVector | None:
     return QueryVector(model.name, vector.tobytes(), known=encoder.known_share(text))
 
 
-def score(model: Model, query: str, texts: list[str]) -> list[float] | None:
+def score(model: SmallModel, query: str, texts: list[str]) -> list[float] | None:
     if not is_installed(model):
         return None
     encoder: Encoder = load(model)

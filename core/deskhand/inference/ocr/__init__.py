@@ -1,9 +1,9 @@
 """OCR for English and Chinese, with the models that ship inside RapidOCR."""
 
 from deskhand.common.messages import message
-from deskhand.inference.model import Model
+from deskhand.inference.model import SmallModel
 
-OCR = Model(
+OCR = SmallModel(
     kind="ocr",
     name="RapidOCR",
     worker_name=message("inference.ocr_engine", "OCR engine"),

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from deskhand.inference.loading import load
-from deskhand.inference.model import Manifest, Model
+from deskhand.inference.model import Manifest, SmallModel
 from deskhand.inference.ocr import LONG_SIDE
 from deskhand.protocol.base import Value
 from deskhand.protocol.library import Box
@@ -37,7 +37,7 @@ def load_engine(manifest: Manifest) -> Any:
     return RapidOCR(params=settings)
 
 
-def recognise(model: Model, image: Image.Image) -> list[Line]:
+def recognise(model: SmallModel, image: Image.Image) -> list[Line]:
     """The lines in reading order, whichever way up the picture is. The picture is shrunk in place."""
     is_strip = image.height > 2 * image.width  # such as a receipt, which would become too narrow to read
     image.thumbnail((LONG_SIDE, 4 * LONG_SIDE if is_strip else LONG_SIDE))
