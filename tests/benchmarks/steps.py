@@ -8,18 +8,20 @@ this process, so that only the engine is timed, including the building and encod
 
 import argparse
 import asyncio
+import itertools
 import random
 import statistics
 import tempfile
 import time
 from pathlib import Path
 
-import msgspec
+import httpx2
 
 from deskhand.engine import Engine
-from deskhand.models.endpoints.connection import Connection
 from deskhand.protocol.models import Endpoint
+from deskhand.system import http
 from tests.support.driver import Driver
+from tests.support.scripted import DONE, call, delta
 
 STEPS = 3
 WORDS = "rent lease notice period tenant landlord deposit month clause agree repair keys garden heating payment".split()
@@ -29,25 +31,22 @@ def text(length):
     return " ".join(random.choices(WORDS, k=length // 5))[:length]
 
 
-async def chunks(server, body):
-    msgspec.json.encode(body)
-    if body["messages"][-1]["role"] == "tool":
-        yield {"choices": [{"delta": {"content": text(1200)}}]}
-    else:
-        yield {
-            "choices": [
-                {"delta": {"tool_calls": [{"function": {"name": "calculate", "arguments": '{"expression": "6*7"}'}}]}}
-            ]
-        }
-    yield None
+def instant_client(route):
+    """Stands in for the network only: it makes a call, then answers, and so on."""
+    makes_a_call = itertools.cycle([True, False])
 
+    def reply(request):
+        if request.method == "GET":
+            return httpx2.Response(200, json={"data": []})
+        parts = call("calculate", expression="6*7").parts if next(makes_a_call) else [delta(content=text(1200)), *DONE]
+        return httpx2.Response(200, content=b"".join(parts), headers={"Content-Type": "text/event-stream"})
 
-async def no_list(server):
-    return {}
+    return httpx2.AsyncClient(transport=httpx2.MockTransport(reply))
 
 
 async def main(turns, cloud):
-    Connection.chunks, Connection.entries, seconds = chunks, no_list, []
+    http._new_client = instant_client
+    seconds = []
     with tempfile.TemporaryDirectory() as home:
         async with Engine(Path(home)) as engine:
             app = Driver(engine)
@@ -61,10 +60,8 @@ async def main(turns, cloud):
                 app.events.clear()
                 if number in (20, turns // 2, turns):
                     await engine._database.rows("PRAGMA wal_checkpoint(TRUNCATE)")
-                    size, step = (
-                        Path(home, "deskhand.db").stat().st_size / 1e6,
-                        1000 * statistics.median(seconds[-11:]) / STEPS,
-                    )
+                    size = Path(home, "deskhand.db").stat().st_size / 1e6
+                    step = 1000 * statistics.median(seconds[-11:]) / STEPS
                     print(f"turn {number}: {step:.1f} ms a step, {size:.2f} MB")
 
 

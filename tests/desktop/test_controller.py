@@ -110,7 +110,7 @@ async def test_a_second_send_meanwhile_is_ignored_and_what_is_typed_meanwhile_is
 
 async def test_retry_and_edit_make_versions_and_keep_what_was_typed(window, model):
     controller = window.controller
-    model.say(Status(400), "Second try.", "Edited answer.")
+    model.say(Status(404), "Second try.", "Edited answer.")
     failed = await window.ask("Question")
     controller.set_unsent(Question("my draft"))
     await controller.retry(failed)

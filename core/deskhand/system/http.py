@@ -4,7 +4,8 @@ import asyncio
 import contextlib
 import ipaddress
 import json
-from collections.abc import AsyncIterator, Mapping
+import re
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
 from http import HTTPStatus
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urlsplit
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 CONNECT_SECONDS = 10
 READ_SECONDS = 600  # a local server may load a model and read a long prompt before its first byte
 _MAX_DETAIL = 400  # characters
+_SHORTEST_REAL_KEY = 8
 
 _Route = Literal["direct", "proxied"]
 
@@ -31,6 +33,7 @@ class StatusError(DeskhandError):
     def __init__(self, server: Text, status: int, body: str, retry_after: str = "") -> None:
         self.status = status
         self.detail = error_text(body)
+        self.code = _error_code(body)
         self.retry_after = float(retry_after) if retry_after.replace(".", "", 1).isdecimal() else None
         problem = self._explain(server)
         super().__init__(problem.kind, problem.cause, problem.advice)
@@ -42,7 +45,10 @@ class StatusError(DeskhandError):
             "http.answered", "{server} answered {status}: {detail}", server=server, status=self.status, detail=detail
         )
         match self.status:
-            case HTTPStatus.UNAUTHORIZED | HTTPStatus.FORBIDDEN:
+            case HTTPStatus.FORBIDDEN:  # as often a region, a model or a moderation as the key
+                advice = message("http.check_access", "Check what the key and its account may use.")
+                return Problem("key", answered, advice)
+            case HTTPStatus.UNAUTHORIZED:
                 cause = message(
                     "http.key_refused", "{server} refused the key ({status}).", server=server, status=self.status
                 )
@@ -73,9 +79,19 @@ def error_text(body: Any) -> str:
                 return error_text(parsed)
         return " ".join(body.split())[:_MAX_DETAIL]
     if isinstance(body, dict):
-        return error_text(body.get("error") or body.get("message") or body.get("detail") or "")
+        said = error_text(body.get("error") or body.get("message") or body.get("detail") or body.get("msg"))
+        metadata = body.get("metadata")  # where OpenRouter passes on what the model's host said
+        passed_on = error_text(metadata.get("raw")) if isinstance(metadata, dict) else ""
+        return ": ".join(part for part in (said, passed_on) if part)
     if isinstance(body, list) and body:
         return error_text(body[0])
+    return ""
+
+
+def _error_code(body: str) -> str:
+    """The name that OpenAI, and those who follow it, give to the kind of error."""
+    with contextlib.suppress(ValueError, LookupError, TypeError):
+        return str(json.loads(body)["error"]["code"] or "")
     return ""
 
 
@@ -131,29 +147,20 @@ class Http:
     ) -> AsyncIterator["httpx2.Response"]:
         """GET, or send `body` as JSON, and stream the response. `server` names the other side in errors."""
         client = await self.client(url)
-        import httpx2
-
-        try:
+        with explained(server, url, wait):
             async with client.stream(
                 "GET" if body is None else method,
                 url,
                 content=None if body is None else msgspec.json.encode(body),
                 headers={"Content-Type": "application/json", **headers},
-                timeout=httpx2.Timeout(wait, connect=min(wait, CONNECT_SECONDS)),
+                timeout=timeout(wait),
             ) as response:
                 if not response.is_success:
-                    text = _without_keys((await response.aread()).decode(errors="replace"), headers)
+                    await response.aread()
+                    keys = [value.removeprefix("Bearer ") for value in headers.values()]
+                    text = without_keys(response.text, keys)
                     raise StatusError(server, response.status_code, text, response.headers.get("retry-after", ""))
                 yield response
-        except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
-            raise _unreachable(server, url) from error
-        except httpx2.TimeoutException as error:
-            cause = message("http.silent", "{server} sent nothing for {seconds:.0f} s.", server=server, seconds=wait)
-            raise DeskhandError("unreachable", cause, RETRY) from error
-        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-            reason = str(error).rstrip(".") or type(error).__name__
-            cause = message("http.failed", "The connection to {server} failed: {reason}.", server=server, reason=reason)
-            raise DeskhandError("server", cause, RETRY) from error
 
     async def json(
         self, server: Text, url: str, body: object = None, headers: Mapping[str, str] = {}, wait: float = READ_SECONDS
@@ -168,22 +175,52 @@ class Http:
                 await client.aclose()
 
 
+def timeout(wait: float) -> "httpx2.Timeout":
+    import httpx2
+
+    return httpx2.Timeout(wait, connect=min(wait, CONNECT_SECONDS))
+
+
+@contextlib.contextmanager
+def explained(server: Text, url: str, wait: float = READ_SECONDS) -> Iterator[None]:
+    """Puts a failure of the connection in the user's terms."""
+    import httpx2
+
+    try:
+        yield
+    except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
+        raise _unreachable(server, url) from error
+    except (httpx2.TimeoutException, TimeoutError) as error:
+        cause = message("http.silent", "{server} sent nothing for {seconds:.0f} s.", server=server, seconds=wait)
+        raise DeskhandError("unreachable", cause, RETRY) from error
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+        reason = str(error).rstrip(".") or type(error).__name__
+        cause = message("http.failed", "The connection to {server} failed: {reason}.", server=server, reason=reason)
+        raise DeskhandError("server", cause, RETRY) from error
+
+
 def parse(server: Text, data: str | bytes) -> Any:
     try:
         return json.loads(data)
     except ValueError as error:
-        raise DeskhandError(
-            "server",
-            message("http.not_json", "{server} sent something that is not JSON.", server=server),
-            message("http.check_api", "Check that the address is the server's API, then retry."),
-        ) from error
+        raise not_json(server) from error
 
 
-def _without_keys(text: str, headers: Mapping[str, str]) -> str:
+def not_json(server: Text) -> DeskhandError:
+    return DeskhandError(
+        "server",
+        message("http.not_json", "{server} sent something that is not JSON.", server=server),
+        message("http.check_api", "Check that the address is the server's API, then retry."),
+    )
+
+
+def without_keys(text: str, keys: Iterable[str]) -> str:
     """Some servers quote the key back in their error."""
-    for value in headers.values():
-        if words := value.split():
-            text = text.replace(words[-1], "…")
+    for key in keys:
+        if len(key) >= _SHORTEST_REAL_KEY:
+            text = text.replace(key, "…").replace(json.dumps(key)[1:-1].replace("/", "\\/"), "…")
+        elif key:  # a stand-in such as "x", which is also part of ordinary words
+            text = re.sub(rf"(?<!\w){re.escape(key)}(?!\w)", "…", text)
     return text
 
 

@@ -95,14 +95,14 @@ async def test_reasoning_and_signatures_go_back_to_the_provider(app, model):
 
 
 async def test_a_server_that_refuses_tools_gets_them_in_the_prompt_and_a_bad_call_is_constrained(app, model):
-    model.say(Status(400, "this model does not support tools"))
+    model.say(Status(400), Status(400), "OK.")  # the request, a trial with one simple tool, and a trial with none
     model.say(
         'Let me see. <tool_call>{"name": "calculate", "arguments": {"sum": 6*7}}</tool_call> It is 41, I am sure.'
     )
     model.say(json.dumps({"name": "calculate", "arguments": {"expression": "6*7"}}), "It is 42.")
     turn = await app.ask("Go")
     assert turn.answer == "Let me see.\n\nIt is 42."
-    assert [("tools" in one, "response_format" in one) for one in model.requests[1:]] == [
+    assert [("tools" in one, "response_format" in one) for one in model.requests[3:]] == [
         (False, n == 1) for n in range(3)
     ]
     assert "<tool_response>\n42\n" in model.prompt

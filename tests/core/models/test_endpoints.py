@@ -28,7 +28,7 @@ async def test_without_a_keyring_the_key_lasts_one_run_and_the_user_is_told(home
     keyring.set_keyring(keyring.backends.fail.Keyring())
     async with Engine() as engine:
         server.say("OK.", "OK.")
-        connected = await engine.call(ConnectEndpoint(Endpoint("OpenAI", server.url, "OpenAI"), "sk-very-secret"))
+        connected = await engine.call(ConnectEndpoint(Endpoint("Groq", server.url, "Groq"), "sk-very-secret"))
         assert "memory" in str(connected.warning)
         assert (await Driver(engine).ask("Hello")).answer == "OK."
     assert "max_completion_tokens" in server.requests[0]

@@ -1,157 +1,178 @@
 """One model of an endpoint."""
 
 import contextlib
-import re
-from typing import Any
+from collections.abc import Iterable
 
-import msgspec
+from msgspec.structs import astuple, replace
 
+from deskhand.common.errors import RETRY_OR_CHANGE_MODEL
 from deskhand.common.messages import message
+from deskhand.models.endpoints import listing, providers, sdk, tuning
 from deskhand.models.endpoints.connection import Connection
-from deskhand.models.endpoints.fragments import CallFragments
-from deskhand.models.endpoints.listing import context_of
-from deskhand.models.interface import (
-    ChatMessage,
-    Delta,
-    Finish,
-    NoToolsError,
-    Request,
-    Stream,
-    ToolSupport,
-    broke_off,
-)
-from deskhand.protocol.base import DeskhandError
+from deskhand.models.endpoints.providers import Json
+from deskhand.models.endpoints.reading import Reader
+from deskhand.models.endpoints.sender import Sender
+from deskhand.models.endpoints.surrogates import joined_within
+from deskhand.models.interface import Delta, Finish, NoToolsError, Request, Stream, ToolSupport, broke_off
+from deskhand.protocol.base import DeskhandError, Text
 from deskhand.protocol.records import Usage
-from deskhand.system.http import StatusError
 
 DEFAULT_CONTEXT = 32_768
-_NO_TOOLS = re.compile(
-    r"(not|n't) support.{0,30}(tool|function)|(tools?|function.?call\w*).{0,40}(not |un)support|support tool use"
-    r"|enable-auto-tool-choice|--jinja|(unknown|unrecogni[sz]ed|unsupported|extra).{0,40}\btools\b",
-    re.IGNORECASE,
-)
+MAX_ANSWER_CHARACTERS = 1_000_000  # of text, reasoning and calls together
 
 
 class EndpointBackend:
-    def __init__(self, server: Connection, model: str, known_context: int | None) -> None:
-        self._server, self._model = server, model
-        self._entry: dict[str, Any] | None = None
-        self._refused_tools = False
+    def __init__(self, connection: Connection, model: str, known_context: int | None) -> None:
+        self._connection = connection
+        self._server = connection.endpoint.name
+        self._model = model
         self._known_context = known_context
+        self._entry: Json | None = None
+        self._sender: Sender | None = None
+        self._refuses_tools = False
+        self._yet_to_hear_of_no_tools: set[str] = set()  # owners of requests
+        self._told: list[tuple[str, Text]] = []  # each owner gets a note once
 
     async def context_size(self) -> int:
-        return self._server.endpoint.context or await self.reported_context() or self._known_context or DEFAULT_CONTEXT
+        if self._sender is None:  # this is the first thing that a turn asks
+            sdk.start_loading(providers.rules_for(self._connection.provider, self._model).api)
+        given = self._connection.endpoint.context
+        return given or await self.reported_context() or self._known_context or DEFAULT_CONTEXT
 
     async def reported_context(self) -> int | None:
-        return context_of(await self._listed())
+        return listing.context(await self._listed())
 
     async def tool_support(self) -> ToolSupport:
-        # llama.cpp's server drops tools without a word if the model's chat template has no place for them.
-        dropped = ((await self._listed()).get("chat_template_caps") or {}).get("supports_tools") is False
-        return "prompted" if dropped or self._refused_tools else "native"
+        return "prompted" if self._refuses_tools or listing.lacks_tools(await self._listed()) else "native"
 
     async def sees(self) -> bool:
-        about = await self._listed()
-        said = (about.get("modalities") or {}).get("vision") if "chat_template_caps" in about else None
-        return bool(
-            said
-            or self._server.endpoint.vision
-            or "image" in str((about.get("architecture") or {}).get("input_modalities"))
-        )
+        return self._connection.endpoint.vision or listing.sees(await self._listed())
 
     async def stream(self, request: Request) -> Stream:
-        body = self._body(request)
-        if request.on_request:
-            await request.on_request(body)
-        usage, reason, done, fragments = Usage(), None, False, CallFragments()
+        sender = await self._get_sender()
+        had_room = sender.rules.always_thinks
+        has_text = False
+        finish = Finish()
+        async with contextlib.aclosing(self._answer(request, sender)) as parts:
+            async for part in parts:
+                if isinstance(part, Finish):
+                    finish = part
+                else:
+                    has_text = has_text or bool(part.text.strip())
+                    yield part
+
+        only_reasoned = finish.cut_off and not (has_text or finish.calls)
+        if only_reasoned and request.max_tokens and not (request.think or had_room):
+            sender.rules = replace(sender.rules, always_thinks=True)
+            async with contextlib.aclosing(self._answer(request, sender)) as parts:
+                async for part in parts:
+                    yield replace(part, usage=_sum(part.usage, finish.usage)) if isinstance(part, Finish) else part
+        else:
+            yield finish
+
+    async def _answer(self, request: Request, sender: Sender) -> Stream:
         try:
-            async with contextlib.aclosing(self._server.chunks(body)) as chunks:
-                async for chunk in chunks:
-                    if chunk is None:
-                        done = True
-                        continue
-                    usage = _usage(chunk["usage"]) if chunk.get("usage") else usage
-                    choice = (chunk.get("choices") or [None])[0] or {}
-                    delta, reason = choice.get("delta") or {}, choice.get("finish_reason") or reason
-                    for fragment in delta.get("tool_calls") or ():
-                        fragments.add(fragment)
-                    text = delta.get("content") or delta.get("refusal") or ""
-                    yield Delta(text, delta.get("reasoning_content") or delta.get("reasoning") or "")
-        except StatusError as error:
-            if request.tools and _NO_TOOLS.search(error.detail):
-                self._refused_tools = True
-                raise NoToolsError from error
+            accepted = await sender.send(request)
+        except NoToolsError:
+            self._refuses_tools = True
+            self._yet_to_hear_of_no_tools.add(request.owner)
             raise
-        if not (done or reason):
-            raise broke_off(self._server.endpoint.name)
-        if reason == "content_filter":
+
+        reader = accepted.reader
+        characters = 0
+        event: Json | None = accepted.first_event
+        async with contextlib.aclosing(accepted.later_events) as events:
+            while event is not None:
+                delta = self._read(reader, event)
+                yield delta
+                characters += len(delta.text) + len(delta.reasoning)
+                if characters + reader.fragments.characters > MAX_ANSWER_CHARACTERS:
+                    reader.stop_reason = "length"
+                    break
+                event = await anext(events, None)
+        yield self._finish(reader, notes=self._notes(request, sender))
+
+    def _read(self, reader: Reader, event: Json) -> Delta:
+        try:
+            return reader.feed(event)
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            cause = message(
+                "model.odd_event", "{server} sent something that its API does not have.", server=self._server
+            )
+            raise DeskhandError("server", cause, RETRY_OR_CHANGE_MODEL) from error
+
+    def _finish(self, reader: Reader, notes: list[Text]) -> Finish:
+        if not reader.stop_reason:
+            raise broke_off(self._server)
+        ending = reader.ending()
+        if ending == "filtered":
             raise DeskhandError(
                 "server",
                 message("model.filtered", "The provider's content filter stopped the answer."),
                 message("model.reword", "Reword the question."),
             )
-        yield Finish(usage, cut_off=reason == "length", calls=fragments.calls())
+        if ending == "abnormal":
+            notes.append(
+                message(
+                    "model.ended_early",
+                    "{server} ended the answer early ({reason}).",
+                    server=self._server,
+                    reason=reader.stop_reason,
+                )
+            )
+        cut_off = ending != "complete"
+        return Finish(
+            usage=reader.usage,
+            cut_off=cut_off,
+            calls=reader.fragments.calls(cut_off=cut_off),
+            provider_data=joined_within(reader.provider_data()) or None,
+            notes=tuple(notes),
+        )
 
-    async def _listed(self) -> dict[str, Any]:
+    def _notes(self, request: Request, sender: Sender) -> list[Text]:
+        notes = [
+            *sender.offer.notes(request.tools, self._server),
+            *tuning.unused_settings(request, sender.rules, self._model),
+        ]
+        if request.owner in self._yet_to_hear_of_no_tools:
+            self._yet_to_hear_of_no_tools.remove(request.owner)
+            notes.append(
+                message(
+                    "model.no_native_tools",
+                    "{server} takes no tools for {model}, so they are described in the prompt, which is less reliable.",
+                    server=self._server,
+                    model=self._model,
+                )
+            )
+        return self._not_yet_told(request.owner, notes)
+
+    def _not_yet_told(self, owner: str, notes: Iterable[Text]) -> list[Text]:
+        new = [note for note in notes if (owner, note) not in self._told]
+        self._told += [(owner, note) for note in new]
+        return new
+
+    async def _get_sender(self) -> Sender:
+        if self._sender is None:
+            provider = self._connection.provider
+            entry = await self._listed() if provider.name == providers.CUSTOM else {}
+            rules = providers.rules_for(provider, self._model, owned_by=str(entry.get("owned_by") or ""))
+            self._sender = Sender(self._connection, self._model, rules)
+        return self._sender
+
+    async def _listed(self) -> Json:
+        """What the server's list says of this model."""
         if self._entry is None:
-            listed = {}
+            entries = {}
             with contextlib.suppress(DeskhandError):  # many servers have no list; the chat request tells what is wrong
-                listed = await self._server.entries()
-            self._entry = listed.get(self._model) or (next(iter(listed.values())) if len(listed) == 1 else {})
-            if self._entry.get("owned_by") == "llamacpp":
-                self._entry |= await self._server.properties()
+                entries = await self._connection.entries()
+            entry = entries.get(self._model.removeprefix(self._connection.provider.name_prefix), {})
+            if not entry and len(entries) == 1:  # a server with one model answers to any name
+                (entry,) = entries.values()
+            if entry.get("owned_by") == "llamacpp":
+                entry |= await self._connection.properties()
+            self._entry = entry
         return self._entry
 
-    def _body(self, request: Request) -> dict[str, Any]:
-        # Some providers refuse a request without their reasoning, even where it is empty; others refuse the field.
-        reasons = bool(request.tools) and (
-            self._server.preset.wants_reasoning or any(chat_message.reasoning for chat_message in request.messages)
-        )
-        body: dict[str, Any] = {
-            "model": self._model,
-            "messages": [_message(chat_message, reasons) for chat_message in request.messages],
-            "stream": True,
-            "stream_options": {"include_usage": True},
-        }
-        if request.max_tokens:
-            body[self._server.preset.max_tokens_field] = request.max_tokens
-        if request.tools:
-            body["tools"] = [tool.declaration for tool in request.tools]
-            if not request.may_call:
-                body["tool_choice"] = "none"
-        if not request.think:
-            llama = self._entry and "chat_template_caps" in self._entry
-            body |= {"chat_template_kwargs": {"enable_thinking": False}} if llama else self._server.preset.no_thinking
-        if request.shape:
-            body["response_format"] = {"type": "json_schema", "json_schema": {"name": "call", "schema": request.shape}}
-        return body
 
-
-def _message(chat_message: ChatMessage, with_reasoning: bool) -> dict[str, Any]:
-    sent: dict[str, Any] = {"role": chat_message.role, "content": chat_message.content}
-    if chat_message.images:
-        urls = (f"data:image/jpeg;base64,{image.data}" for image in chat_message.images)
-        sent["content"] = [
-            *({"type": "image_url", "image_url": {"url": url}} for url in urls),
-            {"type": "text", "text": chat_message.content},
-        ]
-    if chat_message.role == "tool":
-        sent["tool_call_id"] = chat_message.calls[0].id
-    elif chat_message.calls:
-        sent["tool_calls"] = [
-            {
-                "id": call.id,
-                "type": "function",
-                "function": {"name": call.name, "arguments": msgspec.json.encode(call.arguments).decode()},
-            }
-            | ({"extra_content": call.extra} if call.extra else {})
-            for call in chat_message.calls
-        ]
-    if with_reasoning and chat_message.role == "assistant":
-        sent["reasoning_content"] = chat_message.reasoning
-    return sent
-
-
-def _usage(usage: dict[str, Any]) -> Usage:
-    cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens") or usage.get("prompt_cache_hit_tokens")
-    return Usage(usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0, cached or 0)
+def _sum(first: Usage, second: Usage) -> Usage:
+    return Usage(*(one + other for one, other in zip(astuple(first), astuple(second), strict=True)))

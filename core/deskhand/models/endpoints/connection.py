@@ -1,78 +1,101 @@
-"""One endpoint with its key."""
+"""One endpoint with its key: where its requests go."""
 
 import contextlib
 import re
 from collections.abc import AsyncGenerator
+from http import HTTPStatus
 from typing import Any
+from urllib.parse import urlencode, urlsplit
 
 from deskhand.common.messages import message
-from deskhand.models.endpoints.providers import Provider
-from deskhand.models.interface import (
-    too_long,
-)
+from deskhand.models.endpoints.providers import Api, Json, Provider, Rules
+from deskhand.models.endpoints.sdk import Sdk
+from deskhand.models.interface import too_long
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.models import Endpoint
-from deskhand.system.http import Http, StatusError, error_text, parse
+from deskhand.system.http import READ_SECONDS, Http, StatusError
 
-_TOO_LONG = re.compile(
-    r"context.{0,20}(length|size|window|limit)|(prompt|input).{0,30}too (long|large)|too many tokens"
-    r"|maximum.{0,30}tokens|token limit|range of input length|exceeds max length",
-    re.IGNORECASE,
-)
+LIST_SECONDS = 15
+PROPERTIES_SECONDS = 5
+MAX_PAGES = 50
+ANTHROPIC_VERSION = "2023-06-01"
 
 
 class Connection:
-    """One endpoint with its key."""
+    """Answers go through an SDK. Lists and embeddings do not, so that finding passages never waits for its import."""
 
-    def __init__(self, http: Http, endpoint: Endpoint, preset: Provider, key: str) -> None:
+    def __init__(self, http: Http, endpoint: Endpoint, provider: Provider, key: str) -> None:
         if not (key.isascii() and key.isprintable()):
             raise DeskhandError(
                 "key",
                 message("model.bad_key", "The key holds characters that no key has."),
                 message("model.paste_key", "Copy and paste it again."),
             )
-        self.endpoint, self.preset, self._http = endpoint, preset, http
-        self._headers = {"Authorization": f"Bearer {key}"} if key else {}
-        if key and preset.name == "Claude":  # its model list wants the native headers
-            self._headers |= {"x-api-key": key, "anthropic-version": "2023-06-01"}
+        self.endpoint = endpoint
+        self.provider = provider
+        self._http = http
+        self._key = key
+        self._base_url = endpoint.base_url
+        if provider.path and provider.is_at(endpoint.base_url):
+            self._base_url = urlsplit(endpoint.base_url)._replace(path=provider.path, query="").geturl()
+        self._sdks: dict[Api, Sdk] = {}
+
+    async def events(self, rules: Rules, body: Json) -> AsyncGenerator[Json, None]:
+        """The events of a streamed answer."""
+        if rules.api not in self._sdks:
+            self._sdks[rules.api] = Sdk(self._http, rules.api, self.endpoint.name, self._base_url, self._key)
+        try:
+            async with contextlib.aclosing(self._sdks[rules.api].events(body, rules.headers)) as events:
+                async for event in events:
+                    yield event
+        except StatusError as error:
+            if _says_too_long(error, rules):
+                raise too_long(error.detail) from error
+            raise
+
+    async def entries(self) -> dict[str, Json]:
+        """What the server says about each model, by name."""
+        entries: dict[str, Json] = {}
+        query = ""
+        for _ in range(MAX_PAGES):
+            page = await self._json(f"{self._base_url}/models{query}", wait=LIST_SECONDS)
+            known = len(entries)
+            for entry in self._entries_of(page):
+                entries[str(entry["id"]).removeprefix(self.provider.name_prefix)] = entry
+            if not (isinstance(page, dict) and page.get("has_more") and len(entries) > known):
+                break
+            query = "?" + urlencode({"after_id": page.get("last_id")})
+        return entries
+
+    async def properties(self) -> Json:
+        """What llama.cpp's server says of its model."""
+        with contextlib.suppress(DeskhandError, TypeError, ValueError):
+            return dict(await self._json(f"{self._base_url.removesuffix('/v1')}/props", wait=PROPERTIES_SECONDS))
+        return {}
 
     async def post(self, path: str, body: object) -> Any:
-        return await self._http.json(self.endpoint.name, self.endpoint.base_url + path, body, self._headers)
+        return await self._json(self._base_url + path, body=body)
 
-    async def entries(self) -> dict[str, dict[str, Any]]:
-        """What the server says about each model, by name."""
-        listing = await self._http.json(self.endpoint.name, f"{self.endpoint.base_url}/models", None, self._headers, 15)
-        entries = listing.get("data") if isinstance(listing, dict) else listing
+    async def _json(self, url: str, body: object = None, wait: float = READ_SECONDS) -> Any:
+        headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
+        if self.provider.rules.get("api") == "messages":
+            headers["anthropic-version"] = ANTHROPIC_VERSION
+        return await self._http.json(self.endpoint.name, url, body=body, headers=headers, wait=wait)
+
+    def _entries_of(self, page: Any) -> list[Json]:
+        entries = page.get("data") if isinstance(page, dict) else page
         if not isinstance(entries, list):
             raise DeskhandError(
                 "server",
                 message("model.no_list", "{server} sent no list of models.", server=self.endpoint.name),
                 message("model.check_address", "Check the address."),
             )
-        return {str(entry["id"]): entry for entry in entries if isinstance(entry, dict) and "id" in entry}
+        return [entry for entry in entries if isinstance(entry, dict) and "id" in entry]
 
-    async def properties(self) -> dict[str, Any]:
-        """What llama.cpp's server says of its model."""
-        url = f"{self.endpoint.base_url.removesuffix('/v1')}/props"
-        with contextlib.suppress(DeskhandError, TypeError, ValueError):
-            return dict(await self._http.json(self.endpoint.name, url, None, self._headers, 5))
-        return {}
 
-    async def chunks(self, body: dict[str, Any]) -> AsyncGenerator[dict[str, Any] | None, None]:
-        """The parsed events of a streamed completion; None stands for [DONE]."""
-        name, url = self.endpoint.name, f"{self.endpoint.base_url}/chat/completions"
-        try:
-            async with self._http.open(name, url, body, self._headers) as response:
-                import httpx2
-
-                async for event in httpx2.EventSource(response):
-                    if event.data.strip() == "[DONE]":
-                        yield None
-                    elif event.data.strip() and isinstance(chunk := parse(name, event.data), dict):
-                        if chunk.get("error"):
-                            raise StatusError(name, 500, error_text(chunk))
-                        yield chunk
-        except StatusError as error:
-            if error.status == 413 or (error.status != 429 and _TOO_LONG.search(error.detail)):
-                raise too_long(error.detail) from error
-            raise
+def _says_too_long(error: StatusError, rules: Rules) -> bool:
+    if error.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+        return True
+    if error.status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.PAYMENT_REQUIRED, HTTPStatus.FORBIDDEN):
+        return False  # a limit of the account, which is often given in tokens too
+    return bool(re.search(rules.too_long, f"{error.code}\n{error.detail}", re.IGNORECASE))

@@ -1,10 +1,10 @@
 """Merges streamed pieces of tool calls. Providers differ in which of id, index and name each piece has."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
-import msgspec
-
+from deskhand.models.endpoints.surrogates import joined
 from deskhand.models.interface import ToolCall, tool_call
 
 
@@ -20,6 +20,7 @@ class _Partial:
 class CallFragments:
     def __init__(self) -> None:
         self._calls: list[_Partial] = []
+        self.characters = 0  # of all names and arguments so far
 
     def add(self, fragment: dict[str, Any]) -> None:
         function = fragment.get("function") or {}
@@ -32,14 +33,18 @@ class CallFragments:
             call.name += name
 
         arguments = function.get("arguments")
-        if isinstance(arguments, str):
-            call.arguments += arguments
-        elif arguments is not None:
-            call.arguments += msgspec.json.encode(arguments).decode()
+        if arguments is None:
+            arguments = ""
+        elif not isinstance(arguments, str):
+            arguments = json.dumps(arguments)
+        call.arguments += arguments
+        self.characters += len(name) + len(arguments)
 
-    def calls(self) -> tuple[ToolCall, ...]:
+    def calls(self, *, cut_off: bool = False) -> tuple[ToolCall, ...]:
         written = [call for call in self._calls if call.name or call.arguments]
-        return tuple(tool_call(call.name, call.arguments, call.id, call.extra) for call in written)
+        if cut_off and written and not written[-1].arguments:
+            written.pop()  # it would pass for a call that needs no arguments
+        return tuple(tool_call(joined(call.name), joined(call.arguments), call.id, call.extra) for call in written)
 
     def _call_of(self, call_id: str, index: int | None, name: str) -> _Partial:
         """The call that a fragment belongs to: by id, then by index, else the latest. Or a new one."""
