@@ -11,7 +11,7 @@ import msgspec
 from deskhand.protocol.activity import AuditEntry
 from deskhand.protocol.base import Message
 from deskhand.protocol.chat import Conversation, Turn
-from deskhand.protocol.records import Answered, Finished
+from deskhand.protocol.records import Answered, Finished, Usage
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -75,6 +75,8 @@ def _fields(struct: msgspec.Struct) -> dict[str, object]:
         del fields["message"]  # `text` says the same
     if isinstance(struct, Answered):
         del fields["provider_state"]  # it means something only to that provider
+    if isinstance(struct, Usage) and not struct.cache_written:
+        del fields["cache_written"]  # few providers report it
     if tag := struct.__struct_config__.tag:
         return {"type": tag, **fields}
     return fields
