@@ -11,14 +11,27 @@ from typing import Literal
 from deskhand.common import places
 from deskhand.protocol.activity import Verdict
 from deskhand.protocol.library import DEFAULT_COLLECTION, Collection, Hit, Progress
+from deskhand.protocol.model_facts import ModelFacts
 from deskhand.protocol.model_store import CatalogModel, Fit, Hardware, ModelFile
 from deskhand.protocol.models import EndpointReport, ModelInfo
 from deskhand.protocol.records import Arguments
+from deskhand.protocol.settings import DOLLARS, Currency
 from deskhand.protocol.upkeep import Backup, Check
 from deskhand_desktop.translation import tr, translatable, translated
 
 Noun = Literal[
-    "chat", "event", "file", "grant", "item", "passage", "pattern", "personal detail", "question", "tool", "word"
+    "chat",
+    "event",
+    "file",
+    "grant",
+    "item",
+    "model",
+    "passage",
+    "pattern",
+    "personal detail",
+    "question",
+    "tool",
+    "word",
 ]
 
 MEGABYTE = 1_000_000
@@ -66,6 +79,7 @@ _SINGULAR_AND_PLURAL: dict[Noun, tuple[str, str]] = {
     "file": (translatable("{:,} file"), translatable("{:,} files")),
     "grant": (translatable("{:,} grant"), translatable("{:,} grants")),
     "item": (translatable("{:,} item"), translatable("{:,} items")),
+    "model": (translatable("{:,} model"), translatable("{:,} models")),
     "passage": (translatable("{:,} passage"), translatable("{:,} passages")),
     "pattern": (translatable("{:,} pattern"), translatable("{:,} patterns")),
     "personal detail": (translatable("{:,} personal detail"), translatable("{:,} personal details")),
@@ -157,6 +171,17 @@ def collection_name(collection: Collection) -> str:
     if collection.id == DEFAULT_COLLECTION and collection.name == "Default":
         return tr("Default")
     return collection.name
+
+
+def price_text(facts: ModelFacts, currency: Currency | None) -> str:
+    """For tokens in and out, with the unit. `currency` is that of the user's own prices."""
+    if price := facts.own_price:
+        unit = currency.code if currency else ""
+    elif price := facts.listed_price:
+        unit = DOLLARS
+    else:
+        return ""
+    return f"{price.prompt:g} / {price.completion:g} {unit}".strip()
 
 
 def provider_name(model: ModelInfo) -> str:

@@ -1,5 +1,3 @@
-from PySide6.QtWidgets import QDoubleSpinBox
-
 from deskhand.protocol.models import ChooseModel, ConnectEndpoint, Endpoint
 from deskhand_desktop.guardrails.editors import PersonalEditor, RuleEditor
 
@@ -35,7 +33,9 @@ def test_rules_lists_the_try_it_box_what_was_sent_and_the_activity_page(server, 
     spending = activity.open("Tokens and cost")
     gui.wait(lambda: spending.table.rows)
     gui.click("Prices…")
-    gui.dialog().findChildren(QDoubleSpinBox)[0].setValue(5000)
+    prices = gui.dialog()
+    gui.click("Set my own price")
+    prices.prompt.setValue(5000)
     gui.click("Save")
     gui.wait(lambda: spending.table.rows[0].cost > 1 and spending.chart.series["scripted"])
     spending.cap.setValue(1)

@@ -53,7 +53,7 @@ DIALOGS = {  # by page or tab
     "Built in": ["Choose…"],
     "MCP servers": ["Add a server…", "Paste JSON…"],
     "Skills": ["New skill…"],
-    "Your models": ["Enter a key…"],
+    "Your models": ["Enter a key…", "Show models…"],
     "guardrails": ["What is personal…", "Add a rule…", "Add a review…"],
     "Turns": ["What was sent"],
     "Tokens and cost": ["Prices…"],

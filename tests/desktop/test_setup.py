@@ -52,14 +52,17 @@ def test_entering_a_key(open_gui, server):
     dialog = gui.dialog()
     dialog.provider.setCurrentText("DeepSeek")
     assert dialog.address.text() == "https://api.deepseek.com/v1"
+    assert not dialog.address.isVisible()
+    gui.click("More settings")
     dialog.address.setText(server.url)
     dialog.key.setText("sk-test")
-    gui.click("List models")
-    gui.wait(lambda: dialog.model.currentText() == "scripted")
     server.say(Status(401), "OK.", "OK.")
     gui.click("Connect")
     gui.sees("refused the key")
     gui.click("Connect")
+    gui.sees("Choose the default model")
+    assert gui.call(GetSettings()).model is None
+    gui.click("Make default")
     gui.wait(lambda: gui.chat.pickers.current)
     assert gui.ask("Hello").turn.answer == "OK."
     assert server.keys[-1] == "Bearer sk-test"

@@ -55,6 +55,18 @@ def offered(request):
     return [tool["function"]["name"] for tool in request.get("tools", ())]
 
 
+def priced_listing(count):
+    """As OpenRouter lists its models. Model N has N thousand tokens more, and costs N dollars in and 2N out."""
+    return [
+        {
+            "id": f"maker/model-{number}",
+            "context_length": 100_000 + 1000 * number,
+            "pricing": {"prompt": f"{number / 1e6:.6f}", "completion": f"{2 * number / 1e6:.6f}"},
+        }
+        for number in range(count)
+    ]
+
+
 def bag_of_words(text, size=64):
     vector = [0.01] * size
     for word in text.lower().split():
@@ -112,6 +124,7 @@ class ScriptedModel(Loopback):
         self.encoder_requests = []
         self.keys = []
         self.context = None
+        self.listing = None  # the entries of /models, in place of the one scripted model
         self._faults = []
 
     def __enter__(self):
@@ -164,7 +177,8 @@ def _brief(value):
 
 class _ModelHandler(Handler):
     def do_GET(self):
-        self.reply(200, {"data": [{"id": "scripted", "max_model_len": self.server.owner.context}]})
+        model = self.server.owner
+        self.reply(200, {"data": model.listing or [{"id": "scripted", "max_model_len": model.context}]})
 
     def do_POST(self):
         model = self.server.owner

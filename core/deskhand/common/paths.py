@@ -39,3 +39,8 @@ def is_device_name(name: str) -> bool:
 
 def is_image(path: str) -> bool:
     return path.lower().endswith(IMAGE_SUFFIXES)
+
+
+def is_remote(model: str) -> bool:
+    """Whether a small model's name is PROVIDER:MODEL on a server, and not a repository or a folder."""
+    return ":" in model and not os.path.isabs(model)

@@ -53,10 +53,10 @@ class ActivityCommands:
         return json.dumps(body, indent=2, ensure_ascii=False)
 
     async def spending(self, command: commands.ShowSpending) -> Spending:
-        prices = (await self._preferences.load()).prices
+        settings = await self._preferences.load()
         first_day = datetime.date.today() - datetime.timedelta(days=command.days - 1)
-        days = await self._ledger.since(first_day, prices)
-        return Spending(tuple(days), month=await self._ledger.this_month(prices))
+        days = await self._ledger.since(first_day, settings)
+        return Spending(tuple(days), month=await self._ledger.this_month(settings))
 
     async def audit(self, command: commands.ListAudit) -> tuple[AuditEntry, ...]:
         entries = []

@@ -3,18 +3,18 @@
 import contextlib
 import time
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
 from deskhand.common.messages import message, problem_text
 from deskhand.engine.turns import Turns
+from deskhand.models.connected import ConnectedEndpoints
 from deskhand.protocol import agents as commands
 from deskhand.protocol.agents import AgentInfo, AgentsChanged, AgentSpec, Card, Case, CaseResult, VersionReport
 from deskhand.protocol.base import DeskhandError, Event, Text
 from deskhand.protocol.chat import ChatSetup, Turn
-from deskhand.protocol.guardrails import Price
 from deskhand.protocol.records import Answered, Asked, Rated
 from deskhand.store.audit import AuditLog
 from deskhand.store.preferences import Preferences
@@ -37,6 +37,7 @@ class AgentCommands:
         turns: Turns,
         log: AuditLog,
         preferences: Preferences,
+        endpoints: ConnectedEndpoints,
         emit: Callable[[Event], None],
     ) -> None:
         self._roster = roster
@@ -44,6 +45,7 @@ class AgentCommands:
         self._turns = turns
         self._log = log
         self._preferences = preferences
+        self._endpoints = endpoints
         self._emit = emit
 
     async def find(self, command: commands.ListAgents) -> tuple[AgentInfo, ...]:
@@ -101,8 +103,22 @@ class AgentCommands:
         for version in reversed(live.record.versions):
             share = trial.share if trial and trial.version == version.number else None
             report = VersionReport(version, live=version.number == live.version, share=share)
-            reports.append(_with_totals(report, turns[version.number], self._preferences.current.prices))
+            reports.append(_with_totals(report, turns[version.number], await self._cost(turns[version.number])))
         return tuple(reports)
+
+    async def _cost(self, turns: Sequence[Turn]) -> float:
+        """At today's prices, in the user's currency."""
+        answers = [answered for turn in turns for answered in turn.all(Answered)]
+        facts = await self._endpoints.facts(list({answered.model.id for answered in answers}))
+        cost = 0.0
+        for answered in answers:
+            known = facts[answered.model.id]
+            tokens = (answered.usage.prompt, answered.usage.completion, answered.usage.cached)
+            if known.own_price:
+                cost += known.own_price.cost(*tokens)
+            elif known.listed_price:
+                cost += self._preferences.current.from_dollars(known.listed_price.cost(*tokens))
+        return cost
 
     async def make_live(self, command: commands.MakeLive) -> None:
         text = await self.read(commands.ReadAgent(command.name, command.version))
@@ -172,7 +188,7 @@ def _free_name(wanted: str, taken: Container[str]) -> str:
     return name
 
 
-def _with_totals(report: VersionReport, turns: Sequence[Turn], prices: Mapping[str, Price]) -> VersionReport:
+def _with_totals(report: VersionReport, turns: Sequence[Turn], cost: float) -> VersionReport:
     failed = [turn for turn in turns if turn.ended and turn.ended.problem]
     ratings = [_rating(turn) for turn in turns]
     return replace(
@@ -181,21 +197,13 @@ def _with_totals(report: VersionReport, turns: Sequence[Turn], prices: Mapping[s
         errors=len(failed),
         liked=ratings.count(1),
         disliked=ratings.count(-1),
-        cost=sum(_cost(turn, prices) for turn in turns),
+        cost=cost,
     )
 
 
 def _rating(turn: Turn) -> int:
     rated = turn.last(Rated)
     return rated.rating if rated else 0
-
-
-def _cost(turn: Turn, prices: Mapping[str, Price]) -> float:
-    cost = 0.0
-    for answered in turn.all(Answered):
-        usage = answered.usage
-        cost += prices.get(answered.model.id, Price()).cost(usage.prompt, usage.completion, usage.cached)
-    return cost
 
 
 def _failures(case: Case, turn: Turn) -> Iterator[Text]:

@@ -7,8 +7,11 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from deskhand.common.messages import message
 from deskhand.common.paths import is_image
+from deskhand.common.sampling import checked_effort, checked_temperature
 from deskhand.engine import export
 from deskhand.engine.pasted import PastedImages
 from deskhand.engine.turns import Turns
@@ -17,7 +20,7 @@ from deskhand.models.registry import Models
 from deskhand.protocol import chat
 from deskhand.protocol.base import DeskhandError, Event
 from deskhand.protocol.calls import ApprovalsChanged
-from deskhand.protocol.chat import Conversation, ConversationsChanged, Transcript, Turn
+from deskhand.protocol.chat import ChatSetup, Conversation, ConversationsChanged, Transcript, Turn
 from deskhand.protocol.records import Asked, Rated, Record
 from deskhand.store.conversations import TEMPORARY, is_abandoned
 from deskhand.system.tasks import Tasks
@@ -48,7 +51,7 @@ class ChatCommands:
         self._tasks = Tasks()
 
     async def new(self, command: chat.NewConversation) -> Conversation:
-        return await self._turns.create(command.setup, command.temporary)
+        return await self._turns.create(_checked(command.setup), command.temporary)
 
     async def find(self, command: chat.ListConversations) -> tuple[Conversation, ...]:
         return await self._turns.saved.find(storable(command.query), command.limit)
@@ -76,7 +79,7 @@ class ChatCommands:
         self._emit(ConversationsChanged())
 
     async def set_up(self, command: chat.SetUpConversation) -> None:
-        await self._turns.log(command.conversation).set_up(command.conversation, command.setup)
+        await self._turns.log(command.conversation).set_up(command.conversation, _checked(command.setup))
 
     async def delete(self, command: chat.DeleteConversation) -> None:
         await self._turns.halt(command.conversation)
@@ -213,3 +216,12 @@ class ChatCommands:
             await self._turns.saved.erase(conversation)
         await self._turns.forget(conversation)
         self._deleted.discard(conversation)
+
+
+def _checked(setup: ChatSetup) -> ChatSetup:
+    """A chat that was stored with a bad value could not be read again."""
+    if setup.temperature is not None:
+        setup = replace(setup, temperature=checked_temperature(setup.temperature))
+    if setup.effort is not None:
+        setup = replace(setup, effort=checked_effort(setup.effort))
+    return setup

@@ -13,6 +13,7 @@ from deskhand.engine.activity import ActivityCommands
 from deskhand.engine.agents import AgentCommands
 from deskhand.engine.approvals import ApprovalCommands
 from deskhand.engine.chat import ChatCommands
+from deskhand.engine.endpoints import EndpointCommands
 from deskhand.engine.guardrails import GuardrailCommands
 from deskhand.engine.handlers import find_handlers
 from deskhand.engine.library import LibraryCommands, LibraryHost
@@ -27,6 +28,7 @@ from deskhand.inference.service import Inference
 from deskhand.library.library import Library
 from deskhand.mcp.servers import Servers
 from deskhand.middleware.guards import Guards
+from deskhand.models.connected import ConnectedEndpoints
 from deskhand.models.registry import Models
 from deskhand.peers.remote import Peers
 from deskhand.protocol.agents import WatchTriggers
@@ -39,6 +41,7 @@ from deskhand.store.audit import AuditLog
 from deskhand.store.collections import Collections
 from deskhand.store.database import Database
 from deskhand.store.items import Items
+from deskhand.store.ledger import Ledger
 from deskhand.store.migrations import MIGRATIONS
 from deskhand.store.preferences import Preferences
 from deskhand.system.http import Http
@@ -75,7 +78,8 @@ class Engine:
         secrets = Secrets()
         http = Http()
         foreground = Foreground()
-        models = Models(home, preferences, secrets, http, foreground)
+        endpoints = ConnectedEndpoints(database, preferences, secrets, http)
+        models = Models(home, preferences, endpoints, http, foreground)
         library_host = LibraryHost(models, lambda: guards, preferences, emit, language)
         inference = Inference(library_host, foreground)
         reader = DocumentReader()
@@ -114,7 +118,7 @@ class Engine:
         self._serving = ServingCommands(self, deps, roster, database, secrets, emit)
         self._upkeep = UpkeepCommands(home, self, models, preferences, secrets, http, emit)
 
-        model_commands = ModelCommands(models, preferences, secrets, emit)
+        model_commands = ModelCommands(models, preferences, Ledger(database), emit)
         groups = (
             self._chat,
             self._approvals,
@@ -122,7 +126,8 @@ class Engine:
             self._upkeep,
             model_commands,
             ActivityCommands(database, turns, preferences),
-            AgentCommands(roster, director, turns, AuditLog(database), preferences, emit),
+            AgentCommands(roster, director, turns, AuditLog(database), preferences, endpoints, emit),
+            EndpointCommands(models, model_commands, preferences, secrets, emit),
             EvaluationCommands(library, models, guards, emit),
             GuardrailCommands(guards, collections, preferences, emit),
             LibraryCommands(library, reader, models, secrets),

@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 from msgspec.structs import replace
 
 from deskhand.common.messages import message
-from deskhand.common.paths import folded
+from deskhand.common.paths import folded, is_remote
 from deskhand.documents.reader import DocumentReader
-from deskhand.inference.encoders.access import is_remote
 from deskhand.inference.sources import RemoteEncoder
 from deskhand.library import storage
 from deskhand.library.library import Library, checked_paths
@@ -62,7 +61,8 @@ class LibraryHost:
         return self._preferences.current.hub_url
 
     async def remote_encoder(self, name: str) -> RemoteEncoder:
-        return await self._models.encoder(name, self._guards().masking.masked)
+        guards = self._guards()
+        return await self._models.encoder(name, mask=guards.masking.masked, meter=guards.spending)
 
     async def complete(self, prompt: str, *, max_tokens: int, cloud_allowed: bool) -> str:
         model = await self._guards().open_outside_chat(None, holds_local_only=not cloud_allowed)

@@ -1,40 +1,33 @@
-"""Commands for models, endpoints and settings."""
+"""Commands for models and settings."""
 
 import asyncio
-import contextlib
 import os
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
 from deskhand.common.messages import message
-from deskhand.models import builtin, checkup, gguf, ollama, on_disk, registry
-from deskhand.models.endpoints import providers
-from deskhand.models.endpoints.backend import EndpointBackend
-from deskhand.models.endpoints.server import Server
-from deskhand.models.interface import ChatMessage, Request
+from deskhand.models import builtin, gguf, ollama, on_disk
 from deskhand.models.registry import Models
 from deskhand.protocol import models as commands
 from deskhand.protocol.base import DeskhandError, Event
-from deskhand.protocol.models import Connected, Endpoint, ModelInfo, ModelOverview, ModelsChanged
+from deskhand.protocol.model_facts import DescribeModels, ModelFacts
+from deskhand.protocol.models import Endpoint, ModelInfo, ModelOverview, ModelsChanged
 from deskhand.protocol.settings import ChangeSettings, GetSettings, Settings, SettingsChanged
-from deskhand.settings.secrets import MEMORY_ONLY, Secrets
+from deskhand.store.ledger import Ledger
 from deskhand.store.preferences import Preferences
 from deskhand.system.http import checked_url
 
-HELLO = Request((ChatMessage("user", "Say OK."),), max_tokens=256)
-_SETTINGS_THAT_NAME_MODELS = {"model", "model_files", "endpoints", "ollama_url"}
+MAX_RECENT = 5
+_SETTINGS_OF_MODELS = {"model", "model_files", "endpoints", "ollama_url", "prices", "context_sizes", "currency"}
 
 
 class ModelCommands:
-    def __init__(
-        self, models: Models, preferences: Preferences, secrets: Secrets, emit: Callable[[Event], None]
-    ) -> None:
+    def __init__(self, models: Models, preferences: Preferences, ledger: Ledger, emit: Callable[[Event], None]) -> None:
         self._models = models
         self._preferences = preferences
-        self._secrets = secrets
+        self._ledger = ledger
         self._emit = emit
 
     async def get_settings(self, command: GetSettings) -> Settings:
@@ -52,18 +45,16 @@ class ModelCommands:
         return settings
 
     async def list_models(self, command: commands.ListModels) -> ModelOverview:
-        return await self._models.overview()
+        overview = await self._models.overview()
+        by_id = {model.id: model for model in overview.models}
+        recent = [by_id[model_id] for model_id in await self._ledger.recent_models() if model_id in by_id]
+        return replace(overview, recent=tuple(recent[:MAX_RECENT]))
 
-    async def presets(self, command: commands.ListPresets) -> tuple[commands.Preset, ...]:
-        return providers.presets()
+    async def describe(self, command: DescribeModels) -> dict[str, ModelFacts]:
+        return await self._models.endpoints.facts(command.models)
 
     async def find(self, command: commands.FindModel) -> ModelInfo:
-        overview = await self._models.overview()
-        for listed in overview.models:
-            if command.model in (listed.id, listed.name):
-                return listed
-        model = await self._models.open(command.model)
-        return model.info
+        return await self._models.find(command.model)
 
     async def choose(self, command: commands.ChooseModel) -> ModelInfo:
         model = await self._models.open(command.model)
@@ -85,92 +76,42 @@ class ModelCommands:
         await self._change(model=info.id, model_files=files)
         return info
 
-    async def test_endpoint(self, command: commands.TestEndpoint) -> commands.EndpointReport:
-        server = await self._server(command.endpoint, command.key)
-        model = command.model.strip()
-        if not model:
-            listed = [listed.name for listed in await server.models()]
-            model = listed[0] if listed else ""
-        return await checkup.check(server.backend(model))
-
-    async def test_model(self, command: commands.TestModel) -> commands.EndpointReport:
-        model = await self._models.open(command.model)
-        if not isinstance(model.backend, EndpointBackend):
-            cause = message("model_setup.not_testable", "Only an endpoint's model can be tested.")
-            raise DeskhandError("input", cause)
-        return await checkup.check(model.backend)
-
-    async def probe(self, command: commands.ProbeEndpoint) -> tuple[str, ...]:
-        server = await self._server(command.endpoint, command.key)
-        return tuple(listed.name for listed in await server.models())
-
-    async def connect(self, command: commands.ConnectEndpoint) -> Connected:
-        server = await self._server(command.endpoint, command.key)
-        model = await _model_to_connect(server, command.model)
-        # Some list their models for any key, so only a real request proves it.
-        async with contextlib.aclosing(server.backend(model).stream(HELLO)) as reply:
-            await anext(reply)
-        models = [model]
-        others = []
-        for saved in (await self._preferences.load()).endpoints:
-            if saved.name == server.endpoint.name:
-                models += [name for name in saved.models if name != model]
-            else:
-                others.append(saved)
-        endpoint = replace(server.endpoint, models=tuple(models))
-        in_keyring = True
-        if command.key:
-            in_keyring = await self._secrets.put(registry.key_account(endpoint), command.key.strip())
-        info = registry.describe(endpoint, model)
-        await self._change(model=info.id, endpoints=(*others, endpoint))
-        return Connected(info, warning=None if in_keyring else MEMORY_ONLY)
-
     async def forget(self, command: commands.ForgetModel) -> None:
         settings = await self._preferences.load()
-        endpoints = []
-        for endpoint in settings.endpoints:
-            if remaining := tuple(model for model in endpoint.models if f"{endpoint.name}:{model}" != command.model):
-                endpoints.append(replace(endpoint, models=remaining))
-            else:
-                await self._secrets.delete(registry.key_account(endpoint))
         await self._change(
             model=None if settings.model == command.model else settings.model,
             model_files=tuple(path for path in settings.model_files if builtin.describe(path).id != command.model),
-            endpoints=endpoints,
         )
+        provider, _, name = command.model.partition(":")
+        for endpoint in settings.endpoints:
+            if endpoint.name == provider:
+                await self._remove_from(endpoint, name)
 
-    async def _server(self, endpoint: Endpoint, key: str) -> Server:
-        """Checks an endpoint as the user typed it. Without a key, the stored one is used."""
-        name = endpoint.name.strip()
-        if not name or ":" in name or name.casefold() in registry.RESERVED_NAMES:
-            cause = message("model_setup.bad_endpoint_name", "“{name}” cannot be an endpoint's name.", name=name)
-            advice = message("model_setup.name_without_colon", "Choose another, without a colon.")
-            raise DeskhandError("input", cause, advice)
-        url = checked_url(endpoint.base_url).removesuffix("/chat/completions")
-        if "@" in urlsplit(url).netloc:
-            cause = message("model_setup.password_in_address", "The address holds a password.")
-            raise DeskhandError("input", cause, message("model_setup.enter_as_key", "Enter it as the key instead."))
-        endpoint = replace(endpoint, name=name, base_url=url)
-        return self._models.server(endpoint, key or await self._secrets.get(registry.key_account(endpoint)))
+    async def save_endpoint(self, endpoint: Endpoint) -> None:
+        """In place of the one with its name, if there is one."""
+        by_name = {saved.name: saved for saved in self._preferences.current.endpoints}
+        by_name[endpoint.name] = endpoint
+        await self._change(endpoints=tuple(by_name.values()))
+
+    async def forget_endpoint(self, endpoint: Endpoint) -> None:
+        await self._models.endpoints.forget(endpoint)
+        settings = self._preferences.current
+        changes: dict[str, Any] = {"endpoints": [saved for saved in settings.endpoints if saved.name != endpoint.name]}
+        for setting, model_id in (("model", settings.model), ("fallback_model", settings.fallback_model)):
+            if model_id and model_id.startswith(f"{endpoint.name}:"):
+                changes[setting] = None
+        await self._change(**changes)
+
+    async def _remove_from(self, endpoint: Endpoint, name: str) -> None:
+        endpoint = replace(endpoint, removed=tuple(dict.fromkeys([*endpoint.removed, name])))
+        if await self._models.endpoints.models(endpoint):
+            await self.save_endpoint(endpoint)
+        else:
+            await self.forget_endpoint(endpoint)
 
     async def _change(self, **changes: Any) -> Settings:
         settings = await self._preferences.change(**changes)
         self._emit(SettingsChanged(settings))
-        if changes.keys() & _SETTINGS_THAT_NAME_MODELS:
+        if changes.keys() & _SETTINGS_OF_MODELS:
             self._emit(ModelsChanged())
         return settings
-
-
-async def _model_to_connect(server: Server, wanted: str) -> str:
-    """Returns the model that the user named, or else the only one that the server lists."""
-    try:
-        listed = [listed.name for listed in await server.models()]
-    except DeskhandError as error:
-        if not wanted or error.problem.kind != "server":  # some providers have no list
-            raise
-        listed = []
-    if wanted.strip():
-        return wanted.strip()
-    if len(listed) == 1:
-        return listed[0]
-    raise DeskhandError("input", message("model_setup.choose_a_model", "Choose one of the endpoint's models."))

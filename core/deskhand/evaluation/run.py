@@ -15,10 +15,10 @@ from msgspec.structs import replace
 
 from deskhand.agent.evidence import LOCAL_PASSAGES
 from deskhand.common.messages import message
+from deskhand.common.paths import is_remote
 from deskhand.evaluation import beir, metrics, questions
 from deskhand.evaluation.faithfulness import faithfulness
 from deskhand.evaluation.questions import Question
-from deskhand.inference.encoders.access import is_remote
 from deskhand.library.library import MAX_TOP, Library
 from deskhand.middleware.chain import Model
 from deskhand.middleware.guards import Guards

@@ -29,13 +29,14 @@ class Guards(Chain):
         self.reviews = Reviews(preferences, models, self)
         self.local_only = LocalOnly(library, Items(database, "local_copy", bool))
         self.masking = CloudMasking(preferences)
+        self.spending = Spending(preferences, models.endpoints, Ledger(database))
         # Masking is inside the fallback, so that it sees which model really gets a request.
         self.units = (
             self.rules,
             self.reviews,
             self._fallback,
             Retries(preferences),
-            Spending(preferences, Ledger(database)),
+            self.spending,
             self.local_only,
             self.masking,
         )

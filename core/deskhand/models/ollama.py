@@ -1,32 +1,53 @@
-"""Ollama through its native API, the only one that can set the context size and forbid truncation."""
+"""An Ollama server and its models."""
 
+import asyncio
 import contextlib
+import importlib
 import os
-from collections.abc import AsyncGenerator, Callable
-from typing import Any
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
+import msgspec
+
 from deskhand.common.messages import message
-from deskhand.models.interface import (
-    MAX_ANSWER,
-    ChatMessage,
-    Delta,
-    Finish,
-    Request,
-    Stream,
-    ToolCall,
-    ToolSupport,
-    broke_off,
-    too_long,
-    tool_call,
-)
-from deskhand.protocol.base import DeskhandError
+from deskhand.models.interface import broke_off
+from deskhand.protocol.base import DeskhandError, Value
 from deskhand.protocol.models import ModelInfo
-from deskhand.protocol.records import Usage
 from deskhand.system.http import Http, StatusError, checked_url, parse
+
+if TYPE_CHECKING:
+    from deskhand.models.ollama_sdk import Client
+
+T = TypeVar("T")
 
 NAME = "Ollama"
 PORT = 11434
+GLANCE_SECONDS = 2  # for the questions that only look whether it is there
+
+
+class Family(Value):
+    family: str = ""
+
+
+class Thinking(Value):
+    values: tuple[bool | str, ...] = ()  # that `think` may have
+
+
+class Details(Value):
+    """What Ollama says of a model. Its list has only the first three."""
+
+    name: str = ""
+    remote_host: str = ""  # of a cloud model
+    details: Family = Family()
+    capabilities: tuple[str, ...] | None = None
+    model_info: dict[str, Any] | None = None
+    template: str = ""
+    thinking: Thinking | None = None  # only newer servers say
+
+
+class _Listing(Value):
+    models: tuple[Details, ...] | None = None
 
 
 def address(setting: str) -> str:
@@ -34,145 +55,102 @@ def address(setting: str) -> str:
     given = (setting or os.environ.get("OLLAMA_HOST", "")).strip().replace("0.0.0.0", "127.0.0.1")
     if "://" in given:
         return checked_url(given)
-    url = checked_url(f"http://{'127.0.0.1' if given[:1] in ('', ':') else ''}{given}")
+    if not given or given.startswith(":"):
+        given = f"127.0.0.1{given}"
+    url = checked_url(f"http://{given}")
     return url if urlsplit(url).port else f"{url}:{PORT}"
 
 
-class Ollama:
-    def __init__(self, http: Http, url: str) -> None:
-        self.http, self.url = http, url
+def checked(reply: object, shape: type[T]) -> T:
+    try:
+        return msgspec.convert(reply, shape)
+    except msgspec.ValidationError as error:
+        raise _odd_reply() from error
 
-    async def post(self, path: str, body: object) -> Any:
-        return await self.http.json(NAME, self.url + path, body)
+
+class Ollama:
+    """`models` and `answers` are plain requests: the window lists models at launch, which must not load the SDK."""
+
+    def __init__(self, http: Http, url: str) -> None:
+        self._http = http
+        self.url = url
 
     async def models(self) -> list[ModelInfo]:
         """The chat models, newest first."""
-        listing = await self.http.json(NAME, f"{self.url}/api/tags", wait=2)
-        return [
-            self.describe(entry["name"], entry)
-            for entry in listing.get("models") or ()
-            if "bert" not in (entry.get("details") or {}).get("family", "") and "embed" not in entry["name"]
-        ]
+        listing = checked(await self._http.json(NAME, f"{self.url}/api/tags", wait=GLANCE_SECONDS), _Listing)
+        return [self.describe(model.name, model) for model in listing.models or () if _chats(model)]
 
     async def answers(self) -> bool:
         with contextlib.suppress(DeskhandError):
-            return bool(await self.http.json(NAME, f"{self.url}/api/version", wait=2))
+            return bool(await self._http.json(NAME, f"{self.url}/api/version", wait=GLANCE_SECONDS))
         return False
 
+    def describe(self, name: str, details: Details) -> ModelInfo:
+        is_cloud_model = bool(details.remote_host) or name.endswith(("-cloud", ":cloud"))
+        is_cloud_server = (urlsplit(self.url).hostname or "").endswith("ollama.com")
+        local = not (is_cloud_model or is_cloud_server)
+        return ModelInfo(id=f"ollama:{name}", name=name.removesuffix(":latest"), provider=NAME, local=local)
+
+    async def show(self, model: str) -> Details:
+        async with self._client() as client:
+            return checked(parse(NAME, await client.show_whole(model)), Details)
+
     async def pull(self, model: str, report: Callable[[int, int], None]) -> None:
-        layers: dict[str, tuple[int, int]] = {}
+        """`report` gets the bytes that are done, and those in all."""
+        done: dict[str | None, int] = {}  # by layer
+        total: dict[str | None, int] = {}
+        succeeded = False
         try:
-            async for line in self.lines("/api/pull", {"model": model}):
-                if line.get("status") == "success":
-                    return
-                if line.get("total"):
-                    layers[line.get("digest", "")] = (line.get("completed", 0), line["total"])
-                    report(*map(sum, zip(*layers.values(), strict=True)))
+            async with self._client() as client:
+                async for progress in await client.pull(model, stream=True):
+                    succeeded = progress.status == "success"
+                    if progress.total:
+                        done[progress.digest] = progress.completed or 0
+                        total[progress.digest] = progress.total
+                        report(sum(done.values()), sum(total.values()))
         except StatusError as error:
-            raise DeskhandError(
-                "download",
-                message(
-                    "ollama.not_pulled", "Ollama could not pull {model}: {reason}.", model=model, reason=error.detail
-                ),
-                message("ollama.check_name", "Check the name."),
-            ) from error
-        raise broke_off(NAME)
+            cause = message(
+                "ollama.not_pulled", "Ollama could not pull {model}: {reason}.", model=model, reason=error.detail
+            )
+            raise DeskhandError("download", cause, message("ollama.check_name", "Check the name.")) from error
+        if not succeeded:
+            raise broke_off(NAME)
 
     async def delete(self, model: str) -> None:
-        async with self.http.open(NAME, f"{self.url}/api/delete", {"model": model}, method="DELETE"):
-            pass
+        async with self._client() as client:
+            await client.delete(model)
 
-    async def lines(self, path: str, body: object) -> AsyncGenerator[dict[str, Any], None]:
-        async with self.http.open(NAME, self.url + path, body) as response:
-            pending = b""
-            # Split on bytes: a text line iterator would also break at U+2028 inside a string.
-            async for data in response.aiter_bytes():
-                *whole, pending = (pending + data).split(b"\n")
-                for chunk in (parse(NAME, line) for line in whole if line.strip()):
-                    if chunk.get("error"):
-                        raise StatusError(NAME, 500, chunk["error"])
-                    yield chunk
+    async def embed(self, model: str, texts: Sequence[str]) -> tuple[Sequence[Sequence[float]], int]:
+        """The vectors, and the number of tokens that were read."""
+        async with self._client() as client:
+            reply = await client.embed(model, texts)
+        return reply.embeddings, reply.prompt_eval_count or 0
 
-    async def show(self, model: str) -> dict[str, Any]:
-        details: dict[str, Any] = await self.post("/api/show", {"model": model})
-        return details
+    async def chat(self, body: dict[str, Any]) -> AsyncGenerator[Any, None]:
+        """The chunks of the answer."""
+        async with self._client() as client, contextlib.aclosing(client.chat_whole(body)) as lines:
+            async for line in lines:
+                yield parse(NAME, line)
 
-    def describe(self, name: str, details: dict[str, Any]) -> ModelInfo:
-        cloud = details.get("remote_host") or name.endswith(("-cloud", ":cloud"))
-        hosted = (urlsplit(self.url).hostname or "").endswith("ollama.com")
-        return ModelInfo(f"ollama:{name}", name.removesuffix(":latest"), NAME, local=not (cloud or hosted))
-
-
-class OllamaChat:
-    def __init__(self, server: Ollama, model: str, details: dict[str, Any], context: int) -> None:
-        self._server, self._model = server, model
-        self._capabilities = details.get("capabilities") or ()
-        trained = [size for name, size in (details.get("model_info") or {}).items() if name.endswith(".context_length")]
-        self._context: int = min([context, *trained])
-
-    async def context_size(self) -> int:
-        return self._context
-
-    async def tool_support(self) -> ToolSupport:
-        return "native" if "tools" in self._capabilities else "prompted"
-
-    async def sees(self) -> bool:
-        return "vision" in self._capabilities
-
-    async def stream(self, request: Request) -> Stream:
-        body: dict[str, Any] = {
-            "model": self._model,
-            "messages": [_message(chat_message) for chat_message in request.messages],
-            "options": {
-                "num_ctx": self._context,
-                "num_predict": MAX_ANSWER if request.max_tokens is None else max(1, request.max_tokens),
-            },
-            "truncate": False,
-            "shift": False,
-        }
-        if "thinking" in self._capabilities:
-            body["think"] = request.think
-        if request.tools:
-            body["tools"] = [tool.declaration for tool in request.tools]
-        if request.shape:
-            body["format"] = request.shape
-        if request.on_request:
-            await request.on_request(body)
-        calls: list[ToolCall] = []
+    @contextlib.asynccontextmanager
+    async def _client(self) -> AsyncIterator["Client"]:
+        """A new one each time, so that it goes by the proxy as it is now."""
+        sdk = await asyncio.to_thread(importlib.import_module, "deskhand.models.ollama_sdk")
+        client: Client = await asyncio.to_thread(sdk.Client, self.url)
         try:
-            async with contextlib.aclosing(self._server.lines("/api/chat", body)) as chunks:
-                async for chunk in chunks:
-                    chat_message = chunk.get("message") or {}
-                    for call in chat_message.get("tool_calls") or ():
-                        function = call.get("function") or {}
-                        calls.append(tool_call(function.get("name"), function.get("arguments"), call.get("id", "")))
-                    yield Delta(chat_message.get("content") or "", chat_message.get("thinking") or "")
-                    if chunk.get("done"):
-                        usage = Usage(chunk.get("prompt_eval_count", 0), chunk.get("eval_count", 0))
-                        yield Finish(usage, cut_off=chunk.get("done_reason") == "length", calls=tuple(calls))
-                        return
-        except StatusError as error:
-            if "context length" in error.detail:
-                raise too_long(error.detail) from error
-            if "memory" in error.detail:
-                cause = message("ollama.not_run", "Ollama could not run the model: {reason}.", reason=error.detail)
-                advice = message(
-                    "ollama.smaller_model", "Choose a smaller model, or lower the context size in Settings."
-                )
-                raise DeskhandError("crash", cause, advice) from error
-            raise
-        raise broke_off(NAME)
+            with sdk.explained_errors(self.url):
+                async with client:
+                    yield client
+        except ValueError as error:  # the SDK could not read the reply
+            raise _odd_reply() from error
 
 
-def _message(chat_message: ChatMessage) -> dict[str, Any]:
-    sent: dict[str, Any] = {"role": chat_message.role, "content": chat_message.content}
-    if chat_message.images:
-        sent["images"] = [image.data for image in chat_message.images]
-    if chat_message.role == "tool":
-        sent |= {"tool_name": chat_message.calls[0].name, "tool_call_id": chat_message.calls[0].id}
-    elif chat_message.calls:
-        calls = [
-            {"id": call.id, "function": {"name": call.name, "arguments": call.arguments}} for call in chat_message.calls
-        ]
-        sent |= {"tool_calls": calls, "thinking": chat_message.reasoning}
-    return sent
+def _chats(model: Details) -> bool:
+    if model.capabilities:
+        return "completion" in model.capabilities
+    return "bert" not in model.details.family and "embed" not in model.name
+
+
+def _odd_reply() -> DeskhandError:
+    cause = message("ollama.odd_reply", "The server at Ollama's address did not answer as Ollama does.")
+    return DeskhandError("server", cause, message("ollama.check_address", "Check Ollama's address in Settings."))

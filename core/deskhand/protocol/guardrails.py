@@ -40,7 +40,7 @@ class Review(Value):
 
 
 class Price(Value):
-    """For a million tokens, in the user's own currency."""
+    """For a million tokens."""
 
     prompt: Amount = 0
     completion: Amount = 0

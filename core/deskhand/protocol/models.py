@@ -1,13 +1,15 @@
 """Choosing and connecting models."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
 from deskhand.protocol.base import Command, Event, Text, Value
 
-Temperature = Annotated[float, Meta(ge=0, le=2)]
+MAX_TEMPERATURE = 2
+Temperature = Annotated[float, Meta(ge=0, le=MAX_TEMPERATURE)]
 Effort = Literal["low", "medium", "high"]  # of reasoning
+EFFORTS: tuple[Effort, ...] = get_args(Effort)
 
 
 class ModelInfo(Value):
@@ -18,15 +20,16 @@ class ModelInfo(Value):
 
 
 class Endpoint(Value):
-    """An OpenAI-compatible server. Its key is in the keyring."""
+    """A provider, or a server of the user's. Its key is in the keyring."""
 
     name: str
     base_url: str
     preset: str = "Custom"
     local: bool = False  # only the user can say so: a loopback address may be a proxy
-    context: int | None = None
-    models: tuple[str, ...] = ()
+    context: int | None = None  # of all its models, in place of what is listed
+    models: tuple[str, ...] = ()  # that the user named, beside those that the server lists
     vision: bool = False  # its models take images, though the server may not say so
+    removed: tuple[str, ...] = ()  # models that the user took off the list
 
 
 class Preset(Value):
@@ -44,6 +47,7 @@ class ModelOverview(Value):
     default: ModelInfo | None
     ollama: Literal["running", "stopped", "absent"]
     loaded: str | None = None  # the model that the built-in runtime holds
+    recent: tuple[ModelInfo, ...] = ()  # the one used last comes first
 
 
 class EndpointReport(Value):
@@ -55,7 +59,8 @@ class EndpointReport(Value):
 
 
 class Connected(Value):
-    model: ModelInfo
+    model: ModelInfo  # the one that was named, or else the cheapest
+    model_count: int
     warning: Text | None = None
 
 
@@ -110,18 +115,33 @@ class AddModelFile(Command[ModelInfo]):
 
 
 class ConnectEndpoint(Command[Connected]):
-    """Check an endpoint, then save it and make its model the default."""
+    """Check an endpoint, then save it with all of its chat models. The default model stays as it is."""
 
     endpoint: Endpoint
-    key: str = ""
-    model: str = ""
+    key: str = ""  # empty: the saved one
+    model: str = ""  # needed only where the server does not list it
 
 
-class ProbeEndpoint(Command[tuple[str, ...]]):
-    """The model names that an endpoint lists. Nothing is saved."""
+class RefreshEndpoint(Command[int]):
+    """Ask an endpoint for its models again. Returns how many there are."""
 
-    endpoint: Endpoint
-    key: str = ""
+    name: str
+
+
+class RefreshStaleEndpoints(Command[None]):
+    """Refresh those whose list is missing or a day old. One that cannot be reached keeps its list."""
+
+
+class RestoreModels(Command[None]):
+    """Put the models that were removed back on an endpoint's list."""
+
+    endpoint: str
+
+
+class ForgetEndpoint(Command[None]):
+    """Remove an endpoint with its models and its key."""
+
+    name: str
 
 
 class ForgetModel(Command[None]):

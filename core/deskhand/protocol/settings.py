@@ -10,6 +10,13 @@ from deskhand.protocol.models import Endpoint
 
 # The known values of `hub_url`, by id, in the order in which they are offered after a failed download.
 SOURCES = {"huggingface": "", "mirror": "https://hf-mirror.com", "modelscope": "https://modelscope.cn"}
+DOLLARS = "USD"
+MIN_CONTEXT = 1024  # tokens
+
+
+class Currency(Value):
+    code: Annotated[str, Meta(pattern="^[A-Z]{3}$")] = DOLLARS
+    per_dollar: Annotated[float, Meta(gt=0)] = 1  # by which listed prices are converted
 
 
 class Settings(Value):
@@ -40,8 +47,14 @@ class Settings(Value):
     told_of_masking: bool = False
     retries: Annotated[int, Meta(ge=0, le=10)] = 2
     fallback_model: str | None = None
-    prices: dict[str, Price] = {}  # by model
+    context_sizes: dict[str, Annotated[int, Meta(ge=MIN_CONTEXT)]] = {}  # by model, in place of the listed ones
+    prices: dict[str, Price] = {}  # likewise
     monthly_cap: Amount = 0  # 0: none
+    currency: Currency | None = Currency()  # of prices and cap. None: they date from when it was not asked for
+
+    def from_dollars(self, amount: float) -> float:
+        """In the user's currency, or 0 while that is not known."""
+        return amount * self.currency.per_dollar if self.currency else 0
 
 
 class GetSettings(Command[Settings]):

@@ -56,4 +56,11 @@ MIGRATIONS = (
     """,
     # Events may now hold messages with ids, which a Deskhand that knows only format 2 cannot decode.
     "SELECT 1",
+    """
+    ALTER TABLE usage ADD COLUMN dollars REAL NOT NULL DEFAULT 0;  -- the cost at the listed prices
+    ALTER TABLE usage ADD COLUMN last_used REAL NOT NULL DEFAULT 0;
+    -- Prices and caps were typed in any currency, so they cannot be taken for dollars.
+    INSERT INTO settings SELECT 'currency', 'null' FROM settings
+    WHERE (name = 'prices' AND value != '{}') OR (name = 'monthly_cap' AND CAST(value AS REAL) > 0) LIMIT 1
+    """,
 )

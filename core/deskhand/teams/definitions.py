@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from deskhand.common.messages import message
+from deskhand.common.sampling import checked_effort, checked_temperature
 from deskhand.protocol.agents import AgentSpec, Node
 from deskhand.protocol.base import DeskhandError, Text
 from deskhand.system.text import unfenced
@@ -25,6 +26,7 @@ _UNNAMED = message("agent_file.the_agent", "The agent")
 _QUESTION_MARK = "\U0010fffd"  # stands in while parsing: PyYAML refuses {ask: Why?}, which YAML allows
 _NULLS = ("", "~", "null")
 _LIST_SETTINGS = ("collections", "tools", "skills", "guardrails", "members")
+_SAMPLING_CHECKS = {"temperature": checked_temperature, "effort": checked_effort}
 _KEYED_BY_NAMES = ("nodes", "state")  # their keys are the user's names, not settings
 _PATH_STEP = re.compile(r"\.(\w+)|\[(\d+)\]")  # in msgspec's errors: $.members[0].name
 
@@ -113,7 +115,7 @@ class _Reader:
             if key in mapping:
                 raise Fault((*path, key), message("agent_file.key_twice", "“{key}” is given twice", key=key))
             value = self.value(value_node, (*path, key))
-            mapping[key] = _setting(key, value) if keys_are_settings else value
+            mapping[key] = _setting(key, value, (*path, key)) if keys_are_settings else value
         if in_arguments:
             return mapping
         return {key: value for key, value in mapping.items() if value is not None}
@@ -129,8 +131,13 @@ def _scalar(node: Any, path: KeyPath) -> Any:
     return node.value.replace(_QUESTION_MARK, "?")
 
 
-def _setting(key: str, value: Any) -> Any:
-    """Accepts a list that is written with commas, and the kind of team in any letter case."""
+def _setting(key: str, value: Any, path: KeyPath) -> Any:
+    """Accepts a list that is written with commas, a decimal comma, and a choice in any letter case."""
+    if value is not None and key in _SAMPLING_CHECKS:
+        try:
+            return _SAMPLING_CHECKS[key](value)
+        except DeskhandError as error:
+            raise Fault(path, error.problem.cause, has_full_stop=True) from error
     if isinstance(value, str) and key in _LIST_SETTINGS:
         return [part.strip() for part in re.split("[,，]", value) if part.strip()]
     if isinstance(value, str) and key == "team":

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from deskhand.common.messages import lines, message
-from deskhand.inference.encoders.access import is_remote
+from deskhand.common.paths import is_remote
 from deskhand.library.library import Library
 from deskhand.middleware.base import Result, ToolUse
 from deskhand.middleware.local_only import LocalOnly

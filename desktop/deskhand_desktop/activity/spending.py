@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from deskhand.common.paths import is_remote
 from deskhand.protocol.activity import DayUsage, ShowSpending
+from deskhand.protocol.library import ListCollections
 from deskhand.protocol.models import ListModels
 from deskhand.protocol.settings import ChangeSettings, GetSettings
-from deskhand_desktop.activity.prices import PricesDialog, amount_field
 from deskhand_desktop.link import Link
+from deskhand_desktop.models.names import recent_first
+from deskhand_desktop.models.prices import amount_field, edit_prices
 from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.chart import BarChart
 from deskhand_desktop.ui.layouts import column, fill, row
@@ -43,8 +46,12 @@ class SpendingTab(QWidget):
             Column(tr("Cost"), lambda usage: f"{usage.cost:,.4f}", width=100),
             empty=tr("No model has been used in the last 30 days."),
         )
+        self._no_currency = Label(
+            tr("Listed prices are in US dollars. They count once you name your currency under Prices."), "warning"
+        )
+        self._no_currency.hide()
         toolbar = row(self.month, None, Label(tr("Monthly cap"), wrap=False), self.cap, prices, self.measure)
-        fill(self, column(toolbar, self.chart, self.table, grow=self.table))
+        fill(self, column(toolbar, self._no_currency, self.chart, self.table, grow=self.table))
         self.cap.valueChanged.connect(lambda cap: link.do(ChangeSettings({"monthly_cap": cap})))
         self.measure.currentIndexChanged.connect(self._draw_chart)
 
@@ -54,7 +61,10 @@ class SpendingTab(QWidget):
     async def _load(self) -> None:
         spending = await self._link.call(ShowSpending())
         settings = await self._link.call(GetSettings())
-        self.month.setText(tr("This month: {:,.2f}").format(spending.month))
+        unit = f" {settings.currency.code}" if settings.currency else ""
+        self.month.setText(tr("This month: {:,.2f}").format(spending.month) + unit)
+        self.cap.setSuffix(unit)
+        self._no_currency.setVisible(settings.currency is None)
         self.cap.setValue(settings.monthly_cap)
         self.table.present(list(reversed(spending.days)))
         self._draw_chart()
@@ -84,15 +94,20 @@ class SpendingTab(QWidget):
     async def _edit_prices(self) -> None:
         settings = await self._link.call(GetSettings())
         overview = await self._link.call(ListModels())
-        cloud = [model.id for model in overview.models if not model.local]
         used = [usage.model for usage in self.table.rows]
-        models = list(dict.fromkeys([*cloud, *settings.prices, *used]))
+        cloud = [model.id for model in recent_first(overview) if not model.local]
+        models = list(dict.fromkeys([*used, *await self._remote_encoders(), *settings.prices, *cloud]))
         if not models:
             self._link.told.emit(tr("Add a model first."))
-            return
-        dialog = PricesDialog(self, self._link, models, settings.prices)
-        if await dialog.run(dialog.save):
+        elif await edit_prices(self, self._link, models):
             await self._load()
+
+    async def _remote_encoders(self) -> list[str]:
+        """The collections' embedders and rerankers that run on a server."""
+        names = []
+        for status in await self._link.call(ListCollections()):
+            names += [status.collection.options.embedder, status.collection.options.reranker]
+        return [name for name in names if name and is_remote(name)]
 
 
 def _short_number(value: float) -> str:

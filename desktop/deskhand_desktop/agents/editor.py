@@ -11,11 +11,11 @@ from deskhand.protocol import agents
 from deskhand.protocol.base import DeskhandError, Message, Problem
 from deskhand.protocol.guardrails import ListReviews
 from deskhand.protocol.library import ListCollections
-from deskhand.protocol.models import ListModels
 from deskhand.protocol.settings import GetSettings
 from deskhand.protocol.tools import ListSkills, ListTools
 from deskhand_desktop.agents.diagram import Diagram
 from deskhand_desktop.link import Link
+from deskhand_desktop.models.chooser import choose_model
 from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.dialogs import Form
 from deskhand_desktop.ui.layouts import row
@@ -34,9 +34,11 @@ def new_agent() -> str:
         "tools: [search_library, read_document, calculate]",
         "skills: []",
         "guardrails: []",
-        "# " + tr("Without these two, it uses the chat's."),
+        "# " + tr("Without these, it uses the chat's."),
         "# model: ollama:qwen3",
         "# collections: [Default]",
+        "# temperature: 0.2",
+        "# effort: low",
     )
     return "\n".join(lines) + "\n"
 
@@ -94,7 +96,6 @@ class AgentEditor(Form):
         self._area.setExtraSelections([mark])
 
     async def _load_names(self) -> None:
-        """The models come last, since listing them may wait for a server."""
         call = self._link.call
         overview = await call(ListTools())
         skills = await call(ListSkills())
@@ -109,8 +110,6 @@ class AgentEditor(Form):
             (tr("Guardrail"), [rule.name for rule in settings.rules] + [review.name for review in reviews]),
             (tr("Agent"), [agent.name for agent in other_agents]),
         ]
-        available = await call(ListModels())
-        self._name_menus.append((tr("Model"), [model.id for model in available.models]))
 
     def _fill_name_menu(self, menu: QMenu) -> None:
         for title, names in self._name_menus:
@@ -118,6 +117,11 @@ class AgentEditor(Form):
             submenu.setEnabled(bool(names))
             for name in names:
                 add_action(submenu, name, partial(self._area.insertPlainText, _as_yaml(name)))
+        add_action(menu, tr("Model…"), lambda: self._link.spawn(self._insert_model()))
+
+    async def _insert_model(self) -> None:
+        if model := await choose_model(self, self._link):
+            self._area.insertPlainText(_as_yaml(model.id))
 
 
 def _faulty_line(problem: Problem) -> int | None:

@@ -13,13 +13,14 @@ from deskhand.protocol.chat import ChatSetup
 from deskhand.protocol.library import CollectionStatus
 from deskhand.protocol.models import ModelInfo
 from deskhand_desktop.chat.controller import ChatController
+from deskhand_desktop.chat.model_menu import ModelMenu
 from deskhand_desktop.library.state import LibraryState
 from deskhand_desktop.link import Link
 from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.actions import Action
 from deskhand_desktop.ui.theme import scaled
 from deskhand_desktop.ui.widgets import Label, MenuButton, add_action, tooltip
-from deskhand_desktop.wording import collection_name, count, provider_name
+from deskhand_desktop.wording import collection_name, count
 
 MAX_TEAM_DEPTH = 6
 MAX_TEXT_WIDTH = 150
@@ -37,7 +38,8 @@ class Pickers(QObject):
         self._shown_agent: str | None = None
         self.agent = MenuButton(self._fill_agents)
         self.collections = MenuButton(self._fill_collections)
-        self.model = MenuButton(self._fill_models)
+        self._model_menu = ModelMenu(link, controller)
+        self.model = self._model_menu.button
         self.badge = Label(wrap=False)
         self._reload_agents = link.throttled(self._load_agents, AGENT_RELOAD_SECONDS)
         link.on(AgentsChanged, self._reload_agents)
@@ -57,10 +59,7 @@ class Pickers(QObject):
         return [status for key, status in self._state.statuses.items() if key in self.setup.collections]
 
     def palette_actions(self) -> list[Action]:
-        return [
-            Action(tr("Use {}").format(model.name), partial(self._choose_model, model), note=tr("Model"))
-            for model in self._models
-        ]
+        return self._model_menu.palette_actions()
 
     @property
     def _models(self) -> tuple[ModelInfo, ...]:
@@ -145,21 +144,6 @@ class Pickers(QObject):
             add_action(menu, name or tr("Assistant"), choose, checked=name == self.setup.agent)
         menu.addSeparator()
         add_action(menu, tr("Agents and teams…"), partial(self._link.page_wanted.emit, "agents"))
-
-    def _fill_models(self, menu: QMenu) -> None:
-        self._controller.reload_models()  # for next time: Ollama's list may have changed
-        for model in self._models:
-            text = f"{model.name}  ·  {provider_name(model)}"
-            if not model.local:
-                text += tr("  ·  cloud")
-            add_action(menu, text, partial(self._choose_model, model), checked=model == self.current)
-        menu.addSeparator()
-        toggle = partial(self._controller.change_setup, replace(self.setup, think=not self.setup.think))
-        add_action(menu, tr("Think before answering, if it can"), toggle, checked=self.setup.think)
-        add_action(menu, tr("Add a model…"), partial(self._link.page_wanted.emit, "models"))
-
-    def _choose_model(self, model: ModelInfo) -> None:
-        self._controller.change_setup(replace(self.setup, model=model.id))
 
     def _fill_collections(self, menu: QMenu) -> None:
         for key, status in self._state.statuses.items():

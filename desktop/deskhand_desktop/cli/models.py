@@ -7,12 +7,22 @@ from msgspec.structs import asdict
 from deskhand.engine import Engine
 from deskhand.protocol import model_store, models
 from deskhand.protocol.base import DeskhandError, Event
+from deskhand.protocol.model_facts import DescribeModels
 from deskhand.protocol.model_store import CatalogModel, ModelFile
 from deskhand.protocol.models import ModelInfo
-from deskhand.protocol.settings import SOURCES
+from deskhand.protocol.settings import SOURCES, GetSettings
 from deskhand_desktop.cli.arguments import Commands, add_command
 from deskhand_desktop.cli.output import ProgressLine, show, show_json
-from deskhand_desktop.wording import MEGABYTE, download_size_text, fit_text, hardware_text, report_text, size_text
+from deskhand_desktop.wording import (
+    MEGABYTE,
+    count,
+    download_size_text,
+    fit_text,
+    hardware_text,
+    price_text,
+    report_text,
+    size_text,
+)
 
 
 def add_commands(commands: Commands) -> None:
@@ -42,8 +52,12 @@ def add_commands(commands: Commands) -> None:
     command = add_command(group, "use", make_default, "Make a model or a GGUF file the default.")
     command.add_argument("name", metavar="MODEL")
 
-    command = add_command(group, "remove", remove, "Take a model off the list, or delete it from Ollama.")
-    command.add_argument("name", metavar="MODEL")
+    summary = "Take a model or a provider off the list, or delete a model from Ollama."
+    command = add_command(group, "remove", remove, summary)
+    command.add_argument("name", metavar="NAME")
+
+    command = add_command(group, "refresh", refresh, "Ask the providers for their models again.")
+    command.add_argument("name", nargs="?", metavar="PROVIDER", help="all of them by default")
 
     summary = "Try an endpoint's streaming, tools and context size."
     command = add_command(group, "test", test_endpoint, summary, json=True)
@@ -77,15 +91,22 @@ async def show_catalog(engine: Engine, arguments: argparse.Namespace) -> int:
 
 
 async def list_models(engine: Engine, arguments: argparse.Namespace) -> int:
+    await engine.call(models.RefreshStaleEndpoints())
     overview = await engine.call(models.ListModels())
+    facts = await engine.call(DescribeModels(tuple(model.id for model in overview.models)))
     files = await engine.call(model_store.FindModelFiles())
     if arguments.json:
-        show_json({"models": overview.models, "default": overview.default, "found": files})
+        show_json({"models": overview.models, "default": overview.default, "found": files, "facts": facts})
         return 0
+    currency = (await engine.call(GetSettings())).currency
     for model in overview.models:
         mark = "*" if model == overview.default else " "
-        location = "local" if model.local else "cloud"
-        show(f"{mark} {model.name} ({model.provider}, {location})")
+        details = [model.provider, "local" if model.local else "cloud"]
+        if size := facts[model.id].context:
+            details.append(f"{size:,} tokens")
+        if price := price_text(facts[model.id], currency):
+            details.append(f"{price} a million in / out")
+        show(f"{mark} {model.name} ({', '.join(details)})")
     for file in files:
         show(f"  {file.name} (a file of {file.program}): {file.path}")
     return 0
@@ -161,7 +182,21 @@ async def make_default(engine: Engine, arguments: argparse.Namespace) -> int:
     return 0
 
 
+async def refresh(engine: Engine, arguments: argparse.Namespace) -> int:
+    for name in [arguments.name] if arguments.name else await _provider_names(engine):
+        show(f"{name} has {count(await engine.call(models.RefreshEndpoint(name)), 'model')}.")
+    return 0
+
+
+async def _provider_names(engine: Engine) -> list[str]:
+    settings = await engine.call(GetSettings())
+    return [endpoint.name for endpoint in settings.endpoints]
+
+
 async def remove(engine: Engine, arguments: argparse.Namespace) -> int:
+    if arguments.name in await _provider_names(engine):
+        await engine.call(models.ForgetEndpoint(arguments.name))
+        return 0
     model = await engine.call(models.FindModel(arguments.name))
     if model.id.startswith("ollama:"):
         await engine.call(models.DeleteOllamaModel(model.id))

@@ -9,6 +9,7 @@ from deskhand.protocol.base import Command, DeskhandError
 from deskhand.protocol.model_store import CatalogModel
 from deskhand.protocol.models import ModelInfo, ModelsChanged
 from deskhand_desktop.link import Link
+from deskhand_desktop.models.chooser import choose_default
 from deskhand_desktop.models.download import Download, download_command
 from deskhand_desktop.models.endpoint import connect_endpoint
 from deskhand_desktop.translation import tr, translatable
@@ -79,7 +80,9 @@ class SetupPanel(QWidget):
         link = self._link
         about = Label(tr("OpenAI, Claude, Gemini, DeepSeek, Qwen and more, or a server of your own."), "muted")
         connect = Button(tr("Enter a key…"), symbol="key", on=lambda: link.spawn(connect_endpoint(self, link)))
-        return card(Label(tr("Connect a provider"), "heading"), about, None, row(connect, None))
+        self._choose_button = Button(tr("Choose a model…"), on=lambda: link.spawn(choose_default(self, link)))
+        self._choose_button.hide()
+        return card(Label(tr("Connect a provider"), "heading"), about, None, row(connect, self._choose_button, None))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -89,7 +92,7 @@ class SetupPanel(QWidget):
             self._refresh()
 
     def _refresh(self) -> None:
-        self._link.spawn(self._load_ollama(), replacing=self)
+        self._link.spawn(self._load_models(), replacing=self)
         if not self._offered:
             self._link.spawn(self._load_offers(), replacing=self.catalog)
 
@@ -114,8 +117,9 @@ class SetupPanel(QWidget):
         model = self._offered[self.catalog.currentIndex()]
         return download_command(model, model.files[model.best])
 
-    async def _load_ollama(self) -> None:
+    async def _load_models(self) -> None:
         overview = await self._link.call(models.ListModels())
+        self._choose_button.setVisible(bool(overview.models) and not overview.default)
         is_running = overview.ollama == "running"
         options = []
         if is_running:

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from deskhand.protocol.agents import ListAgents
 from deskhand.protocol.chat import ListConversations
@@ -14,14 +13,13 @@ from deskhand_desktop.translation import tr
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.actions import Action
 from deskhand_desktop.ui.layouts import column
-from deskhand_desktop.ui.table import Column, Table
+from deskhand_desktop.ui.table import Column, Table, moves_selection
 from deskhand_desktop.ui.theme import GAP, scaled
 from deskhand_desktop.ui.widgets import field
 
 SHOWN_CHATS = 20
 WIDTH = 600
 HEIGHT = 420
-_MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
 class Palette(QDialog):
@@ -59,9 +57,7 @@ class Palette(QDialog):
             action.run()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _MOVES:
-            return QApplication.sendEvent(self.table, event)
-        return False
+        return moves_selection(self.table, event)
 
     def _accept_selected(self) -> None:
         if self.table.selected():

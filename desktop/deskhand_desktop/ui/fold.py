@@ -18,8 +18,12 @@ class Fold(QWidget):
         self._column = column(row(self.button, None), gap=4)
         self.setLayout(self._column)
 
+    @property
+    def is_open(self) -> bool:
+        return self.content is not None and not self.content.isHidden()
+
     def toggle(self) -> None:
-        opening = self.content is None or self.content.isHidden()
+        opening = not self.is_open
         if self.content is None:
             self.content = self._build()
             self._column.addWidget(self.content)

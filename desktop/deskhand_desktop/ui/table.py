@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from deskhand.protocol.base import Value
 from deskhand_desktop.ui.theme import GAP, scaled, tokens
@@ -16,6 +16,7 @@ Index = QModelIndex | QPersistentModelIndex
 ROW_HEIGHT = 32
 MEASURED_ROWS = 50  # the first, to find how wide a column has to be
 CELL_PADDING = 3 * GAP
+_MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
 class Column(Value, Generic[T]):
@@ -113,3 +114,10 @@ class Table(QTableView, Generic[T]):
                 widths = [metrics.horizontalAdvance(column.text(row)) for row in self.rows[:MEASURED_ROWS]]
                 for_text = min(max(widths, default=0) + CELL_PADDING, scaled(column.width))
                 header.resizeSection(index, max(header.sectionSize(index), header.sectionSizeHint(index), for_text))
+
+
+def moves_selection(table: QTableView, event: QEvent) -> bool:
+    """For a search field's event filter: hands the table the keys that move up and down."""
+    if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _MOVES:
+        return QApplication.sendEvent(table, event)
+    return False

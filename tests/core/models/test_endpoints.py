@@ -4,7 +4,7 @@ import pytest
 
 from deskhand.engine import Engine
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.models import ConnectEndpoint, Endpoint, ForgetModel, ListModels, ListPresets
+from deskhand.protocol.models import ChooseModel, ConnectEndpoint, Endpoint, ForgetModel, ListModels, ListPresets
 from deskhand.protocol.settings import ChangeSettings, GetSettings
 from tests.support.driver import Driver
 from tests.support.files import holding
@@ -15,6 +15,7 @@ async def test_a_key_goes_to_the_keyring_and_to_no_file(home, server, system_key
     async with Engine() as engine:
         server.say("OK.", "OK.")
         connected = await engine.call(ConnectEndpoint(Endpoint("Mine", server.url), " sk-very-secret\n"))
+        await engine.call(ChooseModel(connected.model.id))
     assert (connected.warning, connected.model.local) == (None, False)  # loopback may be a proxy
     async with Engine() as engine:
         assert (await Driver(engine).ask("Hello")).answer == "OK."
@@ -30,6 +31,7 @@ async def test_without_a_keyring_the_key_lasts_one_run_and_the_user_is_told(home
         server.say("OK.", "OK.")
         connected = await engine.call(ConnectEndpoint(Endpoint("Groq", server.url, "Groq"), "sk-very-secret"))
         assert "memory" in str(connected.warning)
+        await engine.call(ChooseModel(connected.model.id))
         assert (await Driver(engine).ask("Hello")).answer == "OK."
     assert "max_completion_tokens" in server.requests[0]
     assert not holding(home, "very-secret")

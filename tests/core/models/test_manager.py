@@ -1,5 +1,4 @@
 import asyncio
-import json
 import os
 import shutil
 
@@ -18,7 +17,7 @@ from deskhand.protocol.models import Endpoint
 from deskhand.protocol.records import Answered
 from tests.support import real
 from tests.support.driver import Driver, run_json, until
-from tests.support.scripted import Handler, Loopback, call
+from tests.support.scripted import call
 
 LONG = "The keeper counted the ships that passed the light. " * 30 + "Say OK."
 
@@ -144,27 +143,6 @@ async def test_an_installed_ollama_is_started_and_its_model_deleted(home, ollama
         assert (await engine.call(models.ListModels())).models == ()
     async with Engine() as engine:
         assert (await engine.call(models.ListModels())).ollama == "stopped"
-
-
-async def test_a_pull_reports_its_progress(app, monkeypatch):
-    class Ollama(Handler):
-        def do_GET(self):
-            self.reply(200, {"version": "1"})
-
-        def do_POST(self):
-            lines = [{"status": "manifest"}, {"digest": "a", "total": 9}, {"digest": "a", "total": 9, "completed": 9}]
-            lines += [
-                {"digest": "b", "total": 1},
-                {"error": "no such model"} if b"absent" in self.body() else {"status": "success"},
-            ]
-            self.reply(200, "".join(json.dumps(line) + "\n" for line in lines).encode() if "pull" in self.path else {})
-
-    monkeypatch.setenv("OLLAMA_HOST", (server := Loopback(Ollama)).address)
-    assert (await app.call(models.PullOllamaModel("tiny"))).id == "ollama:tiny:latest"
-    assert [(one.done, one.total) for one in app.seen(model_store.DownloadProgress)] == [(0, 9), (9, 9), (9, 10)]
-    with pytest.raises(DeskhandError, match="no such model"):
-        await app.call(models.PullOllamaModel("absent"))
-    server.close()
 
 
 async def test_an_endpoint_is_tested_and_its_thinking_switched(app, server, llama_server):

@@ -24,6 +24,8 @@ BAD = {
     "description: x": "line 1: “name” is missing",
     "": "line 1",
     "name: A\nteam: swarm\nmembers:\n  - name: B\n  - name: C\n    colour: red": "line 6: “colour”",
+    "name: A\ntemperature: hot": "line 2: The temperature must be a number from 0 to 2, not “hot”.",
+    "name: A\nteam: swarm\nmembers:\n  - {name: B, effort: max}": "line 4: The effort must be low, medium or high",
     "name: A\nteam: flock": "line 2: “team” is not valid",
     "name: A\nremote: ftp://x": "line 2: “ftp://x” is not a web address. It must begin with http:// or https://.",
     "name: A\ndescription: {{input}}": "line 2: Put text that begins with {{ in quotes.",

@@ -2,10 +2,10 @@
 
 import asyncio
 import contextlib
-import os
 from typing import TYPE_CHECKING, Literal
 
 from deskhand.common.messages import message
+from deskhand.common.paths import is_remote
 from deskhand.inference.encoders.values import QueryVector
 from deskhand.inference.model import SmallModel
 from deskhand.inference.runner import ProgressReport, Runner
@@ -50,10 +50,6 @@ def encoder_model(name: str) -> SmallModel:
 
 def default(role: Role) -> str:
     return str(resources.toml("models")["defaults"][role])
-
-
-def is_remote(name: str) -> bool:
-    return ":" in name and not os.path.isabs(name)
 
 
 class Encoders:

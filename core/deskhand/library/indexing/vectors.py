@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
+from deskhand.common.paths import is_remote
 from deskhand.inference.encoders import access
 from deskhand.library import remote
 from deskhand.library.indexing.meter import Meter
@@ -77,7 +78,7 @@ class VectorStage:
 
     async def _embed(self, embedder: str, ids: list[int], meter: Meter) -> None:
         passages = await self._collection.call_index(remote.writing.texts, ids)
-        batch_size = REMOTE_BATCH if access.is_remote(embedder) else PASSAGES_PER_CORE * usable_cores()
+        batch_size = REMOTE_BATCH if is_remote(embedder) else PASSAGES_PER_CORE * usable_cores()
         slots = asyncio.Semaphore(BATCHES_AT_ONCE)
         vectors: list[PassageVector] = []
 
