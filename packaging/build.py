@@ -2,8 +2,8 @@
 
 uv run --no-project packaging/build.py
 
-It needs a C++ compiler, and also dpkg-deb on Linux and NSIS on Windows. docs/installing.md lists the variables that
-make it sign.
+It needs a C++ compiler; on Linux also dpkg-deb and libvulkan1, and on Windows NSIS. On both, VULKAN_SDK must name the
+Vulkan SDK's folder. docs/installing.md lists the variables that make it sign.
 """
 
 import os
@@ -25,6 +25,10 @@ VERSION = PROJECT["version"]
 MACHINE_ALIASES = {"amd64": "x86_64", "aarch64": "arm64"}
 MACHINE = MACHINE_ALIASES.get(platform.machine().lower(), platform.machine().lower())
 DEBIAN_ARCHITECTURE = "amd64" if MACHINE == "x86_64" else MACHINE
+HAS_VULKAN = sys.platform != "darwin" and MACHINE == "x86_64"
+SYSTEM_VULKAN_LOADER = Path("/usr/lib/x86_64-linux-gnu/libvulkan.so.1")
+# Without Vulkan's loader and a driver, models run on the processor.
+DEBIAN_RECOMMENDS = "fonts-noto-cjk, libvulkan1, mesa-vulkan-drivers | vulkan-icd"
 DEBIAN_DEPENDS = (
     "libstdc++6, zlib1g, libegl1, libgl1, libdbus-1-3, libfontconfig1, libglib2.0-0 | libglib2.0-0t64, libx11-xcb1, "
     "libxcb-randr0, libxcb-render0, libxcb-shm0, libxcb-sync1, libxcb-xfixes0, libxkbcommon-x11-0, "
@@ -45,7 +49,24 @@ def llama_options() -> list[str]:
         defines += ["GGML_METAL=ON", "GGML_METAL_EMBED_LIBRARY=ON"]
     elif MACHINE == "x86_64":
         defines += ["GGML_BACKEND_DL=ON", "GGML_CPU_ALL_VARIANTS=ON", "CMAKE_INSTALL_BINDIR=llama_cpp/lib"]
-    return [f"--config-settings-package=llama-cpp-python:cmake.define.{define}" for define in defines]
+    if HAS_VULKAN:
+        defines += vulkan_defines()
+    settings = [f"cmake.define.{define}" for define in defines]
+    if sys.platform == "win32":  # in uv's own folder, the paths of the shader generator's build pass 260 characters
+        settings.append(f"build-dir={BUILD / 'llama'}")
+    return [f"--config-settings-package=llama-cpp-python:{setting}" for setting in settings]
+
+
+def vulkan_defines() -> list[str]:
+    """The back end is a library of its own, so Deskhand also runs where that cannot be loaded."""
+    if not os.environ.get("VULKAN_SDK"):
+        sys.exit("Install the Vulkan SDK, and set VULKAN_SDK to its folder.")
+    if sys.platform == "win32":
+        return ["GGML_VULKAN=ON"]
+    # Linked with the SDK's loader, the library would look in the SDK's folder on every user's computer.
+    if not SYSTEM_VULKAN_LOADER.exists():
+        sys.exit(f"{SYSTEM_VULKAN_LOADER} is missing. Install libvulkan1.")
+    return ["GGML_VULKAN=ON", f"Vulkan_LIBRARY={SYSTEM_VULKAN_LOADER}"]
 
 
 def freeze() -> None:
@@ -57,6 +78,8 @@ def freeze() -> None:
     run("uv", "pip", "install", "--quiet", "--exact", "--python", python, *packages, *llama_options(), cwd=Path.home())
     folders = ("--workpath", BUILD / "work", "--distpath", APP.parent)
     run(python, "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", *folders, HERE / "deskhand.spec")
+    if HAS_VULKAN and not any(APP.glob("_internal/llama_cpp/lib/*ggml-vulkan*")):
+        sys.exit("The app lacks llama.cpp's Vulkan back end.")
 
 
 def package_for_linux() -> list[Path]:
@@ -100,7 +123,7 @@ def debian_control(installed_bytes: int) -> str:
         "Priority": "optional",
         "Installed-Size": installed_bytes // 1024,
         "Depends": f"libc6 (>= {libc_version}), {DEBIAN_DEPENDS}",
-        "Recommends": "fonts-noto-cjk",
+        "Recommends": DEBIAN_RECOMMENDS,
         "Suggests": "libreoffice-writer, libreoffice-impress",
         "Description": PROJECT["description"],
     }

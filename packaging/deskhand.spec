@@ -28,6 +28,7 @@ UNUSED_FILES = re.compile(
     r"Qt6?(Quick|Qml|Pdf|VirtualKeyboard|EglF[Ss]|Network)|qtvirtualkeyboard|qpdf|egldevice|qeglfs|qvnc|qlinuxfb"
     r"|plugins/(generic|tls|networkinformation)|translations/(?!qtbase_zh_CN|zh_CN)|arrow_(python_)?flight"
     r"|llama_cpp/lib/.*\.so\.\d+\.|llama-common|pyarrow/(include|src|tests)|mupdf-devel|direct_url\.json"
+    r"|vulkan-1\.dll|libvulkan\.so"  # the loader has to be the one that came with the user's driver
 )
 # Of a Linux system's libraries, only these are shipped. The rest have to suit the user's drivers and desktop.
 XCB_LIBRARIES = ["cursor", "icccm", "image", "keysyms", "render-util", "shape", "util", "xkb"]

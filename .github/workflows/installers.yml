@@ -11,6 +11,7 @@ permissions:
 
 env:
   UV_PYTHON: "3.11"
+  VULKAN_VERSION: 1.4.357.0 # with it, change the two checksums below
 
 jobs:
   # Ollama's importer makes the small GGUF that each installed app answers with.
@@ -50,7 +51,15 @@ jobs:
       - run: |
           sudo apt-get update
           sudo apt-get install -y xvfb libegl1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-image0 \
-            libxcb-keysyms1 libxcb-render-util0 libxcb-shape0 libxcb-xkb1
+            libxcb-keysyms1 libxcb-render-util0 libxcb-shape0 libxcb-xkb1 libvulkan1 mesa-vulkan-drivers
+      - name: Get the Vulkan SDK
+        working-directory: ${{ runner.temp }}
+        run: |
+          curl -fsSL -o sdk.tar.xz \
+            "https://sdk.lunarg.com/sdk/download/$VULKAN_VERSION/linux/vulkansdk-linux-x86_64-$VULKAN_VERSION.tar.xz"
+          sha256sum --check <<<"0f09bf6a0625e346bf004be70b92907e934a4c76606b323441b2baf3a5a0e66d  sdk.tar.xz"
+          tar -xf sdk.tar.xz
+          echo "VULKAN_SDK=$PWD/$VULKAN_VERSION/x86_64" >>"$GITHUB_ENV"
       - if: env.GPG_KEY_ID
         env:
           GPG_PRIVATE_KEY: ${{ secrets.GPG_PRIVATE_KEY }}
@@ -60,6 +69,8 @@ jobs:
         run: |
           sudo apt-get install -y ./dist/*.deb
           xvfb-run -a deskhand self-test --model model.gguf
+          # llama.cpp takes Mesa's software driver only when it is named.
+          GGML_VK_VISIBLE_DEVICES=0 deskhand models | grep llvmpipe
           deskhand collections
           sudo apt-get purge -y deskhand
           test -f ~/.local/share/Deskhand/deskhand.db
@@ -85,6 +96,16 @@ jobs:
         with:
           name: model
       - run: choco install nsis --yes --no-progress
+      - name: Get the Vulkan SDK
+        run: |
+          $version = $env:VULKAN_VERSION
+          $setup = "$env:RUNNER_TEMP\sdk.exe"
+          Invoke-WebRequest -OutFile $setup `
+            "https://sdk.lunarg.com/sdk/download/$version/windows/vulkansdk-windows-X64-$version.exe"
+          $checksum = "81f474711e9042f4cd22b31b2f7a8870db2e428b21586fb43dd80150be97310d"
+          if ((Get-FileHash $setup).Hash -ne $checksum) { throw "The SDK's checksum is wrong." }
+          Start-Process $setup "--accept-licenses --default-answer --confirm-command install" -Wait
+          "VULKAN_SDK=C:\VulkanSDK\$version" >> $env:GITHUB_ENV
       - if: env.SIGNS == 'true'
         env:
           CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE }}

@@ -18,7 +18,7 @@ from deskhand.documents import office
 from deskhand.mcp import config, program
 from deskhand.models.endpoints.backend import EndpointBackend
 from deskhand.models.registry import Models
-from deskhand.protocol import activity, agents, library, tools
+from deskhand.protocol import activity, agents, library, model_store, tools
 from deskhand.protocol.base import DeskhandError, Message, Problem, Text
 from deskhand.protocol.models import TestModel
 from deskhand.protocol.settings import GetSettings
@@ -68,6 +68,7 @@ class Doctor:
             _run(message("doctor.keyring", "Keyring"), self._keyring()),
             _run(message("doctor.default_model", "Default model"), self._model(network)),
             _run(message("doctor.runtime", "Built-in runtime"), _in_a_worker(devices.features)),
+            _run("GPU", self._gpu()),
             _run("Ollama", self._ollama()),
             _run(message("doctor.search_engine", "Search engine"), _in_a_worker(checkup.search)),
             _run(message("doctor.pdf_and_ocr", "PDF and OCR"), _in_a_worker(checkup.reading)),
@@ -131,6 +132,14 @@ class Doctor:
         if network and isinstance(model.backend, EndpointBackend):
             await self._call(TestModel(model=None))
         return f"{model.info.name} ({model.info.provider})"
+
+    async def _gpu(self) -> Text:
+        offers = await self._call(model_store.ListOffers())
+        if offers.hardware.driver_failed:
+            raise NoteError(offers.gpu_use)
+        if offers.hardware.offloads:
+            return _about(offers.hardware.gpu, offers.gpu_use)
+        return offers.gpu_use
 
     async def _ollama(self) -> Text:
         overview = await self._models.overview()

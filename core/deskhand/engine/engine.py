@@ -131,7 +131,7 @@ class Engine:
             EvaluationCommands(library, models, guards, emit),
             GuardrailCommands(guards, collections, preferences, emit),
             LibraryCommands(library, reader, models, secrets),
-            ModelStoreCommands(models, model_commands, preferences, emit),
+            ModelStoreCommands(home, models, model_commands, preferences, emit),
             SkillCommands(toolbox.skills, preferences, emit),
             ToolCommands(toolbox, preferences, secrets, emit),
             Triggers(home, self, database, emit),

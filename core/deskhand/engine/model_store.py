@@ -4,12 +4,14 @@ import asyncio
 import os
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from deskhand.common.messages import message
 from deskhand.engine.models import ModelCommands
 from deskhand.models import catalog, fit, gguf, offload, on_disk, repositories
+from deskhand.models.gpu_trials import Trials
 from deskhand.models.registry import Models
 from deskhand.protocol import model_store
 from deskhand.protocol import models as commands
@@ -25,8 +27,14 @@ MAX_CONTEXT = 1 << 24
 
 class ModelStoreCommands:
     def __init__(
-        self, models: Models, settings: ModelCommands, preferences: Preferences, emit: Callable[[Event], None]
+        self,
+        home: Path,
+        models: Models,
+        settings: ModelCommands,
+        preferences: Preferences,
+        emit: Callable[[Event], None],
     ) -> None:
+        self._home = home
         self._models = models
         self._settings = settings
         self._preferences = preferences
@@ -34,7 +42,10 @@ class ModelStoreCommands:
         self._hardware: Hardware | None = None
 
     async def offers(self, command: model_store.ListOffers) -> Offers:
-        return catalog.offers(await self._machine(), self._preferences.current.local_context)
+        machine = await self._machine()
+        settings = self._preferences.current
+        gpu_use = await asyncio.to_thread(Trials(self._home).explain, settings.model_files, machine)
+        return replace(catalog.offers(machine, settings.local_context), gpu_use=gpu_use)
 
     async def inspect(self, command: model_store.InspectRepository) -> CatalogModel:
         repository = _repository_or_file(command.repository)
@@ -111,7 +122,7 @@ class ModelStoreCommands:
 
     async def _machine(self) -> Hardware:
         if not self._hardware:
-            self._hardware = await offload.probe_hardware()
+            self._hardware = await offload.probe_hardware(self._home)
         return self._hardware
 
     def _source(self, given: str | None) -> str:

@@ -142,7 +142,7 @@ class Runtime:
         if wanted.path in self._failed_on_gpu:
             machine = hardware.describe(None, look=False)
         else:
-            machine = await offload.machine(self._worker)
+            machine = await offload.machine(self._worker, wanted)
         needed = fit.estimate(gguf.read_file(wanted.path), wanted.context, machine)
         if needed.total_bytes > machine.memory + machine.gpu_memory:  # the computer would grind to a halt
             cause = message("model.does_not_fit", "{name} does not fit in memory.", name=on_disk.name_of(wanted.path))

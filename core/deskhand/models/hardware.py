@@ -1,41 +1,62 @@
 """This computer's memory and GPU."""
 
 import contextlib
-import shutil
 import subprocess
 import sys
 
+from deskhand.protocol.base import Value
 from deskhand.protocol.model_store import Hardware
 from deskhand.system import programs
 
 QUERY_SECONDS = 5
 
 
-def describe(gpus: list[tuple[str, int]] | None, look: bool = True) -> Hardware:
+class Gpu(Value):
+    name: str
+    free_memory: int  # bytes
+    integrated: bool
+    software: str  # changes with its driver, and with the build of llama.cpp
+
+
+def describe(gpus: list[Gpu] | None, look: bool = True) -> Hardware:
     """`gpus` are those that the built-in runtime can use. With `look`, one that it cannot use is named too."""
     import psutil
 
     memory = psutil.virtual_memory().total
-    if gpus is None:
+    if not gpus:
         return Hardware(memory, gpu=_nvidia() if look else "")
-    shares_memory = sys.platform == "darwin"
+    integrated = gpus[0].integrated and not uses_metal()
+    shares_memory = integrated or uses_metal()
     return Hardware(
         memory,
-        gpu=", ".join(name for name, _ in gpus),
-        gpu_memory=0 if shares_memory else sum(free for _, free in gpus),
+        gpu=", ".join(gpu.name for gpu in gpus),
+        gpu_memory=0 if shares_memory else _free_memory(gpus),
         offloads=True,
+        integrated=integrated,
+        software=" ".join(gpu.software for gpu in gpus),
     )
 
 
+def uses_metal() -> bool:
+    return sys.platform == "darwin"
+
+
+def _free_memory(gpus: list[Gpu]) -> int:
+    """At least one byte, since 0 would say that the GPU shares the computer's memory."""
+    return max(1, sum(gpu.free_memory for gpu in gpus))
+
+
 def _nvidia() -> str:
-    program = shutil.which("nvidia-smi")
+    program = programs.which("nvidia-smi")
     if not program:
         return ""
     with contextlib.suppress(OSError, subprocess.SubprocessError):
         listed = subprocess.run(
             [program, "--query-gpu=name,memory.total", "--format=csv,noheader"],
+            stdin=subprocess.DEVNULL,
             capture_output=True,
-            text=True,
+            encoding="utf-8",
+            errors="replace",
             timeout=QUERY_SECONDS,
             check=True,
             creationflags=programs.NO_WINDOW,

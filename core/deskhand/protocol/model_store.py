@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from deskhand.protocol.base import Command, Event, Value
+from deskhand.protocol.base import Command, Event, Text, Value
 from deskhand.protocol.models import ModelInfo
 
 
@@ -12,6 +12,8 @@ class Hardware(Value):
     gpu_memory: int = 0  # free, and its own
     offloads: bool = False  # this build of the runtime can use it
     integrated: bool = False  # it is part of the processor, and often no faster
+    software: str = ""  # changes with its driver, and with the build of the runtime
+    driver_failed: bool = False  # so no GPU is known
 
 
 class Fit(Value):
@@ -56,6 +58,7 @@ class Offers(Value):
     recommended: CatalogModel
     hardware: Hardware
     context: int
+    gpu_use: Text = ""  # where the user's own models run, and why
 
 
 class ListOffers(Command[Offers]):

@@ -84,7 +84,7 @@ async def show_catalog(engine: Engine, arguments: argparse.Namespace) -> int:
     if arguments.json:
         show_json(offers)
         return 0
-    show(f"{hardware_text(offers.hardware)} For a context of {offers.context:,} tokens:\n")
+    show(f"{hardware_text(offers.hardware)}\n{offers.gpu_use}\nFor a context of {offers.context:,} tokens:\n")
     for model in offers.catalog:
         _describe(model, recommended=model == offers.recommended)
     return 0

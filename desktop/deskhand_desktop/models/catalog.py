@@ -13,7 +13,7 @@ from deskhand.protocol.model_store import CatalogModel, ModelFile, Offers
 from deskhand.protocol.settings import SettingsChanged
 from deskhand_desktop.link import Link
 from deskhand_desktop.models.download import Download, download_command
-from deskhand_desktop.translation import tr, translatable
+from deskhand_desktop.translation import tr, translatable, translated
 from deskhand_desktop.ui.layouts import card, column, row
 from deskhand_desktop.ui.table import Column, Table
 from deskhand_desktop.ui.tabs import Section
@@ -77,7 +77,7 @@ class CatalogSection(Section[Offers]):
         """Fills in the widgets that are there already, and adds none."""
         self._offers = value
         context = tr("For a context of {:,} tokens.").format(value.context)
-        self.hardware.setText(f"{hardware_text(value.hardware)} {context}")
+        self.hardware.setText(f"{hardware_text(value.hardware)} {context}\n{translated(value.gpu_use)}")
         self._list_models()
         return []
 

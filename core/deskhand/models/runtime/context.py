@@ -11,6 +11,7 @@ from pathlib import Path
 import llama_cpp
 
 from deskhand.models.fit import BATCH
+from deskhand.models.runtime.devices import watchdog
 from deskhand.models.runtime.values import Load
 from deskhand.system.worker import usable_cores
 
@@ -66,9 +67,10 @@ class Context:
             batch.n_seq_id[index] = 1
             batch.seq_id[index][0] = _SEQUENCE
             batch.logits[index] = index >= len(tokens) - outputs
-        if status := llama_cpp.llama_decode(self.pointer, batch):
-            raise LlamaError(f"decoding ended with status {status}")
-        llama_cpp.llama_synchronize(self.pointer)  # a GPU would still be at work
+        with watchdog(on_gpu=self.on_gpu):
+            if status := llama_cpp.llama_decode(self.pointer, batch):
+                raise LlamaError(f"decoding ended with status {status}")
+            llama_cpp.llama_synchronize(self.pointer)  # a GPU would still be at work
 
     @contextlib.contextmanager
     def stopping_at(self, stop: threading.Event) -> Iterator[None]:

@@ -16,6 +16,7 @@ from deskhand.common.messages import message
 from deskhand.models.fit import BATCH
 from deskhand.models.gguf import DOWNLOAD_AGAIN
 from deskhand.models.runtime.context import Context, LlamaError
+from deskhand.models.runtime.devices import watchdog
 from deskhand.models.runtime.prompt import Picture, Prompt
 from deskhand.models.runtime.template import Template
 from deskhand.protocol.base import DeskhandError
@@ -83,8 +84,9 @@ class Projector:
     def _read(self, chunk: Any, position: int) -> None:
         end = ctypes.pointer(llama_cpp.llama_pos())
         context = self._context.pointer
-        if mtmd.mtmd_helper_eval_chunk_single(self._projector, context, chunk, position, 0, BATCH, False, end):
-            raise LlamaError("the image could not be encoded")
+        with watchdog(on_gpu=self._context.on_gpu):
+            if mtmd.mtmd_helper_eval_chunk_single(self._projector, context, chunk, position, 0, BATCH, False, end):
+                raise LlamaError("the image could not be encoded")
 
 
 def _text_tokens(chunk: Any) -> list[int]:
