@@ -22,9 +22,10 @@ def store(connection: sqlite3.Connection, conversation: str, body: dict[str, Any
 
     The first message is in the frame: it holds the date, and a new day must not store all the others again.
     """
-    frame = body | {"messages": body["messages"][:1]}
+    field = _messages_field(body)
+    frame = body | {field: body[field][:1]}
     frame_key = _store_chain(connection, conversation, [frame])
-    messages_key = _store_chain(connection, conversation, body["messages"][1:])
+    messages_key = _store_chain(connection, conversation, body[field][1:])
     return frame_key, messages_key
 
 
@@ -34,8 +35,12 @@ def load(connection: sqlite3.Connection, conversation: str, frame_key: str, mess
     if not frames:
         return None
     body: dict[str, Any] = frames[0]
-    body["messages"] += _load_chain(connection, conversation, messages_key)
+    body[_messages_field(body)] += _load_chain(connection, conversation, messages_key)
     return body
+
+
+def _messages_field(body: dict[str, Any]) -> str:
+    return "messages" if "messages" in body else "input"  # the Responses API has its own name for them
 
 
 def _store_chain(connection: sqlite3.Connection, conversation: str, values: Sequence[object]) -> str:
