@@ -20,7 +20,7 @@ from deskhand_desktop.ui.tabs import Section
 from deskhand_desktop.ui.widgets import Button, Label, MenuButton, add_action, choice, field, refill
 from deskhand_desktop.wording import VERDICTS, collection_name, download_size_text, fit_text, hardware_text
 
-TABLE_ROWS = 5.5  # with the header; half a row shows that there are more
+TABLE_ROWS = 7.5  # with the header; half a row shows that there are more
 _JOBS = {
     "chat": translatable("Chat with tools"),
     "vision": translatable("Vision"),
@@ -41,9 +41,7 @@ class CatalogSection(Section[Offers]):
         self.job = choice([(tr(title), job) for job, title in _JOBS.items()], name=tr("Job"))
         self.table: Table[CatalogModel] = Table(
             Column(tr("Model"), self._model_title),
-            Column(tr("Can do"), _capabilities_text, width=240),
             Column(tr("Size"), lambda model: download_size_text(model, model.files[model.best]), width=115),
-            Column(tr("Licence"), lambda model: model.licence, width=105),
             Column(tr("RAM"), _verdict_text, width=90, colour=lambda model: _VERDICT_COLOURS[_verdict(model)]),
         )
         self.table.setFixedHeight(round(TABLE_ROWS * self.table.verticalHeader().defaultSectionSize()))
@@ -106,7 +104,7 @@ class CatalogSection(Section[Offers]):
         model = self._selected
         if model is None:
             return
-        self.about.setText(f"{model.repository} · {tr(model.summary)}")
+        self.about.setText(_about_text(model))
         options = [(_file_title(model, file), index) for index, file in enumerate(model.files)]
         refill(self.file, options, model.best)
         is_for_collections = model.job in _COLLECTION_OPTIONS
@@ -167,8 +165,11 @@ def _does_job(model: CatalogModel, job: str) -> bool:
     return model.job == job or (model.job == "vision" and job == "chat")
 
 
-def _capabilities_text(model: CatalogModel) -> str:
-    return ", ".join(tr(capability) for capability in model.capabilities)
+def _about_text(model: CatalogModel) -> str:
+    """Of a repository that is not in the catalog, only its name is known."""
+    capabilities = ", ".join(tr(capability) for capability in model.capabilities)
+    origin = " · ".join(part for part in (model.repository, model.licence) if part)
+    return "\n".join(line for line in (tr(model.summary), capabilities, origin) if line)
 
 
 def _verdict(model: CatalogModel) -> str:
