@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import os
-import shutil
 import subprocess
 
 from deskhand.common.messages import message
@@ -26,7 +25,7 @@ _USUAL_FOLDERS = (
 def installed() -> str | None:
     """Asked whenever models are listed, so it does not wait for the login shell as `launch.find` would."""
     usual = os.pathsep.join(map(os.path.expanduser, _USUAL_FOLDERS))
-    return shutil.which("ollama") or shutil.which("ollama", path=usual)
+    return programs.which("ollama") or programs.which("ollama", path=usual)
 
 
 class OllamaProgram:

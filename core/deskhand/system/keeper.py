@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 
-from deskhand.system import programs, windows_job
+from deskhand.system import batch_files, programs, windows_job
 
 # The keeper kills its own process group, so it reports the program's exit code as a last line of standard error.
 _EXIT_PREFIX = "\n[exit code "
@@ -48,11 +48,18 @@ def _kill_descendants(process_id: int) -> None:
                 process.kill()
 
 
+def _command(program: list[str]) -> list[str] | str:
+    if sys.platform == "win32" and batch_files.is_batch_file(program[0]):
+        shell = os.path.join(os.environ.get("SYSTEMROOT", r"C:\Windows"), "System32", "cmd.exe")
+        return batch_files.command_line(shell, program)
+    return program
+
+
 def main(parent_id: int, program: list[str]) -> None:
     windows_job.end_descendants_with_this_process()
     # Unless the streams are named, Windows gives a program without a window those of a new, hidden console.
     child = subprocess.Popen(
-        program, stdin=sys.stdin, stdout=sys.stdout, stderr=sys.stderr, creationflags=programs.NO_WINDOW
+        _command(program), stdin=sys.stdin, stdout=sys.stdout, stderr=sys.stderr, creationflags=programs.NO_WINDOW
     )
     import psutil  # while the program starts
 
