@@ -1,6 +1,7 @@
 """A stand-in for Ollama, written from its API reference, api/types.go and server/routes.go.
 
-It does what the real one was seen to do with reasoning models that are too large to run in a test.
+Its reasoning models, which are too large to run in a test, behave as Ollama's users report. Like older servers,
+it refuses a level of thinking for a model that has none.
 """
 
 import itertools

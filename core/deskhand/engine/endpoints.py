@@ -13,7 +13,6 @@ from deskhand.common.messages import message, sentences
 from deskhand.engine.models import ModelCommands
 from deskhand.models import checkup, connected
 from deskhand.models.endpoints import providers
-from deskhand.models.endpoints.backend import EndpointBackend
 from deskhand.models.endpoints.listing import ListedModel
 from deskhand.models.endpoints.server import Server
 from deskhand.models.interface import ChatMessage, Request
@@ -59,8 +58,8 @@ class EndpointCommands:
 
     async def test_model(self, command: commands.TestModel) -> EndpointReport:
         model = await self._models.open(command.model)
-        if not isinstance(model.backend, EndpointBackend):
-            cause = message("model_setup.not_testable", "Only an endpoint's model can be tested.")
+        if not isinstance(model.backend, checkup.Testable):
+            cause = message("model_setup.not_on_a_server", "Only a model of Ollama or of an endpoint can be tested.")
             raise DeskhandError("input", cause)
         return await checkup.check(model.backend)
 

@@ -1,17 +1,20 @@
-"""What an endpoint's model can do, found by trying."""
+"""What a model on a server can do, found by trying."""
 
 import time
 
 from deskhand.models.endpoints.backend import EndpointBackend
 from deskhand.models.interface import ChatMessage, Delta, Finish, NoToolsError, Request, ToolSpec
+from deskhand.models.ollama_chat import OllamaChat
 from deskhand.protocol.models import EndpointReport
 from deskhand.system.schemas import parameters
+
+Testable = EndpointBackend | OllamaChat
 
 _WEATHER = ToolSpec("get_weather", "The weather in a city now.", parameters("city", city=""))
 _TOKENS = 400  # a model that reasons needs some before it answers
 
 
-async def check(model: EndpointBackend) -> EndpointReport:
+async def check(model: Testable) -> EndpointReport:
     arrivals = await _arrival_times(model)
     return EndpointReport(
         streams=len(arrivals) > 1,
@@ -22,7 +25,7 @@ async def check(model: EndpointBackend) -> EndpointReport:
     )
 
 
-async def _arrival_times(model: EndpointBackend) -> list[float]:
+async def _arrival_times(model: Testable) -> list[float]:
     """The seconds after which each piece of a short answer came."""
     request = Request((ChatMessage("user", "Count from one to ten in words."),), max_tokens=_TOKENS, think=False)
     began = time.monotonic()
@@ -33,7 +36,7 @@ async def _arrival_times(model: EndpointBackend) -> list[float]:
     return arrivals
 
 
-async def _calls_tools(model: EndpointBackend) -> bool:
+async def _calls_tools(model: Testable) -> bool:
     if await model.tool_support() != "native":
         return False
     question = ChatMessage("user", "What is the weather in Oslo? Use the tool.")

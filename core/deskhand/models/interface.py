@@ -142,3 +142,8 @@ def too_long(detail: Text) -> DeskhandError:
 def broke_off(server: Text) -> DeskhandError:
     cause = message("model.broke_off", "{server} broke off before the answer was complete.", server=server)
     return DeskhandError("server", cause, RETRY)
+
+
+def no_effort(model: str) -> Text:
+    """A note for `Finish`."""
+    return message("model.no_effort", "{model} has no setting for reasoning effort.", model=model)

@@ -15,11 +15,12 @@ from deskhand.models.interface import (
     ToolCall,
     ToolSupport,
     broke_off,
+    no_effort,
     too_long,
     tool_call,
 )
 from deskhand.models.ollama import NAME, Details, Ollama, checked
-from deskhand.protocol.base import DeskhandError, Value
+from deskhand.protocol.base import DeskhandError, Text, Value
 from deskhand.protocol.records import Usage
 from deskhand.system.http import StatusError, error_text
 
@@ -66,6 +67,9 @@ class OllamaChat:
     async def context_size(self) -> int:
         return self._context
 
+    async def reported_context(self) -> int:
+        return self._context
+
     async def tool_support(self) -> ToolSupport:
         return "native" if "tools" in self._capabilities else "prompted"
 
@@ -77,7 +81,7 @@ class OllamaChat:
         if request.on_request:
             await request.on_request(body)
         try:
-            async with contextlib.aclosing(self._answer(body, _answer_tokens(request))) as parts:
+            async with contextlib.aclosing(self._answer(request, body)) as parts:
                 async for part in parts:
                     yield part
         except StatusError as error:
@@ -87,10 +91,10 @@ class OllamaChat:
                 raise _out_of_memory(error.detail) from error
             raise
 
-    async def _answer(self, body: dict[str, Any], answer_tokens: int) -> Stream:
+    async def _answer(self, request: Request, body: dict[str, Any]) -> Stream:
         """A chunk holds at least a token, so counting them ends an answer that runs past either limit."""
         chunks_left = body["options"]["num_predict"] + SPARE_CHUNKS
-        text_chunks_left = answer_tokens + SPARE_CHUNKS
+        text_chunks_left = _answer_tokens(request) + SPARE_CHUNKS
         calls: list[ToolCall] = []
         async with contextlib.aclosing(self._server.chat(body)) as replies:
             async for reply in replies:
@@ -103,7 +107,8 @@ class OllamaChat:
                 yield Delta(text=written.content or "", reasoning=written.thinking or "")
                 if chunk.done:
                     usage = Usage(prompt=chunk.prompt_eval_count, completion=chunk.eval_count)
-                    yield Finish(usage, cut_off=chunk.done_reason == "length", calls=tuple(calls))
+                    cut_off = chunk.done_reason == "length"
+                    yield Finish(usage, cut_off=cut_off, calls=tuple(calls), notes=self._notes(request))
                     return
 
                 chunks_left -= 1
@@ -134,6 +139,11 @@ class OllamaChat:
         if request.shape:
             body["format"] = request.shape
         return body
+
+    def _notes(self, request: Request) -> tuple[Text, ...]:
+        if request.think and request.effort and request.effort not in self._think_values:
+            return (no_effort(self._model),)
+        return ()
 
     def _think(self, request: Request) -> bool | str:
         """A model that cannot stop is never told to: Ollama would then pass its reasoning on as the answer."""

@@ -59,7 +59,7 @@ def add_commands(commands: Commands) -> None:
     command = add_command(group, "refresh", refresh, "Ask the providers for their models again.")
     command.add_argument("name", nargs="?", metavar="PROVIDER", help="all of them by default")
 
-    summary = "Try an endpoint's streaming, tools and context size."
+    summary = "Try the streaming, tools and context size of a model on Ollama or an endpoint."
     command = add_command(group, "test", test_endpoint, summary, json=True)
     command.add_argument("name", nargs="?", metavar="MODEL")
 

@@ -12,7 +12,17 @@ from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.guardrails import Review, SaveGuardrails
 from deskhand.protocol.model_store import DownloadProgress
 from deskhand.protocol.records import Answered, Compacted
-from tests.support.ollama_server import SWITCHED, UNSWITCHED, Chunks, Model, OllamaServer, done, said, thinker
+from tests.support.ollama_server import (
+    REASONING_TOKENS,
+    SWITCHED,
+    UNSWITCHED,
+    Chunks,
+    Model,
+    OllamaServer,
+    done,
+    said,
+    thinker,
+)
 from tests.support.scripted import Status
 
 LEVELS = ["low", "medium", "high"]
@@ -94,7 +104,18 @@ async def test_effort_and_temperature_are_sent_as_the_model_takes_them(app, fake
 
 async def test_effort_is_not_sent_to_a_model_that_does_not_reason(app, fake):
     fake.say("OK.")
-    assert (await app.ask("Hello", effort="high")).answer == "OK."
+    turn = await app.ask("Hello", effort="high")
+    assert turn.answer == "OK."
+    assert "no setting for reasoning effort" in str(turn.records)
+
+
+@pytest.mark.parametrize("kind", ["never stops", "gpt-oss"])
+async def test_a_model_that_always_thinks_can_be_tested(app, fake, kind):
+    fake.models = {"wise:latest": THINKERS[kind]}
+    weather = said(tool_calls=[{"function": {"name": "get_weather", "arguments": {"city": "Oslo"}}}])
+    fake.say("One, two.", Chunks([*[said(thinking="Hm. ")] * REASONING_TOKENS, weather, done()]))
+    report = await app.call(models.TestModel("wise"))
+    assert (report.streams, report.calls_tools, report.context) == (True, True, 8192)
 
 
 @pytest.mark.parametrize(

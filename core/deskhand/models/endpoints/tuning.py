@@ -5,7 +5,7 @@ from typing import Any
 
 from deskhand.common.messages import message
 from deskhand.models.endpoints.providers import Json, Rules
-from deskhand.models.interface import Request
+from deskhand.models.interface import Request, no_effort
 from deskhand.protocol.base import Text
 
 ROOM_TO_REASON = 4096  # tokens, on top of a limit that was meant for the answer alone
@@ -34,7 +34,7 @@ def unused_settings(request: Request, rules: Rules, model: str) -> Iterator[Text
                 "model.no_temperature_thinking", "{model} takes a temperature only with thinking off.", model=model
             )
     if request.think and request.effort and not rules.effort_field:
-        yield message("model.no_effort", "{model} has no setting for reasoning effort.", model=model)
+        yield no_effort(model)
 
 
 def with_field(body: Json, path: str, value: Any) -> Json:
