@@ -203,7 +203,7 @@ def test_a_temporary_chat_is_not_listed_and_instructions_are_used(gui, model):
 def test_the_picker_switches_model_and_shows_the_cloud_badge(gui, model):
     model.say("OK.", "Hello.")
     gui.call(ConnectEndpoint(Endpoint("Far", model.url), model="big"))
-    gui.wait(lambda: len(gui.chat.controller.models.models) == 2)
+    gui.wait(lambda: len(gui.chat.controller.models.models) == 3)
     assert "Local" in gui.text(gui.chat.composer)
     gui.choose(gui.chat.pickers.model, "big")
     assert "Cloud" in gui.text(gui.chat.composer)
