@@ -77,6 +77,11 @@ class EndpointBackend:
             self._refuses_tools = True
             self._yet_to_hear_of_no_tools.add(request.owner)
             raise
+        except DeskhandError as error:
+            if error.problem.kind == "unreachable" and not self._entry:  # it may have a list once it is up
+                self._entry = None
+                self._sender = None
+            raise
 
         reader = accepted.reader
         characters = 0

@@ -23,6 +23,7 @@ DONE = {"type": "[DONE]"}  # stands for the line with which Chat Completions end
 _PATHS: dict[Api, str] = {"chat": "/chat/completions", "responses": "/responses", "messages": "/messages"}
 # An SDK would also describe this computer, and add the headers that its variables in the environment name.
 _KEPT_HEADERS = ("accept", "content-type", "user-agent", "anthropic-version", "authorization")
+_ERROR_STATUSES = range(400, 600)
 _STATUS_OF_ERROR = {
     "invalid_request_error": HTTPStatus.BAD_REQUEST,
     "invalid_prompt": HTTPStatus.BAD_REQUEST,
@@ -38,7 +39,7 @@ def _package(api: Api) -> str:
 
 
 def start_loading(api: Api) -> None:
-    """The import takes about half a second, which can pass while the turn's passages are being found."""
+    """The import is slow, and can go on while the turn's passages are being found."""
     if _package(api) not in sys.modules:
         asyncio.get_running_loop().run_in_executor(None, importlib.import_module, _package(api))
 
@@ -94,10 +95,10 @@ class Sdk:
     async def _connect(self) -> None:
         transport = await self._http.client(self._base_url)
         if transport is not self._transport:  # it is another one once the proxy has changed
-            self._package, self._client = await asyncio.to_thread(self._new_client, transport)
+            await asyncio.to_thread(self._make_client, transport)
             self._transport = transport
 
-    def _new_client(self, transport: "httpx2.AsyncClient") -> tuple[Any, Any]:
+    def _make_client(self, transport: "httpx2.AsyncClient") -> None:
         options: dict[str, Any] = {
             "api_key": self._key or "none",  # without one, it would look in the environment
             "base_url": self._base_url,
@@ -105,21 +106,20 @@ class Sdk:
             "timeout": http.timeout(http.READ_SECONDS),
             "max_retries": 0,  # the middleware retries, and tells the user
         }
-        package: Any
-        client: Any
         if self._api == "messages":
             import anthropic
 
-            package, client = anthropic, anthropic.AsyncAnthropic(**options, open_telemetry=False)
+            self._package = anthropic
+            self._client = anthropic.AsyncAnthropic(**options, open_telemetry=False)
         else:
             import openai
 
-            package, client = openai, openai.AsyncOpenAI(**options)
+            self._package = openai
+            self._client = openai.AsyncOpenAI(**options)
 
-        omit = package.Omit()
-        self._headers = {name: omit for name in client.default_headers if name.lower() not in _KEPT_HEADERS}
-        self._headers["Authorization"] = f"Bearer {self._key}" if self._key else omit
-        return package, client
+        omit = self._package.Omit()
+        unwanted = {name: omit for name in self._client.default_headers if name.lower() not in _KEPT_HEADERS}
+        self._headers = unwanted | {"Authorization": f"Bearer {self._key}" if self._key else omit}
 
     @contextlib.contextmanager
     def _unwrapped(self) -> Iterator[None]:
@@ -147,11 +147,13 @@ class Sdk:
 
     def _error_in_stream(self, body: Any) -> StatusError:
         """An error that came after the status 200, with the status that it would have had."""
-        error = body.get("error") or body if isinstance(body, dict) else body
+        error = body
+        if isinstance(body, dict) and body.get("error"):
+            error = body["error"]
         status: int = HTTPStatus.INTERNAL_SERVER_ERROR
         if isinstance(error, dict):
             code = error.get("code")
-            if isinstance(code, int) and 400 <= code < 600:
+            if isinstance(code, int) and code in _ERROR_STATUSES:
                 status = code
             else:
                 status = _STATUS_OF_ERROR.get(str(code)) or _STATUS_OF_ERROR.get(str(error.get("type"))) or status

@@ -4,9 +4,10 @@ import json
 
 import pytest
 
+from deskhand.protocol.activity import ShowSent
 from deskhand.protocol.chat import ChatSetup, SetUpConversation
 from deskhand.protocol.models import ConnectEndpoint, Endpoint
-from deskhand.protocol.records import Answered, Compacted
+from deskhand.protocol.records import Answered, Compacted, Sent
 from tests.support.providers import chat
 from tests.support.providers.base import ANSWER_TOKENS, KEY, THOUGHT, THOUGHT_TOKENS
 from tests.support.providers.messages import Claude
@@ -85,6 +86,14 @@ async def test_openai_stores_nothing_and_gets_its_reasoning_back_around_masked_t
     assert (call_reasoning["type"], answer_reasoning["type"]) == ("reasoning", "reasoning")
     assert (call["call_id"], answer["phase"]) == (result["call_id"], "final_answer")
     assert "li@example.com" not in json.dumps(openai.requests)
+
+
+@pytest.mark.parametrize(("kind", "name"), [(OpenAI, "o3"), (Claude, "claude-opus-5-6")])
+async def test_what_was_sent_can_be_read_exactly(app, start, kind, name):
+    provider = start(kind, name)
+    turn = await app.ask("What is 6*7?", model=await connect(app, provider))
+    shown = [json.loads(await app.call(ShowSent(turn.conversation, sent))) for sent in turn.all(Sent)]
+    assert shown == provider.requests
 
 
 async def test_reasoning_that_another_account_encrypted_does_not_break_the_chat(app, start):

@@ -1,8 +1,10 @@
 """What each provider is sent, and what is read from its list."""
 
 import json
+import re
 
 import httpx2
+import msgspec
 import pytest
 from genai_prices.data import providers as price_tables
 
@@ -208,12 +210,26 @@ async def test_the_servers_context_size_comes_before_the_price_tables(start, rea
     assert await server.backend("unlisted", known_context=5000).context_size() == 5000
 
 
+async def test_a_server_that_was_down_is_asked_for_its_list_again(start, backend_of, monkeypatch):
+    async def refuse(*_, **__):
+        raise httpx2.ConnectError("refused")
+
+    provider = start(chat.VLLM, "any")
+    backend = backend_of(provider)
+    with monkeypatch.context() as down, pytest.raises(DeskhandError, match="cannot be reached"):
+        down.setattr(httpx2.AsyncHTTPTransport, "handle_async_request", refuse)
+        await ask(backend)
+    assert await backend.context_size() == provider.context
+
+
 def test_every_declared_rule_is_valid_and_every_price_table_exists():
     declared = resources.toml("providers")
     for entry in declared["provider"]:
         provider = providers.provider_at("", entry["name"])
         rules = providers.rules_for(provider, "no-such-model")
         for special in provider.model:
-            assert special.keys() - {"match"} <= set(rules.__struct_fields__)
+            fields = msgspec.structs.asdict(rules) | special
+            re.compile(fields.pop("match"))
+            msgspec.convert(fields, providers.Rules)
         table = providers.price_table(Endpoint("Any", provider.base_url, provider.name))
         assert table in {"", *(known.id for known in price_tables)}

@@ -92,6 +92,18 @@ async def test_keep_alive_lines_do_not_keep_an_answer_waiting_for_ever(scripted,
         await ask(scripted)
 
 
+async def test_a_page_in_place_of_a_stream_is_shown(reach):
+    class Portal(Handler):
+        def do_POST(self):
+            self.body()
+            self.reply(200, b"Sign in to the hotel's network", {"Content-Type": "text/html"})
+
+    portal = Loopback(Portal)
+    with pytest.raises(DeskhandError, match="Sign in to the hotel"):
+        await ask(reach(portal.address).backend("any"))
+    portal.close()
+
+
 async def test_a_chunk_of_the_wrong_shape_is_an_error_of_the_server(scripted, server):
     server.say(Raw([event({"choices": [{"delta": "text"}]}), *DONE]))
     with pytest.raises(DeskhandError, match="its API does not have"):
