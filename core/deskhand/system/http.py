@@ -143,13 +143,12 @@ class Http:
         body: object = None,
         headers: Mapping[str, str] = {},
         wait: float = READ_SECONDS,
-        method: str = "POST",
     ) -> AsyncIterator["httpx2.Response"]:
         """GET, or send `body` as JSON, and stream the response. `server` names the other side in errors."""
         client = await self.client(url)
         with explained(server, url, wait):
             async with client.stream(
-                "GET" if body is None else method,
+                "GET" if body is None else "POST",
                 url,
                 content=None if body is None else msgspec.json.encode(body),
                 headers={"Content-Type": "application/json", **headers},

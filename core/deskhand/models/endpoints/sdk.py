@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import importlib
 import json
 import sys
@@ -41,7 +42,12 @@ def _package(api: Api) -> str:
 def start_loading(api: Api) -> None:
     """The import is slow, and can go on while the turn's passages are being found."""
     if _package(api) not in sys.modules:
-        asyncio.get_running_loop().run_in_executor(None, importlib.import_module, _package(api))
+        asyncio.get_running_loop().run_in_executor(None, _load, _package(api))
+
+
+def _load(package: str) -> None:
+    importlib.import_module(package)
+    gc.freeze()  # or each full collection, and the exit, would go through its thousands of classes
 
 
 class Sdk:
