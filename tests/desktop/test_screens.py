@@ -69,6 +69,7 @@ LATIN_WORD = re.compile(r"(?<![A-Za-z0-9_/\\.:@&-])[A-Z]?[a-z]+(?![A-Za-z0-9_/\\
 # The only such words that a Chinese screen may show.
 ALLOWED_WORDS = {
     "names": "Apple Brave Claude Cursor Deskhand Desktop English Face Gemini Hugging Kimi Ollama Python Qwen",
+    "models and providers": "Azure Cerebras Gemma Groq Llama Ministral Mistral",
     "terms": "Instruct Runtime Studio Token",
     "keys and units": "Ctrl Del Enter Esc Shift ms s",
     "code": "args b calculate command content name npx ollama path py remember sql sqrt x y zip",

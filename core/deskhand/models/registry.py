@@ -135,11 +135,13 @@ class Models:
         raise DeskhandError("input", cause, message("model.available", "Available: {known}.", known=known))
 
     def _by_name(self, name: str, overview: ModelOverview) -> ModelInfo | None:
-        model = _named(name, overview.models)
-        if model is None or model.local or overview.ollama != "stopped":
+        """Of several with that name, a local one, and then one that the user named or chose."""
+        own = [model for model in overview.models if model.local or self._is_users_choice(model)]
+        if model := _named(name, own):
             return model
-        endpoint = self.endpoints.find(model.provider)
-        if endpoint is None or model.name in endpoint.models:
+        model = _named(name, overview.models)
+        uses_ollama = overview.ollama == "stopped" or bool(self._preferences.current.ollama_url)
+        if model is None or overview.ollama == "running" or not uses_ollama:
             return model
         # Providers list the same open models that Ollama runs, and a question for one must not reach the other.
         cause = message(
@@ -150,6 +152,10 @@ class Models:
         )
         advice = message("model.write_id", "Write ollama:{name} or {id}.", name=model.name, id=model.id)
         raise DeskhandError("input", cause, advice)
+
+    def _is_users_choice(self, model: ModelInfo) -> bool:
+        endpoint = self.endpoints.find(model.provider)
+        return endpoint is None or model.name in endpoint.models or model.id == self._chosen()
 
     async def _describe_encoder(self, model_id: str) -> ModelInfo:
         provider, _, model = model_id.partition(":")

@@ -132,6 +132,12 @@ async def test_a_bare_name_does_not_reach_a_provider_while_ollama_is_stopped(app
     assert "Private" not in router.prompt
 
 
+async def test_a_bare_name_stays_with_the_endpoint_for_which_the_user_named_it(app, router, other_server):
+    other_server.say("OK.", "Mine.")
+    await app.call(ConnectEndpoint(Endpoint("Company", other_server.url), model="maker/model-1"))
+    assert (await app.ask("Private", model="maker/model-1")).answer == "Mine."
+
+
 async def test_a_context_size_is_the_users_else_the_servers_else_the_tables(app, server, system_keyring):
     endpoint = Endpoint("OpenAI", server.url, "OpenAI", models=("gpt-4o", "gpt-4o-mini"))
     system_keyring.secrets[f"endpoint OpenAI {server.url}"] = "key"
