@@ -65,6 +65,8 @@ def test_replies_are_read_as_llama_cpp_expects(cases, name):
         ("qwen3", "It is 3 <", "It is 3 <", "", []),
         ("qwen3.5", f"Hm.\n</think>\n\n<tool_call>\n{XML_CALL}\n</tool_call>", "", "Hm.", LI),
         ("qwen3.5", f"</think>Booking.\n{XML_CALL}\n</tool_call>", "Booking.", "", LI),
+        ("qwen3.5", "</think>End with </parameter></function>.", "End with </parameter></function>.", "", []),
+        ("devstral", "```html\n<s>old</s>\n```</s>", "```html\n<s>old</s>\n```", "", []),
         ("qwen3.5", "Still thinking", "", "Still thinking", []),
         ("gemma4", "<|channel>thought\nA<channel|>One <|channel>thought\nB<channel|>two", "One two", "A\n\nB", []),
         ("gemma4", f"<|channel>thought\nHm.\n<channel|>{GEMMA_CALL}{GEMMA_CALL}<|tool_response>", "", "Hm.", LI + LI),
@@ -109,6 +111,11 @@ def test_words_come_out_as_they_arrive(name, reasoning, switch):
     parser = parser_maker(name, [BOOK])()
     deltas = [parser.feed(piece) for piece in (reasoning, "Let", " me", switch, "It", " is")]
     assert deltas == [Delta(), Delta("", "Let"), Delta("", " me"), Delta(), Delta("It"), Delta(" is")]
+
+
+def test_without_tools_an_answer_can_show_how_a_call_is_written():
+    answer = f"Like this:\n```\n<tool_call>\n{JSON_CALL}\n</tool_call>\n```"
+    assert read_every_way(parser_maker("qwen3"), answer) == (answer, "", ())
 
 
 def test_generation_stops_when_the_model_makes_up_a_result():

@@ -35,7 +35,7 @@ class ChannelParser(Parser):
                 self._begin_message()
             else:
                 self._header += marker
-        elif self._mode == "text" and self._is_mention(marker):
+        elif self._mode == "text" and self._text.opens_code:
             self._write(marker)
         elif marker in ("<|end|>", "<|start|>", "<|channel|>"):
             self.done = self._channel == "final"

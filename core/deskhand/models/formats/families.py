@@ -84,7 +84,7 @@ QWEN_3_5 = Family(
     signs=("<tool_call>", "<function=", "<parameter="),
     calls=CallSyntax(syntaxes.read_xml, opens=("<tool_call>", "<function="), close="</tool_call>"),
     reasoning=THINK_TAGS,
-    other_markers=(*_RESULT_TAGS, "<parameter=", "</parameter>", "</function>"),
+    other_markers=_RESULT_TAGS,
 )
 
 QWEN_3 = Family(

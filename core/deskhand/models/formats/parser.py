@@ -16,9 +16,9 @@ class Output:
 
     def __init__(self) -> None:
         self.begun = False
-        self.opens_code = False  # it ends with the backtick that opens a piece of code
+        self.in_code = False  # between backticks
+        self.opens_code = False  # and right after them
         self._starts_paragraph = True
-        self._backticks = 0
         self._space = ""
         self._ready = ""
 
@@ -29,8 +29,9 @@ class Output:
             return
         self.begun = True
         self._starts_paragraph = False
-        self._backticks += text.count("`")
-        self.opens_code = text.endswith("`") and self._backticks % 2 == 1
+        if text.count("`") % 2:
+            self.in_code = not self.in_code
+        self.opens_code = self.in_code and text.endswith("`")
 
         words = text.rstrip()
         if words:
@@ -136,7 +137,9 @@ class Parser:
         reasoning = self._family.reasoning
         if reasoning and not reasoning.anywhere and marker in (reasoning.open, reasoning.close):
             return self._text.begun
-        return self._text.opens_code
+        if self._schemas and self._opens_call(marker):  # models also put real calls into blocks of code
+            return self._text.opens_code
+        return self._text.in_code
 
     def _opens_call(self, marker: str) -> bool:
         syntax = self._family.calls

@@ -17,6 +17,7 @@ Schemas = Mapping[str, Schema]  # by the tool's name
 Reader = Callable[[str, Schemas], tuple[list[ToolCall], str]]
 
 _JSON = json.JSONDecoder(strict=False)  # models put real line breaks into strings
+_CALL_KEYS = ("name", "type", "id", "arguments", "parameters")
 _CODE_FENCE = re.compile(r"\s*(```(json)?\s*)?")
 _MISTRAL_HEAD = re.compile(r"\s*(?P<name>[^\s\[{]+)\s*(\[CALL_ID\](?P<id>[^\[]*))?(\[ARGS\])?")
 _FUNCTION = re.compile(r"\s*(<function=)?(?P<name>[^\s<>]+)>")
@@ -36,7 +37,7 @@ def read_json(text: str, schemas: Schemas) -> tuple[list[ToolCall], str]:
             raise ValueError("a call has no name")
         given = written.get("arguments", written.get("parameters"))
         if given is None:  # they may stand beside the name
-            given = {key: item for key, item in written.items() if key not in ("name", "type", "id", "arguments")}
+            given = {key: item for key, item in written.items() if key not in _CALL_KEYS}
         calls.append(made(written["name"], given, schemas, id=str(written.get("id") or "")))
     return calls, rest
 
