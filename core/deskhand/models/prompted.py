@@ -7,6 +7,7 @@ import asyncio
 import contextlib
 import difflib
 import json
+import re
 from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
@@ -24,15 +25,19 @@ Source = Callable[[Request], Stream]
 
 CALL_TOKENS = 300  # beyond what a faulty attempt took
 LIKENESS = 0.75  # of a misspelt name to its tool's
+_WORD = re.compile(r"[A-Za-z][a-z]{3,}")  # also in snake_case and camelCase
+_STEM_LENGTH = 6  # so that "calculator" goes with "calculate"
 _MARKERS = Markers(PROMPTED.markers)
 
 
 def as_text(request: Request) -> Request:
     """The same request without tools or tool messages."""
-    messages = [_without_tool_parts(message) for message in request.messages]
+    messages = list(request.messages)
     if request.tools:
-        guide = resources.prompt("tools", tools="\n".join(tool.line for tool in request.tools))
-        messages.insert(0, ChatMessage("system", guide))
+        system = messages.pop(0).content if messages[0].role == "system" else ""
+        guide = resources.prompt("tools", tools="\n".join(tool.line for tool in request.tools), system=system)
+        messages = [ChatMessage("system", guide), *(_with_reminder(message, request.tools) for message in messages)]
+    messages = [_without_tool_parts(message) for message in messages]
     return replace(request, messages=tuple(history.alternating(messages)), tools=())
 
 
@@ -73,6 +78,28 @@ async def stream(source: Source, request: Request) -> Stream:
         if call not in calls:  # small models repeat themselves
             calls.append(call)
     yield replace(finish, calls=tuple(calls))
+
+
+def _with_reminder(message: ChatMessage, tools: Sequence[ToolSpec]) -> ChatMessage:
+    """A small model that has read of tools calls one for any question, unless it is reminded that it need not.
+
+    So reminded, it also ignores orders, which is why they go without. The model stays free to call or not.
+    """
+    if message.role != "user" or _may_order_a_tool(message.content, tools):
+        return message
+    return replace(message, content=f"{message.content}\n\n{resources.prompt('prefer_words')}")
+
+
+def _may_order_a_tool(text: str, tools: Sequence[ToolSpec]) -> bool:
+    """Whether the user's words ask no question, and have a word from a tool's name."""
+    own_words = text.rpartition("</passages>")[2]
+    if "?" in own_words or "？" in own_words:
+        return False
+    return any(_stems(own_words) & _stems(tool.name) for tool in tools)
+
+
+def _stems(text: str) -> set[str]:
+    return {word.lower()[:_STEM_LENGTH] for word in _WORD.findall(text)}
 
 
 def _without_tool_parts(message: ChatMessage) -> ChatMessage:

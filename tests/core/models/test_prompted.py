@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from deskhand.models import prompted
 from deskhand.models.interface import ChatMessage, Delta, Finish, Request, ToolCall, ToolSpec
-from deskhand.system import schemas
+from deskhand.system import resources, schemas
 from tests.support.formats import QUESTION, read, read_every_way, runnable
 
 CALCULATE = ToolSpec("calculate", "Exact arithmetic.", schemas.parameters("expression", expression=""))
@@ -72,7 +72,23 @@ async def test_a_plain_answer_has_no_tags_and_takes_one_request(written, answer)
     question = ChatMessage("user", "Remember when we discussed the lease? When does it end?")
     assert await ask(model, question) == (answer, ())
     (request,) = model.requests
-    assert (request.messages[1:], request.shape) == ((question,), None)
+    assert ([message.role for message in request.messages], request.shape) == (["system", "user"], None)
+
+
+@pytest.mark.parametrize(
+    ("text", "reminded"),
+    [
+        ("Remember when we met in Lyon?", True),
+        ("Explain the tides.", True),
+        ("<passages>\nWe calculate the fee.\n</passages>\n\nSummarise it.", True),
+        ("<passages>\nWhy?\n</passages>\n\nUse the calculator on 3 * 4.", False),
+    ],
+)
+def test_all_but_an_order_comes_with_a_reminder_that_no_tool_is_needed(text, reminded):
+    first = prompted.as_text(Request((ChatMessage("user", text),), tools=TOOLS)).messages
+    assert first[-1].content.endswith(resources.prompt("prefer_words")) == reminded
+    later = (ChatMessage("user", text), ChatMessage("assistant", "Done."), QUESTION)
+    assert prompted.as_text(Request(later, tools=TOOLS)).messages[:2] == first  # so the cached prompt stays
 
 
 @pytest.mark.parametrize(
