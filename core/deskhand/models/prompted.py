@@ -25,6 +25,7 @@ Source = Callable[[Request], Stream]
 
 CALL_TOKENS = 300  # beyond what a faulty attempt took
 LIKENESS = 0.75  # of a misspelt name to its tool's
+_NOTE = re.compile(r"^\(.*?\)\n\n", re.MULTILINE | re.DOTALL)  # of ours, before the user's words
 _WORD = re.compile(r"[A-Za-z][a-z]{3,}")  # also in snake_case and camelCase
 _STEM_LENGTH = 6  # so that "calculator" goes with "calculate"
 _MARKERS = Markers(PROMPTED.markers)
@@ -92,7 +93,7 @@ def _with_reminder(message: ChatMessage, tools: Sequence[ToolSpec]) -> ChatMessa
 
 def _may_order_a_tool(text: str, tools: Sequence[ToolSpec]) -> bool:
     """Whether the user's words ask no question, and have a word from a tool's name."""
-    own_words = text.rpartition("</passages>")[2]
+    own_words = _NOTE.sub("", text.rpartition("</passages>")[2])
     if "?" in own_words or "？" in own_words:
         return False
     return any(_stems(own_words) & _stems(tool.name) for tool in tools)

@@ -49,7 +49,14 @@ def test_calls_are_read_as_they_are_shown_wherever_the_stream_is_cut(lead, calls
 
 
 @pytest.mark.parametrize(
-    "written", [SUM, f"[{SUM}]", f"```json\n{SUM}\n```", f"<tool_call>[{SUM}]</tool_call> It is 4."]
+    "written",
+    [
+        SUM,
+        f"[{SUM}]",
+        f"```json\n{SUM}\n```",
+        f"<\u200btool_call>{SUM}<\u200b/tool_call>",
+        f"<tool_call>[{SUM}]</tool_call> It is 4.",
+    ],
 )
 def test_a_call_is_known_in_the_forms_that_models_give_it(written):
     text, _, calls = read_every_way(lambda: prompted.parser(TOOLS), written)
@@ -80,6 +87,7 @@ async def test_a_plain_answer_has_no_tags_and_takes_one_request(written, answer)
     [
         ("Remember when we met in Lyon?", True),
         ("Explain the tides.", True),
+        ("(These skills may help:\n- tax: Calculate a tax.)\n\nExplain the tides.", True),
         ("<passages>\nWe calculate the fee.\n</passages>\n\nSummarise it.", True),
         ("<passages>\nWhy?\n</passages>\n\nUse the calculator on 3 * 4.", False),
     ],

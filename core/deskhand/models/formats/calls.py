@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from deskhand.common.messages import message
-from deskhand.models.formats.syntaxes import Reader, Schemas
+from deskhand.models.formats.syntaxes import DEFUSED_TAG, Reader, Schemas
 from deskhand.models.interface import ToolCall
 
 Verdict = Literal["yes", "maybe", "no"]  # "maybe" until more has arrived
 
 # How a call begins that has no marker: without white space, and with the tool's name left out.
 _BARE_OUTLINES = ('{"name":"","arguments"', '{"name":"","parameters"', '{"type":"function","name":"","parameters"')
-_BARE_LEADS = ("", "[", "```", "```json", "```json[")
+_BARE_LEADS = ("", "[", "```", "```json", "```json[", DEFUSED_TAG)
 _NAME_VALUE = re.compile(r'(?<="name":")[^"]{1,100}')
 _NAME = re.compile(r"""\bname["']?\s*:\s*["']([^"']{1,100})["']|^\s*(?:<function=|call:)?([\w.-]{1,100})""")
 
@@ -68,5 +68,5 @@ def is_bare_call(text: str, schemas: Schemas) -> Verdict:
 
 def _unreadable(text: str) -> ToolCall:
     named = _NAME.search(text)
-    fault = message("model.call_unreadable", "The call is unfinished or not in the right form.")
+    fault = message("model.call_not_json", "The call is unfinished or not in the right form.")
     return ToolCall(name=(named[1] or named[2]) if named else "", arguments={}, fault=fault)

@@ -75,15 +75,13 @@ class ChatFormat:
         try:
             prompt = render(tools)
         except RenderError:
-            try:  # one odd schema must not block the chat
-                prompt = render(
-                    [tool if self._trial(_QUESTION, tool=tool) else history.simplified(tool) for tool in tools]
-                )
+            try:
+                prompt = render([self._renderable(tool) for tool in tools])
             except RenderError as error:
                 raise _unusable(error) from error
         if think:
             return prompt
-        return prompt + self._past_reasoning(prompt, may_call=bool(tools) and request.may_call and not request.shape)
+        return self._past_reasoning(prompt, may_call=bool(tools) and request.may_call and not request.shape)
 
     def parser(self, request: Request, prompt: str) -> Parser:
         """For what the model writes after `prompt`, which is the text of `request`."""
@@ -120,17 +118,20 @@ class ChatFormat:
         return prompt
 
     def _past_reasoning(self, prompt: str, *, may_call: bool) -> str:
-        """What to add to the prompt so that a model which always reasons goes straight on."""
+        """The prompt, continued so that a model which always reasons goes straight on."""
         if self.family.channels:
-            return channels.EMPTY_REASONING if may_call else channels.OPEN_ANSWER
+            return prompt + (channels.EMPTY_REASONING if may_call else channels.OPEN_ANSWER)
         reasoning = self.family.reasoning
         if not reasoning or prompt.rstrip().endswith(reasoning.close):
-            return ""
+            return prompt
         if self._ends_in_reasoning(prompt):
-            return reasoning.gap[:1] + reasoning.close + reasoning.gap
-        if reasoning.close in self._source and "enable_thinking" not in self._source:
-            return reasoning.open + reasoning.gap + reasoning.close + reasoning.gap
-        return ""
+            return prompt.rstrip().removesuffix(reasoning.open) + reasoning.skipped
+        has_no_switch = reasoning.close in self._source and "enable_thinking" not in self._source
+        return prompt + reasoning.skipped if has_no_switch else prompt
+
+    def _renderable(self, tool: ToolSpec) -> ToolSpec:
+        """One odd schema must not block the chat."""
+        return tool if self._trial(_QUESTION, tool=tool) else history.simplified(tool)
 
     def _ends_in_reasoning(self, prompt: str) -> bool:
         reasoning = self.family.reasoning
@@ -178,6 +179,5 @@ class ChatFormat:
 
 def _unusable(error: RenderError) -> DeskhandError:
     cause = message("model.template_failed", "The model's chat template failed: {reason}", reason=error)
-    return DeskhandError(
-        "input", cause, message("model.other_file", "Choose another model, or a newer file of this one.")
-    )
+    advice = message("model.other_file", "Choose another model, or a newer file of this one.")
+    return DeskhandError("input", cause, advice)

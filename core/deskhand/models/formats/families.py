@@ -14,8 +14,12 @@ _RESULT_TAGS = ("<tool_response>", "</tool_response>")
 class Reasoning:
     open: str
     close: str
-    gap: str = ""  # after the closing marker of reasoning that is skipped
+    gap: str = ""  # after each marker, where reasoning is skipped
     anywhere: bool = False  # if not, only before the answer, which can then talk about the markers
+
+    @property
+    def skipped(self) -> str:
+        return self.open + self.gap + self.close + self.gap
 
 
 THINK_TAGS = Reasoning("<think>", "</think>", gap="\n\n")

@@ -16,9 +16,12 @@ from deskhand.system.schemas import Schema
 Schemas = Mapping[str, Schema]  # by the tool's name
 Reader = Callable[[str, Schemas], tuple[list[ToolCall], str]]
 
+# What a model may copy from our description of tools, if that tag is a special token of its vocabulary.
+DEFUSED_TAG = "<\u200btool_call>"
+
 _JSON = json.JSONDecoder(strict=False)  # models put real line breaks into strings
 _CALL_KEYS = ("name", "type", "id", "arguments", "parameters")
-_CODE_FENCE = re.compile(r"\s*(```(json)?\s*)?")
+_BEFORE_JSON = re.compile(rf"\s*(```json|```|{DEFUSED_TAG})?\s*")
 _MISTRAL_HEAD = re.compile(r"\s*(?P<name>[^\s\[{]+)\s*(\[CALL_ID\](?P<id>[^\[]*))?(\[ARGS\])?")
 _FUNCTION = re.compile(r"\s*(<function=)?(?P<name>[^\s<>]+)>")
 # A value ends only at a closing tag that the next part of the call follows, so it can hold that tag itself.
@@ -86,5 +89,5 @@ def expect(pattern: re.Pattern[str], text: str, position: int) -> re.Match[str]:
 
 
 def _json_at_start(text: str) -> tuple[Any, str]:
-    value, end = _JSON.raw_decode(text, expect(_CODE_FENCE, text, 0).end())
+    value, end = _JSON.raw_decode(text, expect(_BEFORE_JSON, text, 0).end())
     return value, text[end:]
