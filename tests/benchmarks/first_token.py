@@ -68,7 +68,7 @@ class Ollama:
             json.dumps({"model": "smol", "messages": messages, "options": options}).encode(),
             time.perf_counter(),
         )
-        with real._direct.open(urllib.request.Request(f"{self._url}/api/chat", body)) as lines:
+        with real.direct.open(urllib.request.Request(f"{self._url}/api/chat", body)) as lines:
             return [time.perf_counter() - began for _ in lines][: max(1, limit)]
 
 

@@ -21,7 +21,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "desk
 CONVERTED = CACHE / "converted"
 START_SECONDS = 60
 POLL_SECONDS = 0.1
-_direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def lacking(what):
@@ -44,7 +44,7 @@ def free_port():
 
 
 def fetch(url, method="GET", data=None):
-    with _direct.open(urllib.request.Request(url, data, method=method), timeout=10) as response:
+    with direct.open(urllib.request.Request(url, data, method=method), timeout=10) as response:
         return response.read()
 
 

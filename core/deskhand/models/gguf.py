@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from deskhand.common.messages import message
+from deskhand.models.layers import Layers
 from deskhand.protocol.base import DeskhandError, Value
 
 MAX_ENTRIES = 10_000
@@ -25,12 +26,15 @@ _PART = re.compile(r"(?P<stem>.*)-\d{5}-of-(?P<count>\d{5})\.gguf", re.IGNORECAS
 
 class Shape(Value):
     weights: int  # bytes
-    cache_per_token: int  # bytes, at 16 bits
+    cache_per_token: int  # bytes at 16 bits, in the layers that attend to the whole context
     trained_context: int = UNLIMITED_CONTEXT
     layers: int = 1
     width: int = 2560  # of its embeddings; for a vision projector, of those that it makes
     feed_forward: int = 9728
     architecture: str = ""
+    window: int = 0  # tokens that a sliding-window layer attends to
+    window_cache_per_token: int = 0  # bytes, in those layers
+    recurrent_bytes: int = 0  # the state of the layers that keep one for all tokens
 
 
 def parts(name: str) -> list[str]:
@@ -56,7 +60,7 @@ def read(file: BinaryIO, size: int, name: str) -> Shape:
         raise DeskhandError("input", cause, message("model.choose_gguf", "Choose a .gguf file."))
     try:
         return _shape(_Header(file).metadata(), size)
-    except (struct.error, KeyError, ValueError, TypeError, ZeroDivisionError, RecursionError) as error:
+    except (struct.error, KeyError, ValueError, TypeError, IndexError, ZeroDivisionError, RecursionError) as error:
         cause = message(
             "model.header_damaged", "Deskhand could not load {name}: its header is incomplete or damaged.", name=name
         )
@@ -106,31 +110,18 @@ def _shape(metadata: dict[str, Any], size: int) -> Shape:
     architecture = metadata["general.architecture"]
     if architecture == "clip":
         return Shape(size, 0, width=metadata.get("clip.vision.projection_dim", 0), architecture=architecture)
-    model = {key.removeprefix(f"{architecture}."): value for key, value in metadata.items()}
-    width = model["embedding_length"]
+    settings = {key.removeprefix(f"{architecture}."): value for key, value in metadata.items()}
+    layers = Layers(architecture, settings)
+    width = settings["embedding_length"]
     return Shape(
         weights=size,
-        cache_per_token=_cache_per_token(model),
-        trained_context=model.get("context_length", UNLIMITED_CONTEXT),
-        layers=model["block_count"],
+        cache_per_token=layers.cache_per_token(windowed=False),
+        trained_context=settings.get("context_length", UNLIMITED_CONTEXT),
+        layers=settings["block_count"],
         width=width,
-        feed_forward=max(_for_each_layer(model, "feed_forward_length", 4 * width)),
+        feed_forward=max(layers.each("feed_forward_length", 4 * width)),
         architecture=architecture,
+        window=layers.window,
+        window_cache_per_token=layers.cache_per_token(windowed=True),
+        recurrent_bytes=layers.recurrent_bytes(),
     )
-
-
-def _cache_per_token(model: dict[str, Any]) -> int:
-    heads = _for_each_layer(model, "attention.head_count", 0)
-    cached_heads = sum(_for_each_layer(model, "attention.head_count_kv", heads))
-    cached_heads //= model.get("full_attention_interval", 1)  # a hybrid model attends only in some layers
-
-    usual_length = model["embedding_length"] // max(heads) if max(heads) else 0
-    length = model.get("attention.key_length", usual_length)
-    if "attention.key_length_mla" not in model:  # latent attention keeps no values apart from its keys
-        length += model.get("attention.value_length", usual_length)
-    return int(2 * cached_heads * length)
-
-
-def _for_each_layer(model: dict[str, Any], key: str, default: int | list[int]) -> list[int]:
-    value = model.get(key, default)
-    return value if isinstance(value, list) else [value] * int(model["block_count"])

@@ -7,6 +7,7 @@ and not the answer.
 
 import statistics
 from collections import defaultdict, deque
+from typing import NamedTuple
 
 from deskhand.models.runtime.context import MOST_OUTPUTS
 
@@ -16,11 +17,19 @@ LEAST_GAIN = 1.15  # an expected speed-up that is smaller may be only noise
 
 LONGEST_MATCH = 32  # tokens; a longer one is no surer
 MOST_CANDIDATES = 32  # earlier places that are compared
+# A copy often goes on after a small change, such as a corrected word. A match there is trusted as a longer one.
+SOUND_MATCH = 8
+LONGEST_CHANGE = 5  # tokens
 GUESSES_IN_PRIOR = 6  # how much the expected hit rate weighs against the observed one
 MEMORY = 0.97  # of each earlier guess at the next, since an answer can turn from quoting to its own words
 
 USUAL_COST = 0.35  # of each further token in a batch, in single steps, until it has been measured
 KEPT_TIMINGS = 5
+
+
+class _Break(NamedTuple):
+    source: int  # the position of the wrong guess
+    length: int  # of the text, at that time
 
 
 class Lookup:
@@ -31,6 +40,7 @@ class Lookup:
         self._after_pair: dict[tuple[int, int], list[int]] = defaultdict(list)  # the positions that follow each pair
         self._source = 0  # the position of the guess for the next token
         self._match = 0  # how many tokens before it agree with the text's ending
+        self._break: _Break | None = None
         self._hits: dict[int, float] = defaultdict(float)  # by class of match
         self._guesses: dict[int, float] = defaultdict(float)
         for token in tokens:
@@ -48,7 +58,11 @@ class Lookup:
             self._source += 1
             self._match += 1
         else:
+            if self._match > SOUND_MATCH:
+                self._break = _Break(source=self._source, length=len(self._tokens))
             self._match = 0
+        if self._match < SOUND_MATCH:
+            self._resume_copy()
         if self._match < LONGEST_MATCH:
             self._find_longer_match()
 
@@ -69,6 +83,17 @@ class Lookup:
         if len(self._tokens) >= 2:
             self._after_pair[self._tokens[-2], self._tokens[-1]].append(len(self._tokens))
         self._tokens.append(token)
+
+    def _resume_copy(self) -> None:
+        """If the last token comes soon after the place where a long match broke off."""
+        if not self._break or len(self._tokens) - self._break.length > LONGEST_CHANGE:
+            return
+        start = self._break.source
+        nearby = self._tokens[start : min(start + LONGEST_CHANGE, len(self._tokens) - 1)]
+        if self._tokens[-1] in nearby:
+            self._source = start + nearby.index(self._tokens[-1]) + 1
+            self._match = SOUND_MATCH
+            self._break = None
 
     def _find_longer_match(self) -> None:
         if len(self._tokens) < 2:

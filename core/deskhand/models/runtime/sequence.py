@@ -11,12 +11,10 @@ from collections.abc import Callable, Collection, Iterator
 
 import llama_cpp
 
-from deskhand.models.fit import BATCH
+from deskhand.models.fit import BATCH, CPU_BATCH
 from deskhand.models.runtime.context import Context, LlamaError
 from deskhand.models.runtime.outline import Outline
 
-# Stop is noticed between the operations of a batch, and on a processor they must be short.
-CPU_BATCH = 256
 MOST_CHECKPOINTS = 16
 # Checkpoints of earlier turns serve only an edit of those turns, so they get little memory.
 CHECKPOINT_SHARE = 0.1  # of the weights
