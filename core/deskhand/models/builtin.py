@@ -23,6 +23,10 @@ else:
 
 SAVE_AFTER_SECONDS = 30  # a state can have hundreds of megabytes, too many to write after every answer
 CLOSING_SECONDS = 3
+# llama.cpp's threads wait for each other hundreds of times a token. By default GCC's OpenMP has them spin for
+# milliseconds, on the very core that the late thread needs if another program is busy. Sleeping at once costs a third
+# of the speed of an idle computer; a few microseconds of spinning cost nearly nothing.
+BRIEF_SPINNING = {"GOMP_SPINCOUNT": "500"}
 
 
 def describe(path: str) -> ModelInfo:
@@ -39,7 +43,7 @@ class Runtime:
     def __init__(self, home: Path, preferences: Preferences) -> None:
         self._folder = home / prompt_cache.FOLDER
         self._preferences = preferences
-        self._worker = Worker("model runtime")
+        self._worker = Worker("model runtime", environment=BRIEF_SPINNING)
         self._turn = asyncio.Lock()
         self._tasks = Tasks()
         self._last_loaded: _Current | None = None
