@@ -37,6 +37,10 @@ def messages(*texts):
     return (SYSTEM, *(ChatMessage("assistant" if index % 2 else "user", text) for index, text in enumerate(texts)))
 
 
+def listed(sent):
+    return [{"role": message.role, "content": message.content} for message in sent]
+
+
 def largest_process(marker):
     """The bytes in memory of the largest of our descendants with that in its command."""
     descendants = psutil.Process().children(recursive=True)
@@ -79,8 +83,7 @@ class Ollama:
 
     async def answer(self, sent, limit, *, temperature=0, chat=None):
         options = {"num_predict": limit, "temperature": temperature, "repeat_penalty": 1, "num_thread": usable_cores()}
-        listed = [{"role": message.role, "content": message.content} for message in sent]
-        body = json.dumps({"model": "timed", "messages": listed, "options": options}).encode()
+        body = json.dumps({"model": "timed", "messages": listed(sent), "options": options}).encode()
         return await asyncio.to_thread(self._answer, body)
 
     async def unload(self):

@@ -30,7 +30,7 @@ HEAD_NORMS = {"attn_q_norm": (HEAD,), "attn_k_norm": (HEAD,)}
 MIXING = {"ffn_gate": (FEED_FORWARD, WIDTH), "ffn_up": (FEED_FORWARD, WIDTH), "ffn_down": (WIDTH, FEED_FORWARD)}
 
 
-def write(path, kind, **sampling):
+def write(path, kind, long_rope_beyond=None, **sampling):
     """`sampling` becomes the file's `general.sampling` keys."""
     import gguf
 
@@ -50,6 +50,11 @@ def write(path, kind, **sampling):
     _add_tokenizer(writer)
     random = np.random.default_rng(1)
     tensors = {_full_name(name): _values(name, shape, random) for name, shape in shapes.items()}
+    if long_rope_beyond:
+        writer.add_rope_scaling_type(gguf.RopeScalingType.LONGROPE)
+        writer.add_rope_scaling_orig_ctx_len(long_rope_beyond)
+        tensors["rope_factors_short.weight"] = np.full(HEAD // 2, 1, np.float32)
+        tensors["rope_factors_long.weight"] = np.full(HEAD // 2, 4, np.float32)
     conversion.write(writer, path, tensors)
     return path
 

@@ -1,5 +1,7 @@
 """Whatever came before, a prompt gets the logits that it gets from a model which has read nothing else."""
 
+import base64
+import io
 import random
 import threading
 
@@ -7,14 +9,16 @@ import llama_cpp
 import numpy as np
 import pytest
 from msgspec.structs import replace
+from PIL import Image as Pillow
 
 from deskhand.models import prompt_cache
 from deskhand.models.interface import ChatMessage, Request
 from deskhand.models.runtime.context import LlamaError
 from deskhand.models.runtime.model import Model
 from deskhand.models.runtime.values import Load
+from deskhand.protocol.records import Image
 from deskhand.store.conversations import TEMPORARY
-from tests.support import tiny_models
+from tests.support import llama_source, tiny_models
 
 pytestmark = pytest.mark.usefixtures("one_thread")
 
@@ -156,6 +160,49 @@ def test_the_steps_of_a_turn_and_the_next_question_are_cached_when_reasoning_las
     assert runtime.ask(replace(request, messages=(*request.messages, *more))) >= len(runtime.tokens(first)) - 8
 
 
+@pytest.mark.parametrize("think", [True, False])
+@pytest.mark.parametrize(
+    ("kind", "template"),
+    [
+        ("qwen35", "Qwen3.5-4B"),
+        ("lfm2", "LFM2.5-8B-A1B"),
+        ("gemma3", "google-gemma-4-31B-it"),
+        ("gemma3", "openai-gpt-oss-120b"),
+    ],
+)
+def test_earlier_turns_come_from_the_cache_with_the_real_templates(tmp_path, monkeypatch, kind, template, think):
+    monkeypatch.setattr(tiny_models, "TEMPLATE", llama_source.template(template))
+    runtime = Runtime(tiny_models.write(tmp_path / "tiny.gguf", kind), tmp_path / "cache")
+    earlier = 0
+    for count in (1, 2, 3):
+        request = replace(turns(count), think=think)
+        assert runtime.ask(request) >= 0.9 * earlier
+        earlier = len(runtime.tokens(request))
+        runtime.restart()
+
+
+def test_a_picture_comes_from_the_cache_and_another_picture_does_not(vision_gguf, tmp_path):
+    def asking(colour, question):
+        file = io.BytesIO()
+        Pillow.new("RGB", (64, 64), colour).save(file, "JPEG")
+        image = Image(base64.b64encode(file.getvalue()).decode())
+        return Request((ChatMessage("user", question, images=(image,)),), owner="a Assistant")
+
+    def read(model, request):
+        with model.prompt(request) as prompt:
+            return model.read(request, prompt, NEVER), logits(model)
+
+    projector = str(next(vision_gguf.parent.glob("mmproj*")))
+    load = Load(str(vision_gguf), context=1024, projector=projector, cache_folder=str(tmp_path), cache_bytes=10**9)
+    model = Model(load)
+    _, cold = read(model, asking("red", "What colour is it?"))
+    model.states.save()
+    assert read(model, asking("blue", "What colour is it?"))[0] < 10
+    cached, restored = read(model, asking("red", "What colour is it?"))
+    assert cached > 64
+    assert np.abs(restored - cold).max() < 5 * TOLERANCE  # its logits are ten times as large
+
+
 class StopAfter(threading.Event):
     """It is set once it has been asked that often, which llama.cpp does after each of its operations."""
 
@@ -258,6 +305,12 @@ def test_a_state_that_is_longer_than_a_lowered_context_is_not_used(hybrid):
     hybrid.restart()
     hybrid.ask(turns(1))
     assert llama_cpp.llama_n_ctx(hybrid.model.context.pointer) == 1024
+
+
+def test_a_model_that_encodes_positions_by_the_size_of_its_context_keeps_to_one_encoding(tmp_path):
+    runtime = Runtime(tiny_models.write(tmp_path / "long.gguf", "llama", long_rope_beyond=1024), tmp_path / "cache")
+    runtime.ask(turns(1))
+    assert runtime.ask(turns(4)) >= up_to_the_answer(runtime, turns(1))
 
 
 def test_the_context_grows_with_an_answer_and_changes_nothing_in_it(runtime):

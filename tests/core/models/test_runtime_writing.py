@@ -64,7 +64,7 @@ def test_without_a_recommendation_it_samples_from_the_likeliest_forty(tiny):
         ({"top_p": 0.001}, {0}),
         ({"min_p": 1.0}, {0}),
         ({"sequence": "top-k;temp", "top_k": 2, "top_p": 0.001, "temp": 5.0}, {0, 1}),
-        ({"top_k": 1, "temp": float("nan"), "top_p": "most"}, {0}),
+        ({"top_k": 1, "temp": float("nan"), "top_p": "most", "penalty_repeat": 0.0}, {0}),
     ],
 )
 def test_it_samples_as_the_file_recommends(tiny, sampling, ranks):

@@ -13,6 +13,7 @@ import llama_cpp
 from deskhand.models.fit import BATCH
 from deskhand.models.runtime.devices import watchdog
 from deskhand.models.runtime.values import Load
+from deskhand.models.runtime.weights import metadata
 from deskhand.system.worker import usable_cores
 
 MOST_OUTPUTS = 32  # tokens of one batch that may each have logits
@@ -37,13 +38,14 @@ class Context:
         self._batch = llama_cpp.llama_batch_init(BATCH, 0, 1)
         self._pointer: llama_cpp.llama_context_p | None = None
         self._capacity = 0
-        self._open(self._limit if self.on_gpu else self._capacity_for(1))
+        self._first_capacity = self._capacity_for(self._limit if self.on_gpu else _least_cells(model, self._limit))
+        self._open(self._first_capacity)
 
     @property
     def pointer(self) -> llama_cpp.llama_context_p:
         """It changes when the context grows."""
         if not self._pointer:  # growing has failed
-            self._open(self._capacity_for(1))
+            self._open(self._first_capacity)
         assert self._pointer
         return self._pointer
 
@@ -145,6 +147,15 @@ class Context:
             self._capacity = 0
             raise LlamaError(f"there is no room for a context of {capacity} tokens")
         self._capacity = capacity
+
+
+def _least_cells(model: llama_cpp.llama_model_p, limit: int) -> int:
+    """With LongRoPE, as in Phi, a context beyond the original size encodes positions otherwise. It must start so."""
+    scaling = f"{metadata(model, 'general.architecture')}.rope.scaling"
+    original = int(metadata(model, f"{scaling}.original_context_length") or limit)
+    if original < limit and metadata(model, f"{scaling}.type") != "yarn":
+        return original + 1
+    return 1
 
 
 def _flags(partial: bool) -> int:

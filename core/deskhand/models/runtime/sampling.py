@@ -51,9 +51,17 @@ def recommended(model: llama_cpp.llama_model_p) -> Sampling:
             continue
         with contextlib.suppress(ValueError):
             value = field.type(text)
-            if isinstance(value, str) or (math.isfinite(value) and abs(value) <= _LARGEST):
+            if _makes_sense(field.name, value):
                 found[field.name] = value
     return Sampling(**found)
+
+
+def _makes_sense(name: str, value: str | float) -> bool:
+    if isinstance(value, str):
+        return True
+    if name == "penalty_repeat" and value <= 0:  # logits are divided by it
+        return False
+    return math.isfinite(value) and abs(value) <= _LARGEST
 
 
 @contextlib.contextmanager

@@ -142,7 +142,7 @@ def _fingerprint(load: Load) -> str:
     for path in filter(None, (load.path, load.projector)):
         status = os.stat(path)
         files.append((path, status.st_size, status.st_mtime_ns))
-    return _digest((files, llama_cpp.__version__))
+    return _digest((files, load.context, llama_cpp.__version__))
 
 
 def _digest(value: object) -> str:
