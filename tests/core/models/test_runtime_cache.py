@@ -14,6 +14,7 @@ from PIL import Image as Pillow
 from deskhand.models import prompt_cache
 from deskhand.models.interface import ChatMessage, Request
 from deskhand.models.runtime.context import LlamaError
+from deskhand.models.runtime.drafting import SIZES
 from deskhand.models.runtime.model import Model
 from deskhand.models.runtime.values import Load
 from deskhand.protocol.records import Image
@@ -237,7 +238,7 @@ def test_rejected_drafts_change_neither_the_answer_nor_the_state(runtime, monkey
 
     def partly_right(guesses):
         done = len(runtime.model.sequence.tokens) - start + 1
-        size = chance.choice([2, 4, 8, 16])
+        size = chance.choice(SIZES)
         draft = plain[done : done + size - 1] if done + size < len(plain) else []
         if draft and chance.random() < 0.7:
             draft[chance.randrange(len(draft))] = 0

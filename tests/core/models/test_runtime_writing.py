@@ -85,8 +85,7 @@ def test_repeats_are_penalised_only_if_the_file_says_so(tiny):
     model = tiny(temp=0.0)
     plain = written(model, 60)
     assert len(set(plain)) < 50
-    model.sequence.rewind(len(model.sequence.tokens) - 59 - 1)
-    model.sequence.read([model.template.tokens("\n")[-1]], NEVER)
+    written(model, 1)  # back to the end of the prompt
     for token in plain:  # each is the likeliest, however often it came before
         logits = llama_cpp.llama_get_logits_ith(model.context.pointer, -1)[: len(tiny_models.TOKENS)]
         assert logits[token] > max(logits) - 0.01
@@ -123,7 +122,7 @@ def speed_up(prompt, answer, cost_of, *, rereads=False):
     done = 1
     spent = 0
     while done < len(answer):
-        draft = costs.best_draft(lookup.guesses(most=31))
+        draft = costs.best_draft(lookup.guesses(most=15))
         costs.record(1 + len(draft), cost_of(1 + len(draft)))
         spent += cost_of(1 + len(draft))
         for token, guess in zip(answer[done:], [*draft, None], strict=False):

@@ -16,7 +16,7 @@ from deskhand.models.runtime.values import Load
 from deskhand.models.runtime.weights import metadata
 from deskhand.system.worker import usable_cores
 
-MOST_OUTPUTS = 32  # tokens of one batch that may each have logits
+MOST_OUTPUTS = 16  # tokens of one batch that may each have logits
 GROWTH_STEP = 1024  # cells
 # Growing needs a copy of the cache for a moment. The last step comes early, while that copy is still small.
 WHOLE_BEYOND = 0.4

@@ -5,6 +5,7 @@ positions as it always would. The draft counts only as far as it agrees with wha
 and not the answer.
 """
 
+import math
 import statistics
 from collections import defaultdict, deque
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from typing import NamedTuple
 from deskhand.models.runtime.context import MOST_OUTPUTS
 
 # Of a step: one sure token and its draft. llama.cpp's fast kernels for the processor take four rows at a time.
-SIZES = (2, 4, 8, 16, MOST_OUTPUTS)
+SIZES = (4, 8, MOST_OUTPUTS)
 LEAST_GAIN = 1.15  # an expected speed-up that is smaller may be only noise
 
 LONGEST_MATCH = 32  # tokens; a longer one is no surer
@@ -23,7 +24,7 @@ LONGEST_CHANGE = 5  # tokens
 GUESSES_IN_PRIOR = 6  # how much the expected hit rate weighs against the observed one
 MEMORY = 0.97  # of each earlier guess at the next, since an answer can turn from quoting to its own words
 
-USUAL_COST = 0.35  # of each further token in a batch, in single steps, until it has been measured
+USUAL_EXPONENT = 0.7  # on a processor, 16 tokens at once cost about as much as 7 single ones
 KEPT_TIMINGS = 5
 
 
@@ -124,25 +125,27 @@ def _class_of(match: int) -> int:
 
 
 class Costs:
-    """What a step of each size takes on this model and computer, as a multiple of a single token's."""
+    """What a step takes on this model and computer: as long as `size ** exponent` single tokens.
+
+    The exponent is near 0 on a GPU, and 1 where batches save nothing. One number for all sizes is learnt from few
+    steps, and no size is shunned for one slow run.
+    """
 
     def __init__(self, *, rereads: bool) -> None:
         self._rereads = rereads  # after a wrong guess, the model has to read the right ones again
         self._single_seconds: deque[float] = deque(maxlen=KEPT_TIMINGS)
-        self._costs = {size: deque([_usual_cost(size)], maxlen=KEPT_TIMINGS) for size in SIZES}
+        self._exponents = deque([USUAL_EXPONENT] * 2, maxlen=KEPT_TIMINGS)
 
     def reconsider(self) -> None:
-        """Before each answer. A size that was slow once, on a busy computer, would else never be tried again."""
-        self._single_seconds.clear()
-        for size, costs in self._costs.items():
-            if statistics.median(costs) > _usual_cost(size):
-                costs.append(_usual_cost(size))
+        """Before each answer. Drafts that were slow on a busy computer would else never be tried again."""
+        if statistics.median(self._exponents) > USUAL_EXPONENT:
+            self._exponents.append(USUAL_EXPONENT)
 
     def record(self, size: int, seconds: float) -> None:
         if size == 1:
             self._single_seconds.append(seconds)
         elif self._single_seconds:
-            self._costs[size].append(seconds / statistics.median(self._single_seconds))
+            self._exponents.append(math.log(seconds / statistics.median(self._single_seconds), size))
 
     def best_draft(self, guesses: list[tuple[int, float]]) -> list[int]:
         """As many of the guesses as promise the most tokens a second. Often none."""
@@ -154,12 +157,10 @@ class Costs:
         return [token for token, _ in guesses[: best - 1]]
 
     def _gain(self, chances: list[float]) -> float:
-        cost = statistics.median(self._costs[len(chances) + 1])
+        size = len(chances) + 1
+        exponent = statistics.median(self._exponents)
+        cost = math.pow(size, exponent)
         if self._rereads:
-            half_of_the_step = (1 + cost) / 2
-            cost += (1 - chances[-1]) * half_of_the_step
+            chance_of_a_wrong_guess = 1 - chances[-1]
+            cost += chance_of_a_wrong_guess * math.pow(size / 2, exponent)
         return (1 + sum(chances)) / cost
-
-
-def _usual_cost(size: int) -> float:
-    return 1 + USUAL_COST * (size - 1)
