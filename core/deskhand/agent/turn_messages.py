@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from deskhand.agent.offer import Offer
+from deskhand.models.formats.history import NO_TEXT
 from deskhand.models.interface import ChatMessage, ToolCall
 from deskhand.protocol.calls import Call
 from deskhand.protocol.chat import Turn
@@ -13,7 +14,6 @@ from deskhand.system import resources
 from deskhand.system.text import quoted
 from deskhand.tools import results, router
 
-NO_TEXT = "…"  # some providers refuse an empty message
 CALL_ID_LENGTH = 9  # Mistral takes no other
 _RESULT_LEADS = {"error": "Error: ", "answered": "The user answered instead of the tool: "}
 

@@ -10,7 +10,7 @@ from deskhand.models.formats.families import Family
 from deskhand.models.interface import ChatMessage, ToolCall, ToolSpec
 from deskhand.system import schemas
 
-NO_TEXT = "…"  # for a turn that a template insists on
+NO_TEXT = "…"  # some templates and providers refuse a turn that is empty or missing
 _CALL_ID = re.compile(r"[A-Za-z0-9]{9}")  # Mistral's templates take no other
 
 
