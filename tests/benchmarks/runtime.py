@@ -79,7 +79,7 @@ async def in_turn(both, questions, limit, **options):
 
 
 def median_rate(answers):
-    return statistics.median(answer.rate for answer in answers)
+    return statistics.median(answer.rate for answer in answers if answer.last_token > answer.first_token)
 
 
 async def copying(deskhand, ollama):
