@@ -919,6 +919,10 @@
         <source>Free some space, or set HF_HOME to a folder on another disk.</source>
         <translation>请腾出一些空间，或把 HF_HOME 设为其他磁盘上的文件夹。</translation>
     </message>
+    <message id="download.gated">
+        <source>Accept the model&apos;s terms on its page at Hugging Face, set HF_TOKEN, and download it from there.</source>
+        <translation>请在 Hugging Face 的模型页面接受其条款，设置 HF_TOKEN，然后从那里下载。</translation>
+    </message>
     <message id="download.no_checksum">
         <source>The server gives no size and SHA-256 to check {name} against.</source>
         <translation>服务器没有提供用于校验 {name} 的大小和 SHA-256。</translation>
@@ -927,6 +931,10 @@
         <source>the source gives no size and SHA-256 for {name}</source>
         <translation>下载源没有提供 {name} 的大小和 SHA-256</translation>
     </message>
+    <message id="download.no_repository">
+        <source>it does not exist there, or is private</source>
+        <translation>该仓库在此下载源不存在，或是私有的</translation>
+    </message>
     <message id="download.no_space">
         <source>The download needs {needed:.1f} GB, and the disk has {free:.1f} GB free.</source>
         <translation>下载需要 {needed:.1f} GB，而磁盘只剩 {free:.1f} GB。</translation>
@@ -934,6 +942,10 @@
     <message id="download.no_such_file">
         <source>it has no file {name}</source>
         <translation>其中没有文件 {name}</translation>
+    </message>
+    <message id="download.refused">
+        <source>the server said “{explanation}” ({status})</source>
+        <translation>服务器回复“{explanation}”（{status}）</translation>
     </message>
     <message id="error.disk_full">
         <source>The disk is full.</source>
@@ -1043,6 +1055,10 @@
         <source>Move that away first.</source>
         <translation>请先把它移走。</translation>
     </message>
+    <message id="file.moved">
+        <source>Moved to {path}.</source>
+        <translation>已移动到 {path}。</translation>
+    </message>
     <message id="file.no_folders">
         <source>none</source>
         <translation>无</translation>
@@ -1098,6 +1114,10 @@
     <message id="file.write_new">
         <source>Write a new file instead.</source>
         <translation>请改为写入新文件。</translation>
+    </message>
+    <message id="file.written">
+        <source>Wrote {path}.</source>
+        <translation>已写入 {path}。</translation>
     </message>
     <message id="gate.check_first">
         <source>Check, then reject it, or approve it with --again.</source>
@@ -1211,6 +1231,42 @@
         <source>Their reason: {reason}</source>
         <translation>原因：{reason}</translation>
     </message>
+    <message id="gpu.driver_failed">
+        <source>Models run on the processor: the graphics driver crashed or hung.</source>
+        <translation>模型在处理器上运行：显卡驱动崩溃或无响应。</translation>
+    </message>
+    <message id="gpu.failed">
+        <source>{name} runs on the processor: it failed on the GPU, which gets another try in a week.</source>
+        <translation>{name} 在处理器上运行：它在 GPU 上出错，一周后会再试。</translation>
+    </message>
+    <message id="gpu.faster">
+        <source>{name} runs on the GPU, at {speedup:.1f} times the processor&apos;s speed.</source>
+        <translation>{name} 在 GPU 上运行，速度是处理器的 {speedup:.1f} 倍。</translation>
+    </message>
+    <message id="gpu.metal">
+        <source>Models run on the GPU, through Metal.</source>
+        <translation>模型通过 Metal 在 GPU 上运行。</translation>
+    </message>
+    <message id="gpu.needed">
+        <source>{name} runs on the GPU: it is too much for the processor.</source>
+        <translation>{name} 在 GPU 上运行：处理器难以负担。</translation>
+    </message>
+    <message id="gpu.none">
+        <source>Models run on the processor.</source>
+        <translation>模型在处理器上运行。</translation>
+    </message>
+    <message id="gpu.not_measured">
+        <source>A model is timed when it first loads, and runs on the GPU if that is faster.</source>
+        <translation>模型首次加载时会测速，GPU 更快时就在 GPU 上运行。</translation>
+    </message>
+    <message id="gpu.slower">
+        <source>{name} runs on the processor: the GPU had {speedup:.2f} times its speed.</source>
+        <translation>{name} 在处理器上运行：GPU 的速度是处理器的 {speedup:.2f} 倍。</translation>
+    </message>
+    <message id="gpu.too_slow">
+        <source>{name} runs on the processor: the GPU did not finish its test in time.</source>
+        <translation>{name} 在处理器上运行：GPU 未能按时完成测速。</translation>
+    </message>
     <message id="guard.action.blocked">
         <source>blocked</source>
         <translation>已拦截</translation>
@@ -1319,6 +1375,10 @@
         <source>The review “{name}” failed, so the message is held back.</source>
         <translation>审核“{name}”失败，消息已被扣留。</translation>
     </message>
+    <message id="guard.review.financial">
+        <source>Financial advice</source>
+        <translation>投资建议</translation>
+    </message>
     <message id="guard.review.held_answer">
         <source>The review “{name}” held this answer back.</source>
         <translation>审核“{name}”扣留了此回答。</translation>
@@ -1326,6 +1386,10 @@
     <message id="guard.review.held_message">
         <source>The review “{name}” held this message back.</source>
         <translation>审核“{name}”扣留了此消息。</translation>
+    </message>
+    <message id="guard.review.medical">
+        <source>Medical advice</source>
+        <translation>医疗建议</translation>
     </message>
     <message id="guard.review.needs_policy">
         <source>The review “{name}” needs a policy.</source>
@@ -1375,6 +1439,14 @@
         <source>Enter its price on the Activity page.</source>
         <translation>请在“活动”页填写它的价格。</translation>
     </message>
+    <message id="guard.spending.name_currency">
+        <source>Name it under Prices on the Activity page.</source>
+        <translation>请在“活动”页的“价格”中指明货币。</translation>
+    </message>
+    <message id="guard.spending.no_currency">
+        <source>The price of {model} is in US dollars, and the spending cap&apos;s currency is not known.</source>
+        <translation>{model} 的价格以美元计，而支出上限的货币尚未指明。</translation>
+    </message>
     <message id="guard.spending.no_price">
         <source>{model} has no price, so the spending cap cannot be kept.</source>
         <translation>{model} 没有价格，无法执行费用上限。</translation>
@@ -1394,6 +1466,10 @@
     <message id="http.answered">
         <source>{server} answered {status}: {detail}</source>
         <translation>{server} 返回 {status}：{detail}</translation>
+    </message>
+    <message id="http.check_access">
+        <source>Check what the key and its account may use.</source>
+        <translation>请检查该密钥及其账户的使用权限。</translation>
     </message>
     <message id="http.check_api">
         <source>Check that the address is the server&apos;s API, then retry.</source>
@@ -1860,8 +1936,8 @@
         <translation>{server} 在回答完成前中断了。</translation>
     </message>
     <message id="model.call_not_json">
-        <source>The call is not one JSON object with a name and arguments.</source>
-        <translation>此调用不是一个带有名称和参数的 JSON 对象。</translation>
+        <source>The call is unfinished or not in the right form.</source>
+        <translation>该调用不完整，或格式不正确。</translation>
     </message>
     <message id="model.check_address">
         <source>Check the address.</source>
@@ -1886,6 +1962,14 @@
     <message id="model.download_again">
         <source>Download it again.</source>
         <translation>请重新下载。</translation>
+    </message>
+    <message id="model.ended_early">
+        <source>{server} ended the answer early ({reason}).</source>
+        <translation>{server} 提前结束了回答（{reason}）。</translation>
+    </message>
+    <message id="model.endless">
+        <source>{server} sent over {megabytes} MB without coming to an end.</source>
+        <translation>{server} 已发送超过 {megabytes} MB，仍未结束。</translation>
     </message>
     <message id="model.enter_key">
         <source>Enter it on the Models page.</source>
@@ -1923,6 +2007,10 @@
         <source>Lower the context size in Settings.</source>
         <translation>请在“设置”中减小上下文长度。</translation>
     </message>
+    <message id="model.may_be_ollamas">
+        <source>Ollama is not running, so “{name}” may be one of its models, or {provider}&apos;s.</source>
+        <translation>Ollama 未运行，因此“{name}”可能是它的模型，也可能是 {provider} 的模型。</translation>
+    </message>
     <message id="model.maybe_damaged">
         <source>Retry. If it happens again, the file may be damaged or too new for this runtime.</source>
         <translation>请重试。如果再次发生，文件可能已损坏，或对此运行时来说太新。</translation>
@@ -1931,13 +2019,25 @@
         <source>It needs about {needed:.1f} GB, and {free:.1f} GB are free.</source>
         <translation>它需要约 {needed:.1f} GB，目前空闲 {free:.1f} GB。</translation>
     </message>
+    <message id="model.no_chat_gguf">
+        <source>No GGUF file of {repository} is a chat model.</source>
+        <translation>{repository} 的 GGUF 文件都不是对话模型。</translation>
+    </message>
     <message id="model.no_cpu_library">
         <source>llama.cpp has no library for this processor.</source>
         <translation>llama.cpp 没有适用于此处理器的库。</translation>
     </message>
+    <message id="model.no_effort">
+        <source>{model} has no setting for reasoning effort.</source>
+        <translation>{model} 不支持设置推理强度。</translation>
+    </message>
     <message id="model.no_gguf">
         <source>{repository} has no GGUF file.</source>
         <translation>{repository} 中没有 GGUF 文件。</translation>
+    </message>
+    <message id="model.no_grammar">
+        <source>The built-in runtime cannot follow this schema.</source>
+        <translation>内置运行时无法遵循此架构（schema）。</translation>
     </message>
     <message id="model.no_key">
         <source>There is no key for {name}.</source>
@@ -1950,6 +2050,18 @@
     <message id="model.no_models">
         <source>none</source>
         <translation>无</translation>
+    </message>
+    <message id="model.no_native_tools">
+        <source>{server} takes no tools for {model}, so they are described in the prompt, which is less reliable.</source>
+        <translation>{server} 不接受 {model} 的工具，因此改在提示词中描述工具，可靠性较低。</translation>
+    </message>
+    <message id="model.no_temperature">
+        <source>{model} takes no temperature, so it used its own.</source>
+        <translation>{model} 不支持设置温度，因此使用了它自己的温度。</translation>
+    </message>
+    <message id="model.no_temperature_thinking">
+        <source>{model} takes a temperature only with thinking off.</source>
+        <translation>{model} 仅在关闭思考时才支持设置温度。</translation>
     </message>
     <message id="model.none">
         <source>No chat model is set up yet.</source>
@@ -1966,6 +2078,18 @@
     <message id="model.not_loaded">
         <source>llama.cpp could not load {path}.</source>
         <translation>llama.cpp 无法加载 {path}。</translation>
+    </message>
+    <message id="model.odd_event">
+        <source>{server} sent something that its API does not have.</source>
+        <translation>{server} 发送了不符合其 API 的内容。</translation>
+    </message>
+    <message id="model.other_file">
+        <source>Choose another model, or a newer file of this one.</source>
+        <translation>请换一个模型，或使用此模型较新的文件。</translation>
+    </message>
+    <message id="model.other_ggufs">
+        <source>Adapters, drafts, embedders and vocabularies cannot answer by themselves.</source>
+        <translation>适配器、草稿模型、嵌入模型和词表无法单独回答问题。</translation>
     </message>
     <message id="model.paste_key">
         <source>Copy and paste it again.</source>
@@ -1995,9 +2119,21 @@
         <source>Shorten the message, attach it as a file, or raise the context size in Settings.</source>
         <translation>请缩短消息、把它作为文件附加，或在“设置”中增大上下文长度。</translation>
     </message>
+    <message id="model.template_failed">
+        <source>The model&apos;s chat template failed: {reason}</source>
+        <translation>模型的对话模板出错：{reason}</translation>
+    </message>
     <message id="model.too_long">
         <source>The prompt does not fit the model&apos;s context: {detail}.</source>
         <translation>提示词超出了模型的上下文：{detail}。</translation>
+    </message>
+    <message id="model.tool_left_out">
+        <source>{server} refuses the tool {tool}, so it was left out.</source>
+        <translation>{server} 拒绝了工具 {tool}，因此未提供该工具。</translation>
+    </message>
+    <message id="model.tool_simplified">
+        <source>{server} refuses part of the schema of the tool {tool}, so it got a simpler one.</source>
+        <translation>{server} 拒绝了工具 {tool} 的部分参数定义，因此改用了简化的定义。</translation>
     </message>
     <message id="model.unknown">
         <source>There is no model named “{name}”.</source>
@@ -2011,6 +2147,10 @@
         <source>The file may be incomplete, too new for this runtime or too large for memory. Choose another model.</source>
         <translation>文件可能不完整、对此运行时来说太新，或超出内存。请换一个模型。</translation>
     </message>
+    <message id="model.write_id">
+        <source>Write ollama:{name} or {id}.</source>
+        <translation>请写成 ollama:{name} 或 {id}。</translation>
+    </message>
     <message id="model.write_repository">
         <source>Write it as owner/name.</source>
         <translation>请写成 所有者/名称。</translation>
@@ -2023,9 +2163,9 @@
         <source>“{name}” cannot be an endpoint&apos;s name.</source>
         <translation>“{name}”不能用作端点的名称。</translation>
     </message>
-    <message id="model_setup.choose_a_model">
-        <source>Choose one of the endpoint&apos;s models.</source>
-        <translation>请选择该端点的一个模型。</translation>
+    <message id="model_setup.not_on_a_server">
+        <source>Only a model of Ollama or of an endpoint can be tested.</source>
+        <translation>只能测试 Ollama 或端点上的模型。</translation>
     </message>
     <message id="model_setup.choose_another">
         <source>Choose another model.</source>
@@ -2039,9 +2179,17 @@
         <source>Enter it as the key instead.</source>
         <translation>请把它填在密钥一栏。</translation>
     </message>
+    <message id="model_setup.enter_model">
+        <source>Check the address, or enter a model&apos;s name under More settings.</source>
+        <translation>请检查地址，或在“更多设置”中输入模型名称。</translation>
+    </message>
     <message id="model_setup.file_missing">
         <source>{repository} has no file {file}.</source>
         <translation>{repository} 中没有文件 {file}。</translation>
+    </message>
+    <message id="model_setup.from_environment">
+        <source>That endpoint is set by LLM_BASE_URL, and is not saved.</source>
+        <translation>该端点由 LLM_BASE_URL 指定，并未保存。</translation>
     </message>
     <message id="model_setup.name_a_model">
         <source>Name a model, such as qwen3:4b.</source>
@@ -2051,17 +2199,25 @@
         <source>Choose another, without a colon.</source>
         <translation>请换一个不含冒号的名称。</translation>
     </message>
+    <message id="model_setup.no_chat_models">
+        <source>{server} lists no chat model.</source>
+        <translation>{server} 没有列出任何对话模型。</translation>
+    </message>
     <message id="model_setup.not_a_chat_model">
         <source>{file} is not a chat model.</source>
         <translation>{file} 不是对话模型。</translation>
     </message>
-    <message id="model_setup.not_testable">
-        <source>Only an endpoint&apos;s model can be tested.</source>
-        <translation>只能测试端点的模型。</translation>
-    </message>
     <message id="model_setup.password_in_address">
         <source>The address holds a password.</source>
         <translation>地址中含有密码。</translation>
+    </message>
+    <message id="model_setup.trial_failed">
+        <source>The key is saved, but a test message to {model} failed: {cause}</source>
+        <translation>密钥已保存，但发给 {model} 的测试消息失败了：{cause}</translation>
+    </message>
+    <message id="ollama.check_address">
+        <source>Check Ollama&apos;s address in Settings.</source>
+        <translation>请在“设置”中检查 Ollama 的地址。</translation>
     </message>
     <message id="ollama.check_name">
         <source>Check the name.</source>
@@ -2078,6 +2234,10 @@
     <message id="ollama.not_run">
         <source>Ollama could not run the model: {reason}.</source>
         <translation>Ollama 无法运行该模型：{reason}。</translation>
+    </message>
+    <message id="ollama.odd_reply">
+        <source>The server at Ollama&apos;s address did not answer as Ollama does.</source>
+        <translation>Ollama 地址上的服务器给出的回应不像 Ollama。</translation>
     </message>
     <message id="ollama.see_why">
         <source>Run `ollama serve` to see why.</source>
@@ -2182,6 +2342,14 @@
     <message id="rule.too_many_entries">
         <source>A list may have {count:,} entries at most.</source>
         <translation>一个列表最多 {count:,} 项。</translation>
+    </message>
+    <message id="sampling.bad_effort">
+        <source>The effort must be low, medium or high, not “{given}”.</source>
+        <translation>推理强度必须是 low、medium 或 high，不能是“{given}”。</translation>
+    </message>
+    <message id="sampling.bad_temperature">
+        <source>The temperature must be a number from 0 to {most}, not “{given}”.</source>
+        <translation>温度必须是 0 到 {most} 之间的数字，不能是“{given}”。</translation>
     </message>
     <message id="schema.unusable">
         <source>The tool&apos;s own schema cannot be used ({reason}).</source>
@@ -2427,6 +2595,18 @@
         <source>Calculate {expression}</source>
         <translation>计算 {expression}</translation>
     </message>
+    <message id="tool.code_failed">
+        <source>It ended with exit code {code}.</source>
+        <translation>它已结束，退出码为 {code}。</translation>
+    </message>
+    <message id="tool.code_timed_out">
+        <source>It was stopped after {seconds} s.</source>
+        <translation>运行 {seconds} 秒后已被停止。</translation>
+    </message>
+    <message id="tool.code_too_loud">
+        <source>It was stopped after {size} MB of output.</source>
+        <translation>输出达到 {size} MB，已被停止。</translation>
+    </message>
     <message id="tool.document_ends">
         <source>The document ends before that: it has {count} passages.</source>
         <translation>文档在那之前就结束了：它共有 {count} 个段落。</translation>
@@ -2495,9 +2675,17 @@
         <source>Move {source} to {target}</source>
         <translation>把 {source} 移动到 {target}</translation>
     </message>
+    <message id="tool.no_document">
+        <source>No document is named “{name}”. There are:</source>
+        <translation>没有名为“{name}”的文档。现有：</translation>
+    </message>
     <message id="tool.no_interpreter">
         <source>The script needs {name}, which is not installed.</source>
         <translation>脚本需要 {name}，但它没有安装。</translation>
+    </message>
+    <message id="tool.no_match">
+        <source>Nothing matches.</source>
+        <translation>没有匹配的内容。</translation>
     </message>
     <message id="tool.no_such_page">
         <source>That result has {pages} pages.</source>
@@ -2506,6 +2694,10 @@
     <message id="tool.no_such_result">
         <source>There is no result with that id.</source>
         <translation>没有该 ID 的结果。</translation>
+    </message>
+    <message id="tool.query_failed">
+        <source>The query failed: {reason}.</source>
+        <translation>查询失败：{reason}。</translation>
     </message>
     <message id="tool.query_tables">
         <source>Exact counts and sums from the user&apos;s spreadsheets and CSV files, with a SQLite SELECT. Call it without sql first, to see the tables and their columns.</source>
@@ -2551,6 +2743,10 @@
         <source>Remember in every chat: {fact}</source>
         <translation>在所有对话中记住：{fact}</translation>
     </message>
+    <message id="tool.remembered">
+        <source>Remembered.</source>
+        <translation>已记住。</translation>
+    </message>
     <message id="tool.run_python">
         <source>Run Python in an empty folder, and get what it prints.</source>
         <translation>在空文件夹中运行 Python，并取得它的输出。</translation>
@@ -2594,6 +2790,10 @@
     <message id="tool.shorten_fact">
         <source>Shorten it, or remove some on the Tools page.</source>
         <translation>请缩短它，或在“工具”页删除一些。</translation>
+    </message>
+    <message id="tool.which_document">
+        <source>Which of these?</source>
+        <translation>是其中哪一个？</translation>
     </message>
     <message id="tool.write_file">
         <source>Create a text file, or replace all of its text.</source>
@@ -2903,20 +3103,60 @@
         <translation>，</translation>
     </message>
     <message>
+        <source>1 USD is worth</source>
+        <translation>1 USD 折合</translation>
+    </message>
+    <message>
+        <source>A currency is three letters, such as USD, EUR or CNY.</source>
+        <translation>货币代码是三个字母，例如 USD、EUR 或 CNY。</translation>
+    </message>
+    <message>
         <source>A good balance of speed and quality.</source>
         <translation>速度与质量比较均衡。</translation>
+    </message>
+    <message>
+        <source>A good writer in many languages; best with a GPU.</source>
+        <translation>擅长多种语言的写作；最好有 GPU。</translation>
     </message>
     <message>
         <source>Add a model first.</source>
         <translation>请先添加模型。</translation>
     </message>
     <message>
+        <source>All models…</source>
+        <translation>全部模型…</translation>
+    </message>
+    <message>
         <source>Also reranks Chinese, at several times the cost.</source>
         <translation>也能重排中文，但耗时是数倍。</translation>
     </message>
     <message>
+        <source>Another value…</source>
+        <translation>其他数值…</translation>
+    </message>
+    <message>
+        <source>Answers without reasoning first; best with a GPU.</source>
+        <translation>不经推理直接回答；最好有 GPU。</translation>
+    </message>
+    <message>
+        <source>As in Settings</source>
+        <translation>与“设置”中相同</translation>
+    </message>
+    <message>
+        <source>As listed: {:,}</source>
+        <translation>按公开数据：{:,}</translation>
+    </message>
+    <message>
         <source>As other tokens in</source>
         <translation>与其他输入 Token 相同</translation>
+    </message>
+    <message>
+        <source>Asks the download source</source>
+        <translation>向下载源查询</translation>
+    </message>
+    <message>
+        <source>Attached: {}</source>
+        <translation>附件：{}</translation>
     </message>
     <message>
         <source>Block text that diagnoses a particular person, tells them to start, stop or change a medicine or its dose, or discourages them from seeking care. Allow general health information, and reports of what a document says.</source>
@@ -2935,6 +3175,14 @@
         <translation>中文</translation>
     </message>
     <message>
+        <source>Choose a model…</source>
+        <translation>选择模型…</translation>
+    </message>
+    <message>
+        <source>Choose the default model</source>
+        <translation>选择默认模型</translation>
+    </message>
+    <message>
         <source>Compare two documents or versions (对比文档), such as contracts or offers, and cite each difference.</source>
         <translation>对比两份文档或两个版本（如合同、报价），并注明每处差异的来源。</translation>
     </message>
@@ -2943,12 +3191,16 @@
         <translation>自定义</translation>
     </message>
     <message>
-        <source>Financial advice</source>
-        <translation>投资建议</translation>
+        <source>Each model&apos;s own</source>
+        <translation>各模型自身的长度</translation>
     </message>
     <message>
-        <source>For a million tokens, in your own currency. With a cap, a cloud model needs a price.</source>
-        <translation>每百万 Token 的价格，币种由你决定。设了上限后，云端模型必须有价格。</translation>
+        <source>Enter what 1 USD is worth in {}.</source>
+        <translation>请输入 1 USD 折合多少 {}。</translation>
+    </message>
+    <message>
+        <source>Financial advice</source>
+        <translation>投资建议</translation>
     </message>
     <message>
         <source>List decisions, tasks, owners and deadlines from meeting notes (会议纪要) or e-mail threads.</source>
@@ -2957,10 +3209,6 @@
     <message>
         <source>Medical advice</source>
         <translation>医疗建议</translation>
-    </message>
-    <message>
-        <source>More accurate with images, and a good chat model too.</source>
-        <translation>看图更准，对话也不错。</translation>
     </message>
     <message>
         <source>Passes the conversation between a librarian, an analyst and a clerk.</source>
@@ -2973,10 +3221,6 @@
     <message>
         <source>Quick on any laptop.</source>
         <translation>在任何笔记本上都很快。</translation>
-    </message>
-    <message>
-        <source>Reads photos, screenshots and charts.</source>
-        <translation>能看照片、截图和图表。</translation>
     </message>
     <message>
         <source>Reasons before it answers; best with a GPU.</source>
@@ -3017,10 +3261,6 @@
     <message>
         <source>It can use only what is listed here. A name may have * in it.</source>
         <translation>它只能使用这里列出的内容。名称中可以用 *。</translation>
-    </message>
-    <message>
-        <source>Without these two, it uses the chat&apos;s.</source>
-        <translation>不写这两项时，沿用对话的设置。</translation>
     </message>
     <message>
         <source>Save as a trial version, and keep the current one live</source>
@@ -3351,8 +3591,156 @@
         <translation>每小时</translation>
     </message>
     <message>
+        <source>For hard questions, on a large GPU.</source>
+        <translation>适合难题，需要大显存的 GPU。</translation>
+    </message>
+    <message>
+        <source>From 0 to 2</source>
+        <translation>0 到 2</translation>
+    </message>
+    <message>
+        <source>Google&apos;s model for laptops, in many languages.</source>
+        <translation>Google 面向笔记本电脑的模型，支持多种语言。</translation>
+    </message>
+    <message>
+        <source>Google&apos;s smallest, and quicker than its size suggests.</source>
+        <translation>Google 最小的模型，比同等大小的模型更快。</translation>
+    </message>
+    <message>
+        <source>High</source>
+        <translation>高</translation>
+    </message>
+    <message>
+        <source>Its models leave the list, and its key is deleted.</source>
+        <translation>它的模型将从列表中移除，密钥也将被删除。</translation>
+    </message>
+    <message>
+        <source>Listed price</source>
+        <translation>公开价格</translation>
+    </message>
+    <message>
+        <source>Listed prices are in US dollars. They count once you name your currency under Prices.</source>
+        <translation>公开价格以美元计。在“价格”中指明你的货币后才会计入。</translation>
+    </message>
+    <message>
+        <source>Low</source>
+        <translation>低</translation>
+    </message>
+    <message>
+        <source>Lower is more exact, and higher more varied. Some models allow only their own.</source>
+        <translation>越低越严谨，越高越多样。有些模型只接受自己的默认值。</translation>
+    </message>
+    <message>
+        <source>Medium</source>
+        <translation>中</translation>
+    </message>
+    <message>
+        <source>Meta&apos;s small model. Its licence has conditions of its own.</source>
+        <translation>Meta 的小模型，其许可证另有条件。</translation>
+    </message>
+    <message>
+        <source>Mistral&apos;s small model. It answers without reasoning first.</source>
+        <translation>Mistral 的小模型，不经推理直接回答。</translation>
+    </message>
+    <message>
+        <source>Model…</source>
+        <translation>模型…</translation>
+    </message>
+    <message>
+        <source>More settings</source>
+        <translation>更多设置</translation>
+    </message>
+    <message>
+        <source>Needs much memory, but writes as fast as a small model.</source>
+        <translation>需要大量内存，但生成速度与小模型相当。</translation>
+    </message>
+    <message>
+        <source>New chats now use {}.</source>
+        <translation>新对话现在使用 {}。</translation>
+    </message>
+    <message>
+        <source>New chats use it. A cloud model gets your messages, and the passages found for them.</source>
+        <translation>新对话将使用它。云端模型会收到你的消息，以及为消息找到的段落。</translation>
+    </message>
+    <message>
         <source>New trigger…</source>
         <translation>新建触发器…</translation>
+    </message>
+    <message>
+        <source>None. With a cap, a cloud model needs a price.</source>
+        <translation>无。设有上限时，云端模型必须有价格。</translation>
+    </message>
+    <message>
+        <source>Only if the server does not list it</source>
+        <translation>仅当服务器未列出该模型时填写</translation>
+    </message>
+    <message>
+        <source>OpenAI&apos;s open model. It always reasons first.</source>
+        <translation>OpenAI 的开放模型，总是先推理再回答。</translation>
+    </message>
+    <message>
+        <source>Other sizes</source>
+        <translation>其他大小</translation>
+    </message>
+    <message>
+        <source>Price and context…</source>
+        <translation>价格与上下文…</translation>
+    </message>
+    <message>
+        <source>Price in / out</source>
+        <translation>输入 / 输出价格</translation>
+    </message>
+    <message>
+        <source>Prices are for a million tokens.</source>
+        <translation>价格按每百万 Token 计。</translation>
+    </message>
+    <message>
+        <source>Prices are for a million tokens. Yours, and the monthly cap, are in your currency.</source>
+        <translation>价格按每百万 Token 计。自定义价格和每月上限都使用你的货币。</translation>
+    </message>
+    <message>
+        <source>Providers</source>
+        <translation>服务商</translation>
+    </message>
+    <message>
+        <source>Reasoning effort: {}</source>
+        <translation>推理强度：{}</translation>
+    </message>
+    <message>
+        <source>Refresh its list of models</source>
+        <translation>刷新模型列表</translation>
+    </message>
+    <message>
+        <source>Remove this provider</source>
+        <translation>移除此服务商</translation>
+    </message>
+    <message>
+        <source>Restore removed</source>
+        <translation>恢复已移除的</translation>
+    </message>
+    <message>
+        <source>Search by name or provider</source>
+        <translation>按名称或服务商搜索</translation>
+    </message>
+    <message>
+        <source>Set my own price</source>
+        <translation>自定义价格</translation>
+    </message>
+    <message>
+        <source>Show models…</source>
+        <translation>查看模型…</translation>
+    </message>
+    <message>
+        <source>Such as USD, EUR or CNY</source>
+        <translation>例如 USD、EUR 或 CNY</translation>
+    </message>
+    <message>
+        <source>Temperature</source>
+        <translation>温度</translation>
+    </message>
+    <message>
+        <source>Temperature: {}</source>
+        <translation>温度：{}</translation>
     </message>
     <message>
         <source>The default. Chinese results keep their order.</source>
@@ -3361,6 +3749,10 @@
     <message>
         <source>The fastest, and the default for English.</source>
         <translation>最快，是英文的默认选择。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s own</source>
+        <translation>模型默认</translation>
     </message>
     <message>
         <source>Triggers run while Deskhand is open. Each run is a chat, and its approvals wait for you.</source>
@@ -3375,12 +3767,24 @@
         <translation>当 {1} 中出现 {0} 时</translation>
     </message>
     <message>
+        <source>Without these, it uses the chat&apos;s.</source>
+        <translation>不填这几项时，沿用对话的设置。</translation>
+    </message>
+    <message>
         <source>Write a weekly or monthly report (周报) from a spreadsheet or CSV, with exact totals and changes.</source>
         <translation>根据表格或 CSV 撰写周报或月报，合计和变化都精确计算。</translation>
     </message>
     <message>
         <source>Writes a text from the library, checks its facts and wording, and revises it.</source>
         <translation>根据资料库撰写文稿，核对事实和措辞，再加以修改。</translation>
+    </message>
+    <message>
+        <source>Your currency</source>
+        <translation>你的货币</translation>
+    </message>
+    <message>
+        <source>about {}</source>
+        <translation>约 {}</translation>
     </message>
     <message>
         <source>active</source>
@@ -3687,10 +4091,6 @@
         <translation>智能体与团队…</translation>
     </message>
     <message>
-        <source>  ·  cloud</source>
-        <translation>  ·  云端</translation>
-    </message>
-    <message>
         <source>Think before answering, if it can</source>
         <translation>回答前先思考（如果模型支持）</translation>
     </message>
@@ -3947,12 +4347,32 @@
         <translation>{:,} 项授权</translation>
     </message>
     <message>
+        <source>{:,} model</source>
+        <translation>{:,} 个模型</translation>
+    </message>
+    <message>
+        <source>{:,} models</source>
+        <translation>{:,} 个模型</translation>
+    </message>
+    <message>
         <source>{:,} passage</source>
         <translation>{:,} 个段落</translation>
     </message>
     <message>
         <source>{:,} passages</source>
         <translation>{:,} 个段落</translation>
+    </message>
+    <message>
+        <source>{:g} USD in, {:g} USD out</source>
+        <translation>输入 {:g} USD，输出 {:g} USD</translation>
+    </message>
+    <message>
+        <source>{} has {}.</source>
+        <translation>{} 有 {}。</translation>
+    </message>
+    <message>
+        <source>{} is connected, with {}.</source>
+        <translation>已连接 {}，共 {}。</translation>
     </message>
     <message>
         <source>{} masked</source>
@@ -4559,16 +4979,8 @@
         <translation>（推荐）</translation>
     </message>
     <message>
-        <source>Can do</source>
-        <translation>能力</translation>
-    </message>
-    <message>
         <source>Size</source>
         <translation>大小</translation>
-    </message>
-    <message>
-        <source>Licence</source>
-        <translation>许可证</translation>
     </message>
     <message>
         <source>RAM</source>
@@ -4647,10 +5059,6 @@
         <translation>它的模型能看图片</translation>
     </message>
     <message>
-        <source>List models</source>
-        <translation>列出模型</translation>
-    </message>
-    <message>
         <source>Provider</source>
         <translation>服务商</translation>
     </message>
@@ -4685,10 +5093,6 @@
     <message>
         <source>Sending two short test messages…</source>
         <translation>正在发送两条简短的测试消息…</translation>
-    </message>
-    <message>
-        <source>Asking the server…</source>
-        <translation>正在询问服务器…</translation>
     </message>
     <message>
         <source>Your models</source>

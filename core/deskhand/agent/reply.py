@@ -184,7 +184,8 @@ class Replier:
 def _warnings(finish: Finish, prompt_size: float) -> tuple[Text, ...]:
     warnings = list(finish.notes)
     if finish.cut_off:
-        warnings.append(message("agent.cut_off", "The answer reached the model's length limit and was cut off."))
+        at_limit = message("agent.cut_off", "The answer reached the model's length limit and was cut off.")
+        warnings.append(finish.cut_off_reason or at_limit)
     if finish.looped:
         warnings.append(message("agent.looped", "The model began to repeat itself, so the answer was ended."))
     # Some compatible servers drop the start of a long prompt and say nothing; their count gives it away.

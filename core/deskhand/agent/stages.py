@@ -40,7 +40,7 @@ async def answer(
     await gather_evidence(deps, context, model, budget)
 
     equipment = await equip(deps.toolbox, context, budget, team_tools)
-    replier = Replier(deps, context, model, budget, equipment, began)
+    replier = Replier(deps, context, model, budget, equipment, began=began)
     reply = await run_loop(deps, context, equipment, replier, has_handed_off)
     if reply is None:
         return None
@@ -56,7 +56,7 @@ async def warm_up(deps: Dependencies, context: RunContext, *, read_ahead: bool) 
     if read_ahead and model.is_on_this_computer:
         context = context.with_model(model.info, budget.page_tokens)
         equipment = await equip(deps.toolbox, context, budget)
-        await Replier(deps, context, model, budget, equipment, time.monotonic()).read_ahead()
+        await Replier(deps, context, model, budget, equipment, began=time.monotonic()).read_ahead()
 
 
 async def _open_model(deps: Dependencies, context: RunContext) -> tuple[Model, Budget]:

@@ -73,6 +73,7 @@ class Finish(Value):
     usage: Usage = Usage()
     estimated: bool = False  # the server reported no usage
     cut_off: bool = False  # the answer ran into a length limit
+    cut_off_reason: Text = ""  # if it was cut off by something else
     looped: bool = False
     masked: int = 0  # personal details that were kept from a cloud model
     calls: tuple[ToolCall, ...] = ()

@@ -27,6 +27,7 @@ CALL_TOKENS = 300  # beyond what a faulty attempt took
 LIKENESS = 0.75  # of a misspelt name to its tool's
 _NOTE = re.compile(r"^\(.*?\)\n\n", re.MULTILINE | re.DOTALL)  # of ours, before the user's words
 _WORD = re.compile(r"[A-Za-z][a-z]{3,}")  # also in snake_case and camelCase
+_HAN = re.compile("[\u4e00-\u9fff]")
 _STEM_LENGTH = 6  # so that "calculator" goes with "calculate"
 _MARKERS = Markers(PROMPTED.markers)
 
@@ -86,14 +87,18 @@ def _with_reminder(message: ChatMessage, tools: Sequence[ToolSpec]) -> ChatMessa
 
     So reminded, it also ignores orders, which is why they go without. The model stays free to call or not.
     """
-    if message.role != "user" or _may_order_a_tool(message.content, tools):
+    if message.role != "user":
         return message
-    return replace(message, content=f"{message.content}\n\n{resources.prompt('prefer_words')}")
+    own_words = _NOTE.sub("", message.content.rpartition("</passages>")[2])
+    if _may_order_a_tool(own_words, tools):
+        return message
+    # In the user's language, or the answer would follow the reminder's.
+    reminder = resources.prompt("prefer_words_in_chinese" if _HAN.search(own_words) else "prefer_words")
+    return replace(message, content=f"{message.content}\n\n{reminder}")
 
 
-def _may_order_a_tool(text: str, tools: Sequence[ToolSpec]) -> bool:
+def _may_order_a_tool(own_words: str, tools: Sequence[ToolSpec]) -> bool:
     """Whether the user's words ask no question, and have a word from a tool's name."""
-    own_words = _NOTE.sub("", text.rpartition("</passages>")[2])
     if "?" in own_words or "？" in own_words:
         return False
     return any(_stems(own_words) & _stems(tool.name) for tool in tools)

@@ -82,6 +82,12 @@ async def test_a_plain_answer_has_no_tags_and_takes_one_request(written, answer)
     assert ([message.role for message in request.messages], request.shape) == (["system", "user"], None)
 
 
+def test_a_chinese_question_is_reminded_in_chinese_whatever_its_passages_are_in():
+    question = ChatMessage("user", "<passages>\nThe rent is due monthly.\n</passages>\n\n租金什么时候付？")
+    sent = prompted.as_text(Request((question,), tools=TOOLS)).messages[-1].content
+    assert sent.endswith("租金什么时候付？\n\n如果不用工具也能回答，请用完整的句子回答。")
+
+
 @pytest.mark.parametrize(
     ("text", "reminded"),
     [

@@ -116,19 +116,19 @@ class EndpointBackend:
                 message("model.filtered", "The provider's content filter stopped the answer."),
                 message("model.reword", "Reword the question."),
             )
+        cut_off_reason: Text = ""
         if ending == "abnormal":
-            notes.append(
-                message(
-                    "model.ended_early",
-                    "{server} ended the answer early ({reason}).",
-                    server=self._server,
-                    reason=reader.stop_reason,
-                )
+            cut_off_reason = message(
+                "model.ended_early",
+                "{server} ended the answer early ({reason}).",
+                server=self._server,
+                reason=reader.stop_reason,
             )
         cut_off = ending != "complete"
         return Finish(
             usage=reader.usage,
             cut_off=cut_off,
+            cut_off_reason=cut_off_reason,
             calls=reader.fragments.calls(cut_off=cut_off),
             provider_data=joined_within(reader.provider_data()) or None,
             notes=tuple(notes),

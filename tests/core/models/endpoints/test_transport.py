@@ -45,7 +45,7 @@ async def test_an_abnormal_end_is_marked_and_runs_no_call_that_lacks_its_argumen
     server.say(Raw([delta(content="Half"), begun, delta("insufficient_system_resource"), event("[DONE]")]))
     answer = await ask(scripted)
     assert (answer.text, answer.finish.cut_off, answer.finish.calls) == ("Half", True, ())
-    assert "insufficient_system_resource" in answer.notes
+    assert "insufficient_system_resource" in str(answer.finish.cut_off_reason)
 
 
 async def test_halves_of_a_character_are_joined_across_chunks(scripted, server):
