@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from deskhand.protocol.chat import OpenConversation
@@ -103,7 +104,8 @@ def test_a_providers_models_are_priced_removed_and_refreshed_from_the_models_pag
     prices.rate.setValue(0.5)
     gui.click("Set my own price")
     assert prices.completion.value() == 25
-    prices.prompt.setValue(3)
+    prices.prompt.selectAll()
+    QTest.keyClicks(prices.prompt, "3")  # and no Tab or Enter
     gui.click("Save")
     gui.wait(lambda: first_row(models)[2:] == ["64,000", "3 / 25 EUR"])
 

@@ -120,7 +120,8 @@ class MessageWriter:
         self.wrote_detail = True
         text = resources.prompt("shelved", call=call.id) if is_shelved else self._result(call)
         written = _as_written(call)
-        return ChatMessage("tool", text, calls=(ToolCall(written.name, {}, written.id),))
+        failed = bool(call.finished and call.finished.outcome == "error")
+        return ChatMessage("tool", text, calls=(ToolCall(written.name, {}, written.id),), failed=failed)
 
     def _result(self, call: Call) -> str:
         finished = call.finished

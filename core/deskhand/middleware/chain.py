@@ -76,6 +76,9 @@ class Chain:
                     else:
                         estimated = not part.usage.prompt
                         usage = _estimated_usage(call.request, written) if estimated else part.usage
+                        if part.cut_off_reason:  # the stream broke off, so its last count is not the final one
+                            received = _estimated_usage(call.request, written).completion
+                            usage = replace(usage, completion=max(usage.completion, received))
                         yield replace(part, usage=usage, estimated=estimated, model=call.model.info)
         finally:
             if usage is None and written:  # an answer that was stopped is paid for too

@@ -48,6 +48,7 @@ class ChatMessage(Value):
     reasoning: str = ""
     images: tuple[Image, ...] = ()
     provider_state: ProviderState | None = None  # a back end sees only its own model's
+    failed: bool = False  # of a tool message: the call ended in an error
 
 
 class Request(Value):

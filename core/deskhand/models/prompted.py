@@ -6,6 +6,7 @@ A call that does not fit its tool is written again under a grammar, so only then
 import asyncio
 import contextlib
 import difflib
+import itertools
 import json
 import re
 from collections.abc import Callable, Sequence
@@ -35,10 +36,11 @@ _MARKERS = Markers(PROMPTED.markers)
 def as_text(request: Request) -> Request:
     """The same request without tools or tool messages."""
     messages = list(request.messages)
-    if request.tools:
+    if request.tools and request.may_call:  # a small model that reads of tools calls them, whatever it is told
         system = messages.pop(0).content if messages[0].role == "system" else ""
         guide = resources.prompt("tools", tools="\n".join(tool.line for tool in request.tools), system=system)
         messages = [ChatMessage("system", guide), *(_with_reminder(message, request.tools) for message in messages)]
+        messages = _with_result_reminders(messages)
     messages = [_without_tool_parts(message) for message in messages]
     return replace(request, messages=tuple(history.alternating(messages)), tools=())
 
@@ -89,12 +91,34 @@ def _with_reminder(message: ChatMessage, tools: Sequence[ToolSpec]) -> ChatMessa
     """
     if message.role != "user":
         return message
-    own_words = _NOTE.sub("", message.content.rpartition("</passages>")[2])
+    own_words = _own_words(message)
     if _may_order_a_tool(own_words, tools):
         return message
     # In the user's language, or the answer would follow the reminder's.
     reminder = resources.prompt("prefer_words_in_chinese" if _HAN.search(own_words) else "prefer_words")
     return replace(message, content=f"{message.content}\n\n{reminder}")
+
+
+def _with_result_reminders(messages: list[ChatMessage]) -> list[ChatMessage]:
+    """After the results of each step comes a reminder to answer, or a small model goes on from tool to tool.
+
+    None follows an error, as the model would then make up the result instead of trying again.
+    """
+    reminded = []
+    is_chinese = False
+    for message, following in itertools.zip_longest(messages, messages[1:]):
+        reminded.append(message)
+        if message.role == "user":
+            is_chinese = bool(_HAN.search(_own_words(message)))
+        ends_step = message.role == "tool" and not (following and following.role == "tool")
+        if ends_step and not message.failed:
+            reminder = resources.prompt("use_result_in_chinese" if is_chinese else "use_result")
+            reminded.append(ChatMessage("user", reminder))
+    return reminded
+
+
+def _own_words(message: ChatMessage) -> str:
+    return _NOTE.sub("", message.content.rpartition("</passages>")[2])
 
 
 def _may_order_a_tool(own_words: str, tools: Sequence[ToolSpec]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QDir, QStandardPaths
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QDialog, QFileDialog, QWidget
 
 from deskhand.common.messages import problem_text
 from deskhand.protocol.base import DeskhandError
@@ -79,6 +79,8 @@ class Form(QDialog):
             self.deleteLater()
 
     def _submit(self) -> None:
+        for box in self.findChildren(QAbstractSpinBox):
+            box.interpretText()  # a click on a button leaves the focus in the field, whose number is not yet taken
         self._attempt = self._loop.create_task(self._try())
 
     async def _try(self) -> None:

@@ -130,6 +130,14 @@ async def test_cost_counts_cached_tokens_and_the_cap_holds_for_temporary_chats_t
     assert (outcomes, day.requests, day.cached, round(day.cost, 2)) == (["done", "done", "failed"], 2, 800, 1.68)
 
 
+async def test_an_answer_that_ends_early_is_paid_for_as_far_as_it_came(app, cloud):
+    first_count = event({"usage": {"prompt_tokens": 10, "completion_tokens": 1}})
+    cloud.otherwise = Raw([first_count, delta(content="word " * 400), delta("overloaded"), event("[DONE]")])
+    await app.ask("Hi")
+    (day,) = (await app.call(activity.ShowSpending())).days
+    assert day.completion > 300
+
+
 async def test_the_audit_trail_has_no_secrets_exports_as_text_and_verifies(app, model, lease, tmp_path, home):
     await app.index(lease)
     key = "sk-" + "a1B2" * 8

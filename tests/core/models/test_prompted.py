@@ -130,8 +130,26 @@ async def test_a_call_that_was_cut_off_is_not_completed():
     assert call.fault
 
 
-async def test_no_call_is_made_once_calls_are_over():
-    assert await ask(Replies(f"So far.<tool_call>{SUM}</tool_call>"), may_call=False) == ("So far.", ())
+async def test_no_tool_is_described_or_called_once_calls_are_over():
+    model = Replies(f"So far.<tool_call>{SUM}</tool_call>")
+    assert await ask(model, may_call=False) == ("So far.", ())
+    assert model.requests[0].messages == (QUESTION,)
+
+
+@pytest.mark.parametrize(("order", "reminder"), [("Calculate it.", "use_result"), ("算。", "use_result_in_chinese")])
+def test_the_results_of_a_step_end_with_one_reminder_to_answer(order, reminder):
+    calls = (ToolCall("calculate", {"expression": "6*7"}), ToolCall("calculate", {"expression": "6*8"}))
+    results = [ChatMessage("tool", "42", calls[:1]), ChatMessage("tool", "48", calls[1:])]
+    messages = (ChatMessage("user", order), ChatMessage("assistant", "", calls), *results)
+    sent = prompted.as_text(Request(messages, tools=TOOLS)).messages[-1].content
+    assert sent.endswith(f"48\n</tool_response>\n\n{resources.prompt(reminder)}")
+    assert sent.count(resources.prompt(reminder)) == 1
+
+
+def test_no_reminder_to_answer_follows_an_error():
+    calls = (ToolCall("multiply", {}),)
+    messages = (QUESTION, ChatMessage("assistant", "", calls), ChatMessage("tool", "No such tool.", calls, failed=True))
+    assert prompted.as_text(Request(messages, tools=TOOLS)).messages[-1].content.endswith("</tool_response>")
 
 
 async def test_a_real_model_without_tool_training_makes_a_valid_call_on_each_back_end(app, real_model):

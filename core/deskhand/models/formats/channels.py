@@ -11,6 +11,7 @@ EMPTY_REASONING = "<|channel|>analysis<|message|><|end|><|start|>assistant"
 
 _RECIPIENT = re.compile(r"\bto=(?!assistant\b)(?:functions\.)?([^\s<]+)")
 _CHANNEL = re.compile(r"<\|channel\|>\s*(\w+)")
+_UNMARKED_ANSWER = re.compile(r"<\|channel\|>final\s+(?!<\||to=)(\S.*)", re.DOTALL)
 
 
 class ChannelParser(Parser):
@@ -21,6 +22,8 @@ class ChannelParser(Parser):
         self._read(is_last=True)
         if self._mode == "header" and "<|" not in self._header and not self._header.lstrip().startswith("to="):
             self._text.write(self._header)  # the model answered without a header
+        elif self._mode == "header" and (answer := _UNMARKED_ANSWER.search(self._header)):
+            self._text.write(answer[1])  # or never ended its header
         return super().finish()
 
     def _write(self, text: str) -> None:

@@ -1,5 +1,6 @@
 """Reads what a model writes, as it arrives: text and reasoning come out at once, and calls at the end."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -9,6 +10,9 @@ from deskhand.models.formats.markers import Markers
 from deskhand.models.interface import Delta, ToolCall, ToolSpec
 
 Mode = Literal["text", "reasoning", "calls", "header"]
+
+# How a sentence goes on after a marker, and no call begins: with punctuation, two words, or Chinese.
+_PROSE = re.compile(r" *([,.;)，。]|[\w-]+>?[ ,.]+[A-Za-z]|[\u4e00-\u9fff]{2})")
 
 
 class Output:
@@ -62,6 +66,7 @@ class Parser:
         self._text = Output()
         self._reasoning = Output()
         self._calls = ""  # as written, from after the first one's marker
+        self._interrupted: tuple[Mode, str] | None = None  # the mode that a call's marker broke into, and the marker
 
     def feed(self, text: str) -> Delta:
         self._pending += text
@@ -101,6 +106,12 @@ class Parser:
         assert self._family.calls
         self._calls += self._pending
         self._pending = ""
+        if self._interrupted and _PROSE.match(self._calls):  # the sentence only named the marker
+            self._mode, marker = self._interrupted
+            self._write(marker)
+            self._pending = self._calls
+            self._calls = ""
+            return
         attempts, afterwards = read_calls(self._calls, self._family.calls, self._schemas)
         if afterwards and attempts:  # usually the model has begun to make up their results
             self.done = True
@@ -115,9 +126,12 @@ class Parser:
             return is_bare_call(self._pending, self._schemas)
         return "no"
 
+    @property
+    def _output(self) -> Output:
+        return self._reasoning if self._mode == "reasoning" else self._text
+
     def _write(self, text: str) -> None:
-        output = self._reasoning if self._mode == "reasoning" else self._text
-        output.write(text)
+        self._output.write(text)
 
     def _follow(self, marker: str) -> None:
         """Changes the mode as the marker says. One that says nothing here is dropped."""
@@ -125,6 +139,7 @@ class Parser:
         if self._mode == "text" and self._is_mention(marker):
             self._write(marker)
         elif self._opens_call(marker):
+            self._interrupted = (self._mode, marker) if self._output.begun else None
             self._mode = "calls"
         elif reasoning and marker == reasoning.open:
             self._reasoning.end_paragraph()
