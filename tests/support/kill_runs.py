@@ -17,6 +17,7 @@ import chardet
 import filelock  # noqa: F401
 import httpx2  # noqa: F401
 import jsonschema  # noqa: F401  # these are imported once, and not in every life
+import openai.resources.chat  # noqa: F401
 import yaml  # noqa: F401
 
 from deskhand.engine import Engine

@@ -36,7 +36,10 @@ _MARKERS = Markers(PROMPTED.markers)
 def as_text(request: Request) -> Request:
     """The same request without tools or tool messages."""
     messages = list(request.messages)
-    if request.tools and request.may_call:  # a small model that reads of tools calls them, whatever it is told
+    if not request.may_call:  # a small model that sees tools or calls makes another, whatever it is told
+        messages = [replace(message, calls=()) for message in messages]
+        messages = [message for message in messages if message.content or message.role != "assistant"]
+    elif request.tools:
         system = messages.pop(0).content if messages[0].role == "system" else ""
         guide = resources.prompt("tools", tools="\n".join(tool.line for tool in request.tools), system=system)
         messages = [ChatMessage("system", guide), *(_with_reminder(message, request.tools) for message in messages)]

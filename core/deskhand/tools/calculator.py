@@ -30,6 +30,7 @@ SMALLEST_PLAIN_EXPONENT = -20
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "^": "**", "$": "", "€": "", "£": "", "¥": ""})
 _SUPERSCRIPT = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _GROUPED = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?![\d,])")
+_PERCENT_OF = re.compile(r"%\s*of\b", re.IGNORECASE)
 _PERCENT = re.compile(r"(\d+\.?\d*)%(?!\s*[\w(])")
 
 
@@ -100,6 +101,7 @@ def _as_python(expression: str) -> str:
     """Arithmetic as people write it, in Python's syntax."""
     text = _SUPERSCRIPT.sub(r"^\g<0>", expression)
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
+    text = _PERCENT_OF.sub("% *", text)
     text = _PERCENT.sub(r"(\1/100)", text)
     text = " ".join(text.split()).rstrip("= ").lower()
 

@@ -112,6 +112,7 @@ def test_all_but_an_order_comes_with_a_reminder_that_no_tool_is_needed(text, rem
         '<tool_call>{"name": "calculate", "arguments": {"sum": "6*7"}}</tool_call>',
         "<tool_call>{'name': 'calculate', 'arguments': {'expression': '6*7'}}</tool_call>",
         "calculate(6*7)",
+        '<calculate>[{"expression": "6*7"}]</calculate>',
     ],
 )
 async def test_a_call_that_does_not_fit_is_written_again_under_its_tools_grammar(attempt):
@@ -134,6 +135,11 @@ async def test_no_tool_is_described_or_called_once_calls_are_over():
     model = Replies(f"So far.<tool_call>{SUM}</tool_call>")
     assert await ask(model, may_call=False) == ("So far.", ())
     assert model.requests[0].messages == (QUESTION,)
+
+    calls = (ToolCall("calculate", {"expression": "6*7"}),)
+    messages = (QUESTION, ChatMessage("assistant", "", calls), ChatMessage("tool", "42", calls))
+    (sent,) = prompted.as_text(Request(messages, tools=TOOLS, may_call=False)).messages
+    assert sent.content == f"{QUESTION.content}\n\n<tool_response>\n42\n</tool_response>"
 
 
 @pytest.mark.parametrize(("order", "reminder"), [("Calculate it.", "use_result"), ("算。", "use_result_in_chinese")])

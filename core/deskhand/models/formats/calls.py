@@ -14,7 +14,7 @@ Verdict = Literal["yes", "maybe", "no"]  # "maybe" until more has arrived
 _BARE_OUTLINES = ('{"name":"","arguments"', '{"name":"","parameters"', '{"type":"function","name":"","parameters"')
 _BARE_LEADS = ("", "[", "```", "```json", "```json[", DEFUSED_TAG)
 _NAME_VALUE = re.compile(r'(?<="name":")[^"]{1,100}')
-_NAME = re.compile(r"""\bname["']?\s*:\s*["']([^"']{1,100})["']|^\s*(?:<function=|call:)?([\w.-]{1,100})""")
+_NAME = re.compile(r"""\bname["']?\s*:\s*["']([^"']{1,100})["']|^\s*(?:<function=|<|call:)?([\w.-]{1,100})""")
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def is_bare_call(text: str, schemas: Schemas) -> Verdict:
     outline = _NAME_VALUE.sub("", squeezed, count=1)
     starts = [(outline, lead + start) for lead in _BARE_LEADS for start in _BARE_OUTLINES]
     for name in schemas:
-        starts += [(squeezed, f'{{"name":"{name}"'), (text.lstrip(), f"{name}(")]
+        starts += [(squeezed, f'{{"name":"{name}"'), (text.lstrip(), f"{name}("), (squeezed, f"<{name}>")]
     if any(written.startswith(start) for written, start in starts):
         return "yes"
     return "maybe" if any(start.startswith(written) for written, start in starts) else "no"
