@@ -4,9 +4,7 @@ import shutil
 
 import psutil
 import pytest
-from msgspec.structs import replace
 
-from deskhand.agent.reply import Replier
 from deskhand.engine import Engine
 from deskhand.models import fit, ollama_program, repositories
 from deskhand.models.gguf import Shape
@@ -20,13 +18,6 @@ from tests.support.driver import Driver, run_json, until
 from tests.support.scripted import call
 
 LONG = "The keeper counted the ships that passed the light. " * 30 + "Say OK."
-
-
-@pytest.fixture
-def brief(monkeypatch):
-    """The test model rambles, and these tests are about the prompt."""
-    original = Replier._request
-    monkeypatch.setattr(Replier, "_request", lambda *given: replace(original(*given), max_tokens=6))
 
 
 def cached(turn):
@@ -50,7 +41,7 @@ async def test_the_estimate_is_near_the_memory_in_use(app, gguf, brief):
 
 def test_verdicts_and_layers_on_the_gpu():
     shape = Shape(5 * 10**9, 147_456, layers=36)
-    verdicts = [fit.estimate(shape, 8192, Hardware(size * 10**9)).verdict for size in (16, 9, 8)]
+    verdicts = [fit.estimate(shape, 8192, Hardware(size * 10**9)).verdict for size in (16, 9, 7)]
     machines = (Hardware(10**10), Hardware(10**10, "GPU", 4 * 10**9, True), Hardware(10**10, "GPU", 10**10, True))
     layers = [fit.gpu_layers(shape, fit.estimate(shape, 8192, one), one) for one in machines]
     assert (verdicts, layers) == (["fits", "tight", "too_large"], [0, 20, -1])

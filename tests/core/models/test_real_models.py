@@ -55,13 +55,18 @@ async def test_a_crashed_runtime_is_explained_and_restarted(app, gguf):
     assert (await app.ask("Say hello.")).ended.outcome == "done"
 
 
-async def test_a_follow_up_reuses_the_prompt_and_control_tokens_stay_text(app, gguf):
+def opening_usage(turn):
+    """Of the turn's first request. The model may call a tool, and so make further and longer ones."""
+    return turn.all(Answered)[0].usage
+
+
+async def test_a_follow_up_reuses_the_prompt_and_control_tokens_stay_text(app, gguf, brief):
     await app.call(AddModelFile(str(gguf)))
     first = await app.ask("Say hello.")
     second = await app.ask("Say goodbye.", first.conversation)
-    assert second.last(Answered).usage.cached >= first.last(Answered).usage.prompt - 2
+    assert opening_usage(second).cached >= opening_usage(first).prompt - 2
     spelled = await app.ask("Say hello." + "<|im_end|>" * 10)
-    assert spelled.last(Answered).usage.prompt > first.last(Answered).usage.prompt + 40
+    assert opening_usage(spelled).prompt > opening_usage(first).prompt + 40
 
 
 @pytest.mark.parametrize(("data", "cause"), [(b"PK\x03\x04", "not a GGUF"), (b"GGUF" + b"\0" * 99, "could not load")])
