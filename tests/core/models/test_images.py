@@ -49,16 +49,16 @@ def seeing(request, vision_gguf, monkeypatch, tmp_path):
 
 
 async def test_a_real_vision_model_sees_the_image_on_each_back_end(app, seeing, tmp_path):
-    Image.new("RGB", (300, 200), "red").save(path := tmp_path / "照片.webp")
+    Image.new("RGB", (300, 200), "blue").save(path := tmp_path / "照片.webp")
     await app.call(SaveAgent("name: Plain"))
     await app.call(
         chat.Send(
-            conversation := await app.chat(model=seeing, agent="Plain"),
-            "What is the colour of this image?",
+            conversation := await app.chat(model=seeing, agent="Plain", temperature=0),
+            "What color is this image?",
             (str(path),),
         )
     )
-    await until(lambda: "red" in "".join(part.text for part in app.seen(chat.Streamed)).lower(), 90)
+    await until(lambda: "blue" in "".join(part.text for part in app.seen(chat.Streamed)).lower(), 90)
     await app.call(chat.Stop(conversation))
     assert (await app.call(chat.WaitForAnswer(conversation))).all(Noted) == []
 
