@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from deskhand.common.messages import message
+from deskhand.common.table_text import join_cells
+from deskhand.documents.tables.model import Row, Table
 from deskhand.protocol.base import Message, Value
 from deskhand.protocol.library import BlockKind, Box
 
-CELL_SEPARATOR = " | "
 PASSWORD_PROTECTED = message("document.password", "encrypted: save a copy without the password")
 
 
@@ -35,6 +36,7 @@ class Block(Value):
     row: int | None = None  # in a sheet, or the line in source code
     cells: tuple[str, ...] = ()
     box: Box | None = None  # from OCR
+    table: Table | None = None  # on each row of a table, and on its header
 
 
 class Heading(Value):
@@ -48,6 +50,11 @@ class Document(Value):
     scans: tuple[int, ...] = ()  # the pages, slides or pictures that need OCR
     outline: tuple[Heading, ...] = ()  # the headings in force where this part begins
     parts: int = 1  # a long PDF is read in parts, side by side
+
+    @property
+    def tables(self) -> list[Table]:
+        by_identity = {id(block.table): block.table for block in self.blocks if block.table}
+        return list(by_identity.values())
 
 
 class Picture(Value):
@@ -66,7 +73,28 @@ def table_row(
     while values and not values[-1]:
         values.pop()
     kind: BlockKind = "header" if header else "row"
-    return Block(CELL_SEPARATOR.join(values), kind, page=page, place=place, row=row, cells=tuple(values))
+    return Block(join_cells(values), kind, page=page, place=place, row=row, cells=tuple(values))
+
+
+def table_blocks(table: Table) -> list[Block]:
+    """The header and the rows. The title is no block: the chunker puts it and the header on each passage."""
+    blocks = []
+    if table.columns:
+        first = table.rows[0] if table.rows else Row(())
+        header = Row(table.columns, number=table.header_number, page=first.page)
+        blocks.append(_row_block(table, header, "header"))
+    blocks += [_row_block(table, row, "row") for row in table.rows]
+    return blocks
+
+
+def _row_block(table: Table, row: Row, kind: BlockKind) -> Block:
+    cells = list(row.cells)
+    while cells and not cells[-1]:
+        cells.pop()
+    text = join_cells(cells)
+    return Block(
+        text, kind, page=row.page, place=table.place, row=row.number, cells=row.cells, box=row.box, table=table
+    )
 
 
 def with_heading(outline: Iterable[Heading], heading: Heading) -> tuple[Heading, ...]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from deskhand.common.messages import message
 from deskhand.documents import formats, limits
 from deskhand.documents.blocks import Document, Source, UnreadableError
+from deskhand.documents.tables.model import Table
 from deskhand.protocol.base import Message
 from deskhand.system.text import storable
 
@@ -33,6 +34,11 @@ def read_whole(path: Path, charset: str | None = None) -> Document:
     for part in range(1, first.parts):
         blocks += read(path, part, charset).blocks
     return Document(blocks, first.title)
+
+
+def read_tables(path: Path) -> list[Table]:
+    """Every table in a file, whatever its format."""
+    return read_whole(path).tables
 
 
 def _reason(error: Exception) -> Message:

@@ -6,6 +6,7 @@ import re
 import zlib
 from collections.abc import Iterator
 
+from deskhand.common.table_text import join_cells
 from deskhand.documents.blocks import Block, Document, Heading, with_heading
 from deskhand.protocol.base import Value
 from deskhand.protocol.library import Box
@@ -48,7 +49,6 @@ class _Entry(Value):
 
     block: Block
     path: tuple[str, ...]  # the headings above it
-    table_header: str = ""
     follows_heading: bool = False
 
 
@@ -65,7 +65,6 @@ def _sections(document: Document) -> Iterator[list[_Entry]]:
     path = tuple(heading.text for heading in outline)
     section: list[_Entry] = []
     tokens = 0.0  # of the section's text, without its headings; counted only until it is no longer small
-    table_header = ""
     for block in document.blocks:
         if not block.text.strip():
             continue
@@ -87,12 +86,8 @@ def _sections(document: Document) -> Iterator[list[_Entry]]:
             path = tuple(heading.text for heading in outline)
         elif tokens < SMALL_SECTION:
             tokens += estimate_tokens(block.text)
-        if moved or block.kind != "row":
-            table_header = ""
         follows_heading = bool(section) and previous.kind == "heading"
-        section.append(_Entry(block, path, table_header, follows_heading))
-        if block.kind == "header":
-            table_header = shorten(block.text, MAX_TABLE_HEADER)
+        section.append(_Entry(block, path, follows_heading))
     if section:
         yield section
 
@@ -167,12 +162,23 @@ def _chunk(body: str, entries: list[_Entry], title: str) -> Chunk:
     path = _heading_path(entries, inner_headings)
     return Chunk(
         body=body,
-        heading=f"{' › '.join(path)}\n{first.table_header}".strip(),
+        heading="\n".join([" › ".join(path), *_table_lines(first.block, path)]).strip(),
         page=first.block.page,
         place=_place([entry.block for entry in entries]),
         boxes=tuple(entry.block.box for entry in entries if entry.block.box),
         titles="\n".join(text for text in (*path, *inner_headings) if text != title),
     )
+
+
+def _table_lines(first: Block, path: list[str]) -> list[str]:
+    """What a passage that begins inside a table must carry: its title, its units and its columns' names."""
+    table = first.table
+    if table is None:
+        return []
+    lines = [text for text in (table.title, table.units) if text and text not in path]
+    if first.kind == "row" and table.columns:
+        lines.append(join_cells(table.columns))
+    return [shorten(line, MAX_TABLE_HEADER) for line in lines]
 
 
 def _heading_path(entries: list[_Entry], inner_headings: list[str]) -> list[str]:

@@ -1,0 +1,9 @@
+"""How people write figures."""
+
+import re
+
+_FIGURE = re.compile(r"[-+−(]?[$€£¥]? ?[-(]?\d[\d., ']*\)? ?[%€]?\)?")
+
+
+def is_figure(text: str) -> bool:
+    return bool(_FIGURE.fullmatch(text))

@@ -1,0 +1,16 @@
+"""A table's row as one line of text, as passages hold it."""
+
+import re
+from collections.abc import Iterable
+
+_SEPARATOR = re.compile(r"(?<!\\)\|")
+
+
+def join_cells(cells: Iterable[str]) -> str:
+    """An empty cell keeps its place, as in `a | | c`, so that each figure stays under its column's name."""
+    escaped = [cell.replace("|", "\\|") for cell in cells]
+    return " ".join(" | ".join(escaped).split())
+
+
+def split_cells(line: str) -> list[str]:
+    return [cell.strip().replace("\\|", "|") for cell in _SEPARATOR.split(line)]

@@ -1,0 +1,37 @@
+"""Formatting that carries meaning, written the same way for every format."""
+
+_PLAIN = "0123456789+-−=()n"
+_RAISED = str.maketrans(_PLAIN, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿ")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_HARMLESS_WHEN_RAISED = ("st", "nd", "rd", "th", "®", "™", "©", "*", "**", "†", "‡")
+
+
+def raised(text: str) -> str:
+    """An exponent or a footnote's mark, which must not join the figure before it: $85² is not $852."""
+    mark = text.strip()
+    if not mark or mark in _HARMLESS_WHEN_RAISED:
+        return text
+    if all(character in _PLAIN for character in mark):
+        return text.translate(_RAISED)
+    return text.replace(mark, f"^({mark})")
+
+
+def lowered(text: str) -> str:
+    return text.translate(_LOWERED)
+
+
+def struck_out(text: str) -> str:
+    """Text that no longer applies, in words that even a small model cannot take for the text that does."""
+    words = text.strip()
+    return text.replace(words, f"[struck out: {words}]") if words else text
+
+
+def tick_box(ticked: bool) -> str:
+    return "☑" if ticked else "☐"
+
+
+def comment(text: str, author: str = "", about: str = "") -> str:
+    """A comment or a sticky note. `about` is the text or the cell that it is attached to."""
+    by = f" by {author}" if author else ""
+    on = f" on “{about}”" if about else ""
+    return f"[Comment{by}{on}: {' '.join(text.split())}]"
