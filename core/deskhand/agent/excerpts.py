@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from deskhand.documents.blocks import CELL_SEPARATOR
 from deskhand.protocol.library import Hit
 from deskhand.system.terms import TOKEN, query_terms, terms
 from deskhand.system.text import estimate_tokens
@@ -60,7 +59,7 @@ def _scores(query: str, pieces: list[list[str]]) -> list[list[float]]:
 def _header(pieces: list[str], at: int) -> list[int]:
     """A table's row means nothing without its first row."""
     first = at
-    while first and CELL_SEPARATOR in pieces[first] and CELL_SEPARATOR in pieces[first - 1]:
+    while first and " | " in pieces[first] and CELL_SEPARATOR in pieces[first - 1]:
         first -= 1
     return [first]
 
