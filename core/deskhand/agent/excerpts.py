@@ -59,7 +59,7 @@ def _scores(query: str, pieces: list[list[str]]) -> list[list[float]]:
 def _header(pieces: list[str], at: int) -> list[int]:
     """A table's row means nothing without its first row."""
     first = at
-    while first and " | " in pieces[first] and CELL_SEPARATOR in pieces[first - 1]:
+    while first and " | " in pieces[first] and " | " in pieces[first - 1]:
         first -= 1
     return [first]
 
