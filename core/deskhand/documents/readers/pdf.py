@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import pymupdf
+from msgspec.structs import replace
 
 from deskhand.common.messages import message
 from deskhand.documents.blocks import (
@@ -18,7 +19,9 @@ from deskhand.documents.blocks import (
     UnreadableError,
     with_heading,
 )
-from deskhand.documents.readers.pdf_layout import Line, page_blocks, page_lines
+from deskhand.documents.layout.page import page_blocks
+from deskhand.documents.layout.pieces import Page
+from deskhand.documents.readers.pdf_text import read_page
 from deskhand.protocol.base import Value
 
 PAGES_PER_PART = 64
@@ -58,8 +61,8 @@ def read(source: Source) -> Document:
     with open_pdf(source.path) as document:
         for number in range(first_page, min(first_page + PAGES_PER_PART, document.page_count + 1)):
             page = document[number - 1]
-            lines = [line for line in page_lines(page) if not _is_contents_entry(line, outline_titles)]
-            on_page = list(page_blocks(lines, number, guess_headings=not outline))
+            content = _without_contents(read_page(page), outline_titles)
+            on_page = page_blocks(content, guess_headings=not outline)
             text = "".join(block.text for block in on_page)
             if len(_GARBAGE.findall(text)) > _MAX_GARBAGE_SHARE * len(text):
                 scans.append(number)
@@ -108,10 +111,14 @@ def _looks_scanned(page: Any, text: str) -> bool:
     return bool(covered > 0 or len(page.read_contents()) >= _LONG_DRAWING)
 
 
-def _is_contents_entry(line: Line, outline_titles: set[str]) -> bool:
+def _without_contents(page: Page, outline_titles: set[str]) -> Page:
     """A table of contents matches every question and answers none. A price list's dotted lines are kept."""
-    text = " ".join(line.cells)
-    return (". . ." in text or "...." in text) and _letters(text) in outline_titles
+    pieces = page.pieces
+    for leader in [piece for piece in pieces if ". . ." in piece.text or "...." in piece.text]:
+        line = [piece for piece in pieces if leader.top < (piece.top + piece.bottom) / 2 < leader.bottom]
+        if _letters("".join(piece.text for piece in line)) in outline_titles:
+            pieces = [piece for piece in pieces if piece not in line]
+    return replace(page, pieces=pieces)
 
 
 def _mark_headings(blocks: list[Block], entries: list[_OutlineEntry]) -> None:

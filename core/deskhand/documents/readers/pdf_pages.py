@@ -9,7 +9,7 @@ from deskhand.documents.blocks import Picture
 from deskhand.documents.locating import locate
 from deskhand.documents.readers.images import MAX_HEIGHT_TO_WIDTH
 from deskhand.documents.readers.pdf import open_pdf
-from deskhand.documents.readers.pdf_layout import TEXT_FLAGS
+from deskhand.documents.readers.pdf_text import TEXT_FLAGS
 from deskhand.inference.ocr import LONG_SIDE
 from deskhand.protocol.library import Box, Hit, PageView
 

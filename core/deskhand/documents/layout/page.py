@@ -1,17 +1,14 @@
-"""A PDF page's text as lines and blocks, with table rows rebuilt from positions and headings guessed from the type."""
+"""A page's text as lines and blocks, with table rows rebuilt from positions and headings guessed from the type."""
 
 import itertools
 import re
 from collections.abc import Iterator
-from typing import Any, Literal
-
-import pymupdf
+from typing import Literal
 
 from deskhand.documents.blocks import Block, table_row
+from deskhand.documents.layout.pieces import Page, Piece
 from deskhand.protocol.base import Value
 from deskhand.system.text import CJK
-
-TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
 
 # Gaps between two pieces of text at one height, as shares of that height.
 _MAX_OVERLAP = 0.5
@@ -38,33 +35,26 @@ class Line(Value):
         return len(self.cells) > 1
 
 
-def page_lines(page: Any) -> list[Line]:
-    """MuPDF gives each cell of a table as a line of its own. Here those at one height are joined."""
+def page_blocks(page: Page, *, guess_headings: bool = True) -> list[Block]:
+    return list(_blocks(_lines(page.pieces), page.number, guess_headings))
+
+
+def _lines(pieces: list[Piece]) -> list[Line]:
     lines: list[Line] = []
-    line_top = 0.0
-    line_bottom = 0.0
-    previous_right = 0.0
-    after_space = False
-    for paragraph, block in enumerate(page.get_textpage(flags=TEXT_FLAGS).extractDICT()["blocks"]):
-        for piece in block.get("lines", ()):
-            spans = piece["spans"]
-            raw = "".join([span["text"] for span in spans])
-            text = " ".join(raw.split())
-            if not text:
-                continue
-            left, top, right, bottom = piece["bbox"]
-            height = bottom - top
-            gap = left - previous_right
-            if lines and line_top < (top + bottom) / 2 < line_bottom and gap >= -_MAX_OVERLAP * height:
-                spaced = gap > _SPACE_GAP * height or after_space or raw[0].isspace()
-                _extend(lines[-1], text, is_close=gap < _CELL_GAP * height, spaced=spaced)
-            else:
-                bold = all(span["flags"] & pymupdf.TEXT_FONT_BOLD or span["text"].isspace() for span in spans)
-                lines.append(Line(paragraph, [text], size=spans[0]["size"], bold=bold))
-                line_top = top
-                line_bottom = bottom
-            previous_right = right
-            after_space = raw[-1].isspace()
+    first: Piece | None = None
+    previous: Piece | None = None
+    for piece in pieces:
+        text = " ".join(piece.text.split())
+        height = piece.bottom - piece.top
+        gap = piece.left - previous.right if previous else 0
+        is_level = first is not None and first.top < (piece.top + piece.bottom) / 2 < first.bottom
+        if previous and is_level and gap >= -_MAX_OVERLAP * height:
+            spaced = gap > _SPACE_GAP * height or previous.text[-1].isspace() or piece.text[0].isspace()
+            _extend(lines[-1], text, is_close=gap < _CELL_GAP * height, spaced=spaced)
+        else:
+            lines.append(Line(piece.paragraph or 0, [text], size=piece.size, bold=piece.bold))
+            first = piece
+        previous = piece
     return lines
 
 
@@ -76,7 +66,7 @@ def _extend(line: Line, text: str, is_close: bool, spaced: bool) -> None:
         line.cells.append(text)
 
 
-def page_blocks(lines: list[Line], page: int, guess_headings: bool) -> Iterator[Block]:
+def _blocks(lines: list[Line], page: int | None, guess_headings: bool) -> Iterator[Block]:
     headings = _heading_lines(lines) if guess_headings else set()
 
     def group_of(index: int) -> tuple[Literal["row", "heading", "text"], int]:
