@@ -28,12 +28,15 @@ def read(path: Path, part: int = 0, charset: str | None = None) -> Document:
 
 
 def read_whole(path: Path, charset: str | None = None) -> Document:
-    """The title and the blocks of all of a file's parts."""
+    """The title and the blocks of all of a file's parts. Its `scans` are the pages that these do not cover."""
     first = read(path, charset=charset)
     blocks = list(first.blocks)
-    for part in range(1, first.parts):
-        blocks += read(path, part, charset).blocks
-    return Document(blocks, first.title)
+    scans = first.scans
+    for number in range(1, first.parts):
+        part = read(path, number, charset)
+        blocks += part.blocks
+        scans += part.scans
+    return Document(blocks, first.title, scans=scans)
 
 
 def read_tables(path: Path) -> list[Table]:

@@ -48,15 +48,22 @@ def upright(source: Path | io.BytesIO, page: int = 1) -> Any:
     """As an RGB image the way a viewer shows it: turned by its EXIF tag, on white where it is transparent."""
     from PIL import Image, ImageOps
 
-    with Image.open(source) as file:
-        file.seek(page - 1)
+    with _open(source) as file:
+        if page > 1:  # or a HEIF file would show its first picture, not its main one
+            file.seek(page - 1)
         image = ImageOps.exif_transpose(file).convert("RGBA")
     return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
 
 
 def _page_count(path: Path) -> int:
     """Only a TIFF's frames are pages. Those of other formats are an animation."""
-    from PIL import Image
-
-    with Image.open(path) as image:
+    with _open(path) as image:
         return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+
+
+def _open(source: Path | io.BytesIO) -> Any:
+    from PIL import Image
+    from pillow_heif import register_heif_opener
+
+    register_heif_opener()
+    return Image.open(source)
