@@ -21,6 +21,7 @@ from deskhand.documents.blocks import (
 )
 from deskhand.documents.layout.page import page_blocks
 from deskhand.documents.layout.pieces import Page
+from deskhand.documents.readers.pdf_content.annotations import comments
 from deskhand.documents.readers.pdf_text import read_page
 from deskhand.protocol.base import Value
 
@@ -70,7 +71,7 @@ def read(source: Source) -> Document:
             if _looks_scanned(page, text):
                 scans.append(number)
             _mark_headings(on_page, [entry for entry in outline if entry.page == number])
-            blocks += on_page
+            blocks += on_page + comments(page)
         return Document(
             blocks,
             title=_title(document),

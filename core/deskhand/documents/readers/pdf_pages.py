@@ -1,5 +1,6 @@
 """PDF pages as pictures: for OCR, and for the source pane."""
 
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,9 +10,12 @@ from deskhand.documents.blocks import Picture
 from deskhand.documents.locating import locate
 from deskhand.documents.readers.images import MAX_HEIGHT_TO_WIDTH
 from deskhand.documents.readers.pdf import open_pdf
-from deskhand.documents.readers.pdf_text import TEXT_FLAGS
+from deskhand.documents.readers.pdf_text import TEXT_FLAGS, PlacedLine, placed_lines
 from deskhand.inference.ocr import LONG_SIDE
 from deskhand.protocol.library import Box, Hit, PageView
+
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+_TELLING_LENGTH = 12  # letters and digits; a shorter text may be in a passage by chance
 
 
 class _Word(NamedTuple):
@@ -39,20 +43,61 @@ def view(hit: Hit, number: int, width: int) -> PageView:
         page = document[number - 1]
         highlights: tuple[Box, ...] = ()
         if number == hit.page:
-            highlights = hit.boxes or _line_boxes(page, hit.body)
+            highlights = hit.boxes or _highlights(page, hit.body)
         zoom = min(width / page.rect.width, MAX_HEIGHT_TO_WIDTH * width / page.rect.height)
         image = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom)).tobytes("ppm")
         return PageView(image, page=number, pages=document.page_count, highlights=highlights)
 
 
-def _line_boxes(page: Any, passage: str) -> tuple[Box, ...]:
-    """A box around the passage's words in each line."""
+def _highlights(page: Any, passage: str) -> tuple[Box, ...]:
     words = [_Word(*word) for word in page.get_textpage(flags=TEXT_FLAGS).extractWORDS()]
+    is_as_drawn = _letters(passage) in _letters("".join(word.text for word in words))
+    boxes = [] if is_as_drawn else _quoted_lines(placed_lines(page), _letters(passage))
+    to_fractions = page.rotation_matrix * pymupdf.Matrix(1 / page.rect.width, 1 / page.rect.height)
+    return tuple(tuple(box * to_fractions) for box in boxes or _word_boxes(words, passage))
+
+
+def _word_boxes(words: list[_Word], passage: str) -> list[Any]:
+    """A box around the passage's words in each line."""
     lines: dict[tuple[int, int], pymupdf.Rect] = {}
     for index in locate(passage, [word.text for word in words]):
         word = words[index]
         line = (word.paragraph, word.line)
         box = pymupdf.Rect(word.left, word.top, word.right, word.bottom)
         lines[line] = box | lines.get(line, box)
-    to_fractions = page.rotation_matrix * pymupdf.Matrix(1 / page.rect.width, 1 / page.rect.height)
-    return tuple(tuple(box * to_fractions) for box in lines.values())
+    return list(lines.values())
+
+
+def _quoted_lines(lines: list[PlacedLine], passage: str) -> list[Any]:
+    """The boxes of a passage's lines, in whatever order the page draws them: for columns, cells and fields."""
+    texts = [_letters(line.text) for line in lines]
+    quoted = []
+    for index, text in enumerate(texts):
+        # A short cell counts together with a neighbour.
+        stretches = [text, "".join(texts[max(0, index - 1) : index + 1]), "".join(texts[index : index + 2])]
+        telling = [stretch for stretch in stretches if len(stretch) >= _TELLING_LENGTH]
+        if text and (any(stretch in passage for stretch in telling) or _holds_an_end(text, passage)):
+            quoted.append(lines[index].box)
+    for line, text in zip(lines, texts, strict=True):
+        is_short = 0 < len(text) < _TELLING_LENGTH
+        if is_short and text in passage and line.box not in quoted and _is_beside(line.box, quoted):
+            quoted.append(line.box)
+    return quoted
+
+
+def _holds_an_end(line: str, passage: str) -> bool:
+    """Whether the passage begins or ends inside this line."""
+    start = line.find(passage[:_TELLING_LENGTH])
+    end = line.rfind(passage[-_TELLING_LENGTH:])
+    begins = start >= 0 and (passage.startswith(line[start:]) or passage in line)
+    return begins or (end >= 0 and passage.endswith(line[: end + _TELLING_LENGTH]))
+
+
+def _is_beside(box: Any, others: list[Any]) -> bool:
+    if box.height > 2 * box.width:  # on a page that lies on its side
+        return any(other.x0 < (box.x0 + box.x1) / 2 < other.x1 and other.height > other.width for other in others)
+    return any(other.y0 < (box.y0 + box.y1) / 2 < other.y1 and other.width > other.height for other in others)
+
+
+def _letters(text: str) -> str:
+    return _NOT_A_LETTER.sub("", text)

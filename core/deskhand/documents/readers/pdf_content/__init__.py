@@ -1,0 +1,1 @@
+"""What a PDF page says beyond its plain characters. `pdf_text` puts these steps together."""
