@@ -13,7 +13,8 @@ def raised(text: str) -> str:
         return text
     if all(character in _PLAIN for character in mark):
         return text.translate(_RAISED)
-    return text.replace(mark, f"^({mark})")
+    is_bracketed = mark.startswith("(") and mark.endswith(")")
+    return text.replace(mark, f"^{mark}" if is_bracketed else f"^({mark})")
 
 
 def lowered(text: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import pymupdf
 from msgspec.structs import replace
 
-from deskhand.documents.layout.pieces import Page, Piece, Rule
+from deskhand.documents.layout.pieces import Page, Piece
 from deskhand.documents.readers.pdf_content import annotations, drawings, forms, marks, right_to_left, runs
 from deskhand.documents.readers.pdf_content.runs import Layer, Line
 
@@ -22,7 +22,7 @@ class PlacedLine(NamedTuple):
 
 def read_page(page: Any) -> Page:
     """Text that runs another way than most follows below the page, unless it names the columns of a table."""
-    (main, *others), rules = _read(page)
+    (main, *others), drawn = _read(page)
     pieces = [_piece(line) for line in main.lines]
     height = main.height
     for layer in others:
@@ -32,7 +32,7 @@ def read_page(page: Any) -> Page:
         else:
             pieces += [_piece(line, down=height) for line in layer.lines]
             height += layer.height
-    return Page(pieces, main.width, height, number=page.number + 1, find_rules=lambda: rules)
+    return Page(pieces, main.width, height, number=page.number + 1, find_rules=lambda: drawn.rules(main.matrix))
 
 
 def placed_lines(page: Any) -> list[PlacedLine]:
@@ -45,29 +45,28 @@ def placed_lines(page: Any) -> list[PlacedLine]:
     ]
 
 
-def _read(page: Any) -> tuple[list[Layer], list[Rule]]:
-    """The layers, and the rules of the first. Only a page that needs it is read glyph by glyph, which is slow."""
+def _read(page: Any) -> tuple[list[Layer], drawings.Drawings]:
+    """Only a page that needs it is read glyph by glyph, which is slow."""
     is_annotated = annotations.has_any(page)
     text_page = _without_annotations(page) if is_annotated else page.get_textpage(flags=_WITH_DRAWINGS)
-    page_box = page.rect * page.derotation_matrix
+    page_box = page.rect * page.derotation_matrix if page.rotation else page.rect
     blocks = text_page.extractDICT()["blocks"]
     layers = runs.layers(blocks, page_box)
     main = layers[0]
-    rules = drawings.rules(blocks, main.matrix)
-    strikes = drawings.strikes(main.lines, rules)
+    drawn = drawings.Drawings(page, blocks)
+    strikes = drawn.strikes(main)
     is_right_to_left = bool(right_to_left.LETTER.search("".join([line.text for line in main.lines])))
     if not (is_annotated or strikes or is_right_to_left or marks.strays(main.lines)):
-        return layers, rules
+        return layers, drawn
 
     main = runs.layers(text_page.extractRAWDICT()["blocks"], page_box)[0]
     main = drawings.with_strikes(main, strikes, annotations.struck_areas(page))
     main = replace(main, lines=marks.with_strays_in_place(main.lines))
     if is_right_to_left:
         main = right_to_left.in_reading_order(main)
-        rules = drawings.rules(blocks, main.matrix)
     if entries := annotations.entries(page):
         main = forms.filled_in(main, entries)
-    return [main, *layers[1:]], rules
+    return [main, *layers[1:]], drawn
 
 
 def _without_annotations(page: Any) -> Any:
@@ -81,8 +80,9 @@ def _without_annotations(page: Any) -> Any:
 
 def _piece(line: Line, down: float = 0) -> Piece:
     left, top, right, bottom = line.box
-    bold = all(run.bold or run.text.isspace() for run in line.runs)
-    return Piece(marks.written(line), left, top + down, right, bottom + down, line.main.size, bold, line.paragraph)
+    main = line.main
+    bold = main.bold and all(run.bold or run.text.isspace() for run in line.runs)
+    return Piece(marks.written(line), left, top + down, right, bottom + down, main.size, bold, line.paragraph)
 
 
 def _column_names(layer: Layer, main: Layer) -> list[Piece]:

@@ -34,6 +34,8 @@ class Line(Value):
 
     @property
     def text(self) -> str:
+        if len(self.runs) == 1:
+            return self.runs[0].text
         return "".join([run.text for run in self.runs])
 
     @property
@@ -80,8 +82,8 @@ def layers(blocks: list[dict[str, Any]], page_box: Any) -> list[Layer]:
                 by_angle[angle].append(Line(runs, paragraph))
     found = []
     for angle, lines in (by_angle or {0: []}).items():
-        matrix = _turn(page_box, angle)
-        turned = page_box * matrix
+        matrix = _turn(page_box, angle) if angle else pymupdf.Matrix(1, 1)
+        turned = page_box * matrix if angle else page_box
         found.append(Layer(lines, matrix, width=turned.width, height=turned.height))
     if len(found) > 1:
         found.sort(key=lambda layer: sum(len(line.text) for line in layer.lines), reverse=True)
