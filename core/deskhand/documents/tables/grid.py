@@ -1,21 +1,16 @@
-"""From the cells that a reader found to a table: fills merged cells, and joins the header's rows."""
+"""From the cells that a reader found to a table: takes off its captions and header, and fills merged cells."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from deskhand.common.notation import is_figure
-from deskhand.documents.tables.model import Row, Table
-from deskhand.protocol.base import Value
+from deskhand.common.messages import message
+from deskhand.documents.tables import headers, units
+from deskhand.documents.tables.kinds import compare, kinds_of
+from deskhand.documents.tables.model import Merge, Row, Table
+from deskhand.protocol.base import Text, Value
 
-
-class Merge(Value):
-    """A cell that covers others. `row` and `column` are its indexes in the grid, and those it covers are empty."""
-
-    row: int
-    column: int
-    rows: int = 1
-    columns: int = 1
+__all__ = ["Grid", "Merge", "to_table"]
 
 
 class Grid(Value):
@@ -27,45 +22,109 @@ class Grid(Value):
     place: str = ""
 
 
+class _Top(Value):
+    """The rows above the data."""
+
+    captions: list[str]
+    header: list[Row]
+    columns: list[str]
+    size: int  # in rows
+
+
 def to_table(grid: Grid) -> Table:
     width = max((len(row.cells) for row in grid.rows), default=0)
-    cells = [_padded(row.cells, width) for row in grid.rows]
-    header_rows = _count_header_rows(cells, grid.merges) if grid.header_rows is None else grid.header_rows
-    for merge in grid.merges:
-        _fill(cells, merge, in_header=merge.row < header_rows)
-    rows = [replace(row, cells=tuple(texts)) for row, texts in zip(grid.rows, cells, strict=True)]
-    header = rows[:header_rows]
+    rows = [_tidy(row, width) for row in grid.rows]
+    top = _read_top(rows[: headers.TOP_ROWS + (grid.header_rows or 0)], grid)
+    doubts = _fill_merges(rows, [merge for merge in grid.merges if merge.row >= top.size])
+    # A long table may repeat its header, as for each printed page.
+    header_cells = {row.cells for row in top.header} if width > 1 else set()
+    data = [row for row in rows[top.size :] if any(row.cells) and row.cells not in header_cells]
+    if grid.header_rows is None:
+        doubts += _header_doubts(top.header, data)
+    captions = [text for text in (grid.title, *top.captions) if text]
+    stated_units = [units.units_in(text) for text in (*captions, *top.columns[:1])]
     return Table(
-        columns=tuple(_column_name(parts) for parts in zip(*cells[:header_rows], strict=True)),
-        rows=[row for row in rows[header_rows:] if any(row.cells)],
-        title=grid.title,
-        units=grid.units,
+        columns=tuple(top.columns),
+        rows=data,
+        title=" ".join(text for text in captions if not units.is_only_units(text)),
+        units=grid.units or next(filter(None, stated_units), ""),
         place=grid.place,
-        header_number=header[-1].number if header else None,
+        header_number=top.header[-1].number if top.header else None,
+        doubts=tuple(doubts),
     )
 
 
-def _padded(cells: Sequence[str], width: int) -> list[str]:
-    return [" ".join(cell.split()) for cell in cells] + [""] * (width - len(cells))
+def _tidy(row: Row, width: int) -> Row:
+    """With single spaces, and a cell for each column."""
+    joined = "|".join(row.cells)
+    is_tidy = joined.isprintable() and not ("  " in joined or " |" in joined or "| " in joined)
+    if is_tidy and len(row.cells) == width and joined == joined.strip():
+        return row
+    cells = tuple(" ".join(cell.split()) for cell in row.cells) + ("",) * (width - len(row.cells))
+    stored = row.stored + (None,) * (width - len(row.stored)) if row.stored else ()
+    return replace(row, cells=cells, stored=stored)
 
 
-def _count_header_rows(cells: list[list[str]], merges: Sequence[Merge]) -> int:
-    if len(cells) < 2 or all(is_figure(cell) for cell in cells[0] if cell):
-        return 0
-    has_groups = any(merge.row == 0 and merge.columns > 1 for merge in merges)
-    return 2 if has_groups and len(cells) > 2 else 1
+def _read_top(rows: list[Row], grid: Grid) -> _Top:
+    merges = [merge for merge in grid.merges if merge.row < len(rows)]
+    if grid.header_rows is None:
+        start = headers.count_captions(rows, merges)
+    else:  # a title is often marked as one of the header's rows
+        start = min(headers.count_captions(rows, merges), max(grid.header_rows - 1, 0))
+    captions = [text for row in rows[:start] for text in row.cells if text]
+    rows = rows[start:]
+    merges = [replace(merge, row=merge.row - start) for merge in merges if merge.row >= start]
+    count = headers.count_header_rows(rows, merges) if grid.header_rows is None else grid.header_rows - start
+    header = rows[:count]
+    if count > 1 and headers.is_units_row(header[-1], rows[count:]) and not merges:
+        header.pop()
+    columns = headers.column_names(header, [merge for merge in merges if merge.row < len(header)])
+    if header and len(header) < len(rows):
+        following = rows[len(header)]
+        texts = [text for text in following.cells if text]
+        if len(texts) == 1 and units.is_only_units(texts[0]) and not units.is_unit(texts[0].strip("()（）")):
+            captions += texts
+            header.append(following)
+        elif headers.is_units_row(following, rows[len(header) + 1 :]):
+            columns = headers.with_units(columns, following)
+            header.append(following)
+    return _Top(captions=captions, header=header, columns=columns, size=start + len(header))
 
 
-def _fill(cells: list[list[str]], merge: Merge, in_header: bool) -> None:
-    """A label holds for all that it covers. A figure stands once, or it would be added up several times."""
-    text = cells[merge.row][merge.column]
-    if not in_header and is_figure(text):
-        return
-    width = merge.columns if in_header else 1
-    for row in cells[merge.row : merge.row + merge.rows]:
-        for column in range(merge.column, min(merge.column + width, len(row))):
-            row[column] = text
+def _fill_merges(rows: list[Row], merges: Sequence[Merge]) -> list[Text]:
+    """A label holds for all the rows that it covers. An amount stands once, or it would be added up several times."""
+    doubts: list[Text] = []
+    for merge in merges:
+        if merge.rows == 1 or merge.row >= len(rows) or merge.column >= len(rows[merge.row].cells):
+            continue
+        first = rows[merge.row]
+        if merge.column > 0 and kinds_of(first)[merge.column] == "figure":
+            doubts = [message("table.merged_figure", "A figure that is merged over several rows counts once.")]
+            continue
+        for index in range(merge.row + 1, min(merge.row + merge.rows, len(rows))):
+            rows[index] = _with_cell_of(first, rows[index], merge.column)
+    return doubts
 
 
-def _column_name(parts: Sequence[str]) -> str:
-    return " ".join(dict.fromkeys(part for part in parts if part))
+def _with_cell_of(source: Row, row: Row, column: int) -> Row:
+    cells = list(row.cells)
+    cells[column] = source.cells[column]
+    if not source.stored:
+        return replace(row, cells=tuple(cells))
+    stored = list(row.stored or [None] * len(cells))
+    stored[column] = source.stored[column]
+    return replace(row, cells=tuple(cells), stored=tuple(stored))
+
+
+def _header_doubts(header: list[Row], data: list[Row]) -> list[Text]:
+    """Says so where the first row could as well have been taken the other way."""
+    if not data:
+        return []
+    if not header:
+        return [message("table.no_header", "The table has no header, so its first row is counted as data.")]
+    comparison = compare(header[0], data)
+    has_lone_year = kinds_of(header[0]).count("year") == 1 and comparison.unlike == 1
+    if len(header) > 1 or (comparison.is_names and not has_lone_year):
+        return []
+    names = ", ".join(filter(None, header[0].cells[:3]))
+    return [message("table.header_assumed", "The first row ({names}) is taken as the header, not as data.", names=names)]

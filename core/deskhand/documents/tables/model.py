@@ -26,6 +26,15 @@ class Row(Value, gc=False):
     hidden: bool = False
 
 
+class Merge(Value):
+    """A cell that covers others. `row` and `column` are its indexes in the grid, and those it covers are empty."""
+
+    row: int
+    column: int
+    rows: int = 1
+    columns: int = 1
+
+
 class Table(Value):
     columns: tuple[str, ...]  # their names, with several header rows joined; empty if it has no header
     rows: list[Row]

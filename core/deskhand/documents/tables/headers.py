@@ -1,0 +1,132 @@
+"""Finds the rows at the top of a grid that are not data: captions, the header's rows, and a row of units.
+
+All rows are equally wide here, and a merge's indexes count from the first of the rows given.
+"""
+
+import itertools
+from collections.abc import Sequence
+
+from deskhand.documents.tables import units
+from deskhand.documents.tables.kinds import SAMPLE_ROWS, compare, kind_of, kinds_of
+from deskhand.documents.tables.model import Merge, Row
+
+MAX_HEADER_ROWS = 4
+MAX_CAPTIONS = 6
+TOP_ROWS = MAX_CAPTIONS + MAX_HEADER_ROWS + SAMPLE_ROWS  # no more than these are looked at
+
+_UNITS_LABELS = ("unit", "units", "单位", "單位")
+
+
+def filled(row: Row) -> list[int]:
+    return [column for column, text in enumerate(row.cells) if text]
+
+
+def count_captions(rows: Sequence[Row], merges: Sequence[Merge]) -> int:
+    """The rows above the header that hold a title or the table's units."""
+    count = 0
+    while count < min(len(rows) - 2, MAX_CAPTIONS) and _is_caption(rows, count, merges):
+        count += 1
+    return count
+
+
+def _is_caption(rows: Sequence[Row], index: int, merges: Sequence[Merge]) -> bool:
+    row = rows[index]
+    if not any(row.cells):
+        return True
+    columns = [column for column in filled(row) if not units.is_only_units(row.cells[column])]
+    if not columns:
+        return True
+    if len(row.cells) == 1 or len(columns) > 1 or kind_of(row.cells[columns[0]]) == "figure":
+        return False
+    if any(merge.row == index and merge.column > 0 and merge.columns > 1 for merge in merges):
+        return False  # it names a group of columns
+    below = list(itertools.dropwhile(lambda other: len(filled(other)) < 2, rows[index + 1 :]))
+    if not below:
+        return False
+    if is_header(below[0], below[1:]):
+        return True
+    # Above data, it is the only column's name, or the first of several sections' labels.
+    return columns == [0] and all(len(filled(other)) != 1 for other in below)
+
+
+def is_header(row: Row, below: Sequence[Row]) -> bool:
+    """Whether the first row of a table names its columns. Text above text is taken to."""
+    comparison = compare(row, below)
+    return comparison.unlike > 0 or comparison.alike == 0
+
+
+def count_header_rows(rows: Sequence[Row], merges: Sequence[Merge]) -> int:
+    if len(rows) < 2:
+        return 0
+    if not is_header(rows[0], rows[1:]):
+        return 0
+    count = 1
+    while count < min(len(rows) - 1, MAX_HEADER_ROWS) and continues_header(rows, count, merges):
+        count += 1
+    return count
+
+
+def continues_header(rows: Sequence[Row], index: int, merges: Sequence[Merge]) -> bool:
+    """Whether a row divides the names above it further."""
+    upper = rows[index - 1]
+    row = rows[index]
+    comparison = compare(row, rows[index + 1 :])
+    if comparison.alike or not any(row.cells[1:]):
+        return False
+    if any(merge.row < index < merge.row + merge.rows for merge in merges):
+        return True
+    has_groups = any(merge.row == index - 1 and merge.columns > 1 for merge in merges)
+    names_gaps = any(text and not above for text, above in zip(row.cells, upper.cells, strict=True))
+    if not comparison.unlike:
+        return has_groups and not row.cells[0]
+    return has_groups or names_gaps or _repeats_a_name(upper) or not row.cells[0]
+
+
+def _repeats_a_name(row: Row) -> bool:
+    names = [text for text in row.cells if text]
+    return len(set(names)) < len(names)
+
+
+def is_units_row(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a row under the header gives each column's unit."""
+    texts = [text for text in row.cells if kind_of(text) != "empty"]
+    if texts and row.cells[0].casefold().rstrip(":：") in _UNITS_LABELS:
+        return "figure" not in kinds_of(row) and compare(row, below).unlike > 0
+    return bool(texts) and all(map(units.is_unit, texts)) and compare(_as_words(row), below).unlike > 0
+
+
+def _as_words(row: Row) -> Row:
+    """So that a unit such as "$000" is not compared as a figure."""
+    return Row(tuple("unit" if units.is_unit(text) else "" for text in row.cells))
+
+
+def column_names(header: Sequence[Row], merges: Sequence[Merge]) -> list[str]:
+    """Each with the names of the groups that it stands under."""
+    cells = [list(row.cells) for row in header]
+    for merge in merges:
+        for row in cells[merge.row : merge.row + merge.rows]:
+            for column in range(merge.column, min(merge.column + merge.columns, len(row))):
+                row[column] = row[column] or cells[merge.row][merge.column]
+    for index in range(len(cells) - 1):
+        if not any(merge.row == index and merge.columns > 1 for merge in merges):
+            _spread_groups(cells, index)
+    return [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*cells, strict=True)]
+
+
+def _spread_groups(cells: list[list[str]], index: int) -> None:
+    """Where merges were not saved, as in CSV, a group's name stands only above its first column."""
+    row = cells[index]
+    below = cells[index + 1]
+    for column in range(2, len(row)):
+        same_parent = all(above[column] == above[column - 1] for above in cells[:index])
+        if not row[column] and below[column] and below[column - 1] and same_parent:
+            row[column] = row[column - 1]
+
+
+def with_units(names: Sequence[str], units_row: Row) -> list[str]:
+    joined = []
+    for name, text in zip(names, units_row.cells, strict=True):
+        unit = text.strip("()[]（）")
+        is_label = unit.casefold().rstrip(":：") in _UNITS_LABELS and not joined
+        joined.append(name if is_label or kind_of(unit) == "empty" else f"{name} ({unit})".strip())
+    return joined
