@@ -6,6 +6,7 @@ from typing import Any
 
 from deskhand.common.messages import message
 from deskhand.common.table_text import join_cells
+from deskhand.documents import inline
 from deskhand.documents.tables.model import Row, Table
 from deskhand.protocol.base import Message, Value
 from deskhand.protocol.library import BlockKind, Box
@@ -91,7 +92,7 @@ def _row_block(table: Table, row: Row, kind: BlockKind) -> Block:
     cells = list(row.cells)
     while cells and not cells[-1]:
         cells.pop()
-    text = join_cells(cells)
+    text = inline.hidden_row(join_cells(cells)) if row.hidden else join_cells(cells)
     return Block(
         text, kind, page=row.page, place=table.place, row=row.number, cells=row.cells, box=row.box, table=table
     )

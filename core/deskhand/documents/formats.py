@@ -14,6 +14,7 @@ class Format(Value):
 
     suffixes: str
     reader: str  # (Source) -> Document
+    tables: str | None = None  # (Source) -> list[Table], where that is quicker than reading the whole document
     pictures: str | None = None  # (path, one of the document's `scans`) -> the pictures for OCR
     page_view: str | None = None  # (hit, page, width) -> PageView; without it, a passage is shown as text
     binary: bool = False  # a document that the file tools can read only through its reader, and never write
@@ -30,9 +31,15 @@ FORMATS = (
     Format(".docx .docm .dotx", "word:read_docx", pictures="embedded:pictures", binary=True, zipped=True),
     Format(".rtf", "word:read_rtf"),
     Format(".pptx .pptm", "slides:read", pictures="slides:pictures", binary=True, zipped=True),
-    Format(".xlsx .xlsm .xlsb .ods", "sheets:read_workbook", binary=True, zipped=True),
-    Format(".xls", "sheets:read_workbook", binary=True),
-    Format(".csv .tsv", "sheets:read_csv"),
+    Format(
+        ".xlsx .xlsm .xlsb .ods",
+        "workbooks.reader:read",
+        tables="workbooks.reader:read_tables",
+        binary=True,
+        zipped=True,
+    ),
+    Format(".xls", "workbooks.reader:read", tables="workbooks.reader:read_tables", binary=True),
+    Format(".csv .tsv", "delimited:read", tables="delimited:read_tables"),
     Format(".odt .odp", "opendocument:read", pictures="embedded:pictures", binary=True, zipped=True),
     Format(".epub", "epub:read", binary=True, zipped=True),
     Format(".html .htm .xhtml", "markup:read"),

@@ -27,6 +27,18 @@ def struck_out(text: str) -> str:
     return text.replace(words, f"[struck out: {words}]") if words else text
 
 
+def has_struck_out(text: str) -> bool:
+    return "[struck out: " in text
+
+
+def hidden_sheet(name: str) -> str:
+    return f"{name} [hidden sheet]"
+
+
+def hidden_row(text: str) -> str:
+    return f"[hidden row] {text}"
+
+
 def tick_box(ticked: bool) -> str:
     return "☑" if ticked else "☐"
 

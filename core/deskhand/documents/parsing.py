@@ -1,6 +1,7 @@
 """Runs in a worker: any file as blocks, by the reader for its format."""
 
 from pathlib import Path
+from typing import Any
 
 from deskhand.common.messages import message
 from deskhand.documents import formats, limits
@@ -14,16 +15,7 @@ _MAX_DETAIL = 200  # characters of a library's error
 
 def read(path: Path, part: int = 0, charset: str | None = None) -> Document:
     """Raises UnreadableError with the reason for any file that cannot be read."""
-    file_format = formats.format_of(path)
-    try:
-        limits.check_size(path)
-        if file_format.zipped:
-            limits.check_archive(path)
-        document: Document = formats.function(file_format.reader)(Source(path, part, charset))
-    except (UnreadableError, ImportError):
-        raise
-    except Exception as error:
-        raise UnreadableError(_reason(error)) from error
+    document: Document = _call_reader(formats.format_of(path).reader, Source(path, part, charset))
     return document
 
 
@@ -41,7 +33,21 @@ def read_whole(path: Path, charset: str | None = None) -> Document:
 
 def read_tables(path: Path) -> list[Table]:
     """Every table in a file, whatever its format."""
-    return read_whole(path).tables
+    reader = formats.format_of(path).tables
+    tables: list[Table] = _call_reader(reader, Source(path)) if reader else read_whole(path).tables
+    return tables
+
+
+def _call_reader(name: str, source: Source) -> Any:
+    try:
+        limits.check_size(source.path)
+        if formats.format_of(source.path).zipped:
+            limits.check_archive(source.path)
+        return formats.function(name)(source)
+    except (UnreadableError, ImportError):
+        raise
+    except Exception as error:
+        raise UnreadableError(_reason(error)) from error
 
 
 def _reason(error: Exception) -> Message:

@@ -231,7 +231,7 @@ def test_every_format_names_functions_that_exist_and_suffixes_of_its_own():
         names = [name for name in (file_format.reader, file_format.pictures, file_format.page_view) if name]
         assert all(callable(formats.function(name)) for name in names)
         assert all(formats.BY_SUFFIX[suffix] is file_format for suffix in file_format.suffixes.split())
-        if file_format.reader == "sheets:read_workbook":
+        if file_format.reader == "workbooks.reader:read":
             assert set(file_format.suffixes.split()) <= set(WORKBOOK_SUFFIXES)
 
 

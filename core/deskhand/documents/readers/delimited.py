@@ -74,12 +74,12 @@ class _File:
                     yield list(map(_without_formula, fields)) if has_formulas else fields
             except csv.Error:
                 end = first + reader.line_num
-                fields = self._with_stray_text(lines[start:end])
-                if fields is None:
+                mended = self._with_stray_text(lines[start:end])
+                if mended is None:
                     self._unclosed.append(len(self._field_counts))
-                    fields = self._without_last_quote(lines[start])
+                    mended = self._without_last_quote(lines[start])
                     end = start + 1
-                yield fields
+                yield mended
                 start = end
 
     def _with_stray_text(self, lines: list[str]) -> list[str] | None:

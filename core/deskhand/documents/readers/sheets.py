@@ -11,7 +11,7 @@ from pathlib import Path
 
 from deskhand.common.messages import message
 from deskhand.documents import limits
-from deskhand.documents.blocks import PASSWORD_PROTECTED, Block, Document, Source, UnreadableError, table_row
+from deskhand.documents.blocks import PASSWORD_PROTECTED, Source, UnreadableError
 from deskhand.documents.readers import plain
 from deskhand.protocol.base import Value
 
@@ -32,14 +32,6 @@ class Table(Value):
     titles: list[Row]
     header: Row | None
     rows: list[Row]
-
-
-def read_workbook(source: Source) -> Document:
-    return _document(workbook_tables(source.path))
-
-
-def read_csv(source: Source) -> Document:
-    return _document(csv_tables(source.path, source.charset))
 
 
 def workbook_tables(path: Path) -> Iterator[Table]:
@@ -133,23 +125,3 @@ def _count_titles(rows: list[Row]) -> int:
     while filled[count] <= upper_quartile * _TITLE_SHARE:
         count += 1
     return count
-
-
-def _document(tables: Iterable[Table]) -> Document:
-    blocks: list[Block] = []
-    for table in tables:
-        blocks += _blocks(table)
-    return Document(blocks)
-
-
-def _blocks(table: Table) -> Iterator[Block]:
-    titles = [table.sheet] if table.sheet else []
-    for _, cells in table.titles:
-        titles.append(" ".join(cell for cell in cells if cell))
-    for level, title in enumerate(titles, 1):
-        yield Block(title, "heading" if level <= _MAX_HEADING_LEVEL else "text", level=level, place=table.sheet)
-    if table.header:
-        number, cells = table.header
-        yield table_row(cells, header=True, place=table.sheet, row=number)
-    for number, cells in table.rows:
-        yield table_row(cells, place=table.sheet, row=number)

@@ -127,4 +127,6 @@ def _header_doubts(header: list[Row], data: list[Row]) -> list[Text]:
     if len(header) > 1 or (comparison.is_names and not has_lone_year):
         return []
     names = ", ".join(filter(None, header[0].cells[:3]))
-    return [message("table.header_assumed", "The first row ({names}) is taken as the header, not as data.", names=names)]
+    return [
+        message("table.header_assumed", "The first row ({names}) is taken as the header, not as data.", names=names)
+    ]

@@ -124,7 +124,7 @@ def _spread_groups(cells: list[list[str]], index: int) -> None:
 
 
 def with_units(names: Sequence[str], units_row: Row) -> list[str]:
-    joined = []
+    joined: list[str] = []
     for name, text in zip(names, units_row.cells, strict=True):
         unit = text.strip("()[]（）")
         is_label = unit.casefold().rstrip(":：") in _UNITS_LABELS and not joined

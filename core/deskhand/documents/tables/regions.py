@@ -22,7 +22,9 @@ _NARROW = 0.6  # of a table's usual width; a row above it with no more cells fil
 _MAX_TITLE_LINES = 3
 _SENTENCE_LENGTH = 60  # characters; a longer text is neither a row's label nor a column's name
 _MAX_TITLE_LENGTH = 160
-_NOTE = re.compile(r"[*†‡#※¹²³]|\(?\d\) |(?:notes?|sources?)\b|注|备注|说明|(?:数据|资料)来源|[^\d]+[:：].", re.IGNORECASE)
+_NOTE = re.compile(
+    r"[*†‡#※¹²³]|\(?\d\) |(?:notes?|sources?)\b|注|备注|说明|(?:数据|资料)来源|[^\d]+[:：].", re.IGNORECASE
+)
 
 
 class Region(Value):

@@ -24,7 +24,10 @@ _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
 _CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
 _SPACES = (f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break")
-_DURATION = re.compile(r"(?P<sign>-?)P(?:(?P<days>\d+)D)?T?(?:(?P<hours>\d+)H)?(?:(?P<minutes>\d+)M)?(?:(?P<seconds>[\d.]+)S)?")
+_DURATION = re.compile(
+    r"(?P<sign>-?)P(?:(?P<days>\d+)D)?T?(?:(?P<hours>\d+)H)?"
+    r"(?:(?P<minutes>\d+)M)?(?:(?P<seconds>[\d.]+)S)?"
+)
 _AROUND_DIGITS = re.compile(r"[-−( ]*(?P<before>[^\d()−-]*)[-−(]?\d[\d.,'\s]*(?P<after>[^\d()]*)\)?")
 _FORMULA_MARKUP = re.compile(r"^\w*:?=|[\[\]]|(?<=[\[:])\.")
 

@@ -50,7 +50,9 @@ def _font(book: Any, index: int) -> Font:
     if index >= len(book.font_list):
         return Font()
     font = book.font_list[index]
-    return Font(struck_out=bool(font.struck_out), raised=font.escapement == _RAISED, lowered=font.escapement == _LOWERED)
+    return Font(
+        struck_out=bool(font.struck_out), raised=font.escapement == _RAISED, lowered=font.escapement == _LOWERED
+    )
 
 
 def _sheet(sheet: Any, styles: list[Style]) -> Sheet:
@@ -77,7 +79,7 @@ def _cell(sheet: Any, row: int, column: int, styles: list[Style]) -> Cell:
         return cells.boolean(bool(value))
     if kind == xlrd.XL_CELL_ERROR:
         return cells.numbered_error(value)
-    style = styles[sheet.cell_xf_index(row, column)]
+    style: Style = styles[sheet.cell_xf_index(row, column)]
     if kind != xlrd.XL_CELL_TEXT:
         return style.number(value)
     changes = sheet.rich_text_runlist_map.get((row, column))

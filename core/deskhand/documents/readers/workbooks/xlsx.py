@@ -134,7 +134,7 @@ class _Workbook:
         return cells.as_total(cell) if is_total else cell
 
     def _notes(self, sheet: str) -> list[Note]:
-        people = {}
+        people: dict[str, str] = {}
         for part in self._package.linked(self._part, "person"):
             people |= {person.get("id"): person.get("displayName", "") for person in self._package.xml(part)}
         notes = []
