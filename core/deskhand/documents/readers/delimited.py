@@ -13,10 +13,10 @@ from deskhand.common.messages import listing, message
 from deskhand.documents import limits
 from deskhand.documents.blocks import Document, Source
 from deskhand.documents.readers import plain
-from deskhand.documents.tables import regions, sheet_blocks
+from deskhand.documents.sheets import regions, sheet_blocks
+from deskhand.documents.sheets.model import Line, Sheet
+from deskhand.documents.sheets.regions import Region
 from deskhand.documents.tables.model import Table
-from deskhand.documents.tables.regions import Region
-from deskhand.documents.tables.sheet import Line, Sheet
 from deskhand.protocol.base import Text
 
 _DELIMITERS = "\t;,|，；"  # of two that fit equally well, the earlier is less likely to be part of a cell

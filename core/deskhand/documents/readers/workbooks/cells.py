@@ -15,8 +15,8 @@ from deskhand.documents.blocks import UnreadableError
 from deskhand.documents.readers.workbooks import format_codes
 from deskhand.documents.readers.workbooks.date_formats import DateFormat, is_date_format
 from deskhand.documents.readers.workbooks.number_formats import NumberFormat, general
+from deskhand.documents.sheets.model import Line
 from deskhand.documents.tables.model import Stored
-from deskhand.documents.tables.sheet import Line
 from deskhand.protocol.base import Value
 
 Cell = tuple[str, Stored | None]

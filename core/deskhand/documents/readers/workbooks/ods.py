@@ -12,9 +12,9 @@ from deskhand.documents.readers.workbooks.cells import Cell, Font
 from deskhand.documents.readers.workbooks.date_formats import with_iso_date
 from deskhand.documents.readers.workbooks.number_formats import general
 from deskhand.documents.readers.workbooks.package import stream_elements
-from deskhand.documents.tables import regions
+from deskhand.documents.sheets import regions
+from deskhand.documents.sheets.model import Line, Note, Sheet
 from deskhand.documents.tables.model import Merge, Stored
-from deskhand.documents.tables.sheet import Line, Note, Sheet
 
 CONTENT = "content.xml"
 

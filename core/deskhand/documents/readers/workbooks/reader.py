@@ -9,9 +9,9 @@ from deskhand.documents import inline, limits
 from deskhand.documents.blocks import Block, Document, Source, UnreadableError
 from deskhand.documents.readers.workbooks import cells, ods, xlsb, xlsx
 from deskhand.documents.readers.workbooks.package import Package
-from deskhand.documents.tables import regions, sheet_blocks
+from deskhand.documents.sheets import regions, sheet_blocks
+from deskhand.documents.sheets.model import Sheet
 from deskhand.documents.tables.model import Table
-from deskhand.documents.tables.sheet import Sheet
 
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _MAX_QUOTED = 60  # characters of a cell that a note is about

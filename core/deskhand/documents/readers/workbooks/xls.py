@@ -10,8 +10,8 @@ import xlrd
 from deskhand.documents.blocks import PASSWORD_PROTECTED, UnreadableError
 from deskhand.documents.readers.workbooks import cells, format_codes
 from deskhand.documents.readers.workbooks.cells import Cell, Font, Style
+from deskhand.documents.sheets.model import Note, Sheet
 from deskhand.documents.tables.model import Merge
-from deskhand.documents.tables.sheet import Note, Sheet
 
 _RAISED = 1
 _LOWERED = 2

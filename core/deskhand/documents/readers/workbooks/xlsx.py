@@ -8,8 +8,8 @@ from typing import Any
 from deskhand.documents.readers.workbooks import cells, format_codes
 from deskhand.documents.readers.workbooks.cells import Cell, Font, Style
 from deskhand.documents.readers.workbooks.package import Package
+from deskhand.documents.sheets.model import DefinedTable, Line, Note, Sheet
 from deskhand.documents.tables.model import Merge, Stored
-from deskhand.documents.tables.sheet import DefinedTable, Line, Note, Sheet
 
 _TRUE = ("1", "true")
 _ESCAPED_CHARACTER = re.compile(r"_x(00[0-9A-Fa-f]{2})_")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from deskhand.documents import inline
 from deskhand.documents.blocks import Block, table_blocks
-from deskhand.documents.tables.regions import Region
-from deskhand.documents.tables.sheet import Line, Sheet
+from deskhand.documents.sheets.model import Line, Sheet
+from deskhand.documents.sheets.regions import Region
 
 
 def blocks(sheet: Sheet, regions: list[Region], notes: Sequence[Block] = ()) -> list[Block]:

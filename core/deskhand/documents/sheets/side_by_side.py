@@ -4,8 +4,8 @@ import bisect
 import itertools
 from collections.abc import Sequence
 
+from deskhand.documents.sheets.model import DefinedTable, Line, used_columns
 from deskhand.documents.tables.kinds import SAMPLE_ROWS, Kind, kind_of
-from deskhand.documents.tables.sheet import DefinedTable, Line, used_columns
 
 _MAX_GROUPS = 200  # of columns; a sheet with more is a drawing or a calendar, and stays whole
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from deskhand.documents.sheets.model import DefinedTable, Line, used_columns
 from deskhand.documents.tables.headers import MAX_HEADER_ROWS
 from deskhand.documents.tables.kinds import SAMPLE_ROWS, compare, kind_of
-from deskhand.documents.tables.sheet import DefinedTable, Line, used_columns
 
 _NEIGHBOURS = 8  # the rows above and below that a possible header is compared with
 

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from deskhand.common.messages import message
 from deskhand.documents.blocks import UnreadableError
-from deskhand.documents.tables import headers, side_by_side, stacked, units
+from deskhand.documents.sheets import side_by_side, stacked
+from deskhand.documents.sheets.model import Line, Sheet, used_columns
+from deskhand.documents.tables import headers, units
 from deskhand.documents.tables.grid import Grid, to_table
 from deskhand.documents.tables.kinds import SAMPLE_ROWS, compare, kind_of, kinds_of
 from deskhand.documents.tables.model import Merge, Row, Table
-from deskhand.documents.tables.sheet import Line, Sheet, used_columns
 from deskhand.protocol.base import Message, Text, Value
 
 MAX_CELLS = 20_000_000
