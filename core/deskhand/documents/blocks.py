@@ -1,8 +1,10 @@
 """What every reader takes and produces, whatever the format."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from deskhand.common.messages import message
 from deskhand.common.table_text import join_cells
@@ -102,3 +104,16 @@ def with_heading(outline: Iterable[Heading], heading: Heading) -> tuple[Heading,
     """The headings in force after a new one, which ends those of its own level and below."""
     above = [earlier for earlier in outline if earlier.level < heading.level]
     return (*above, heading)
+
+
+def placed(blocks: Iterable[Block], place: Callable[[str, int | None], str], page: int | None = None) -> list[Block]:
+    """Blocks and their tables, moved to a slide or into a container. `place` gets each old place and page."""
+    moved_tables: dict[int, Table] = {}
+    moved = []
+    for block in blocks:
+        new_place = place(block.place, block.page)
+        if block.table and id(block.table) not in moved_tables:
+            rows = [replace(row, page=page, box=None) for row in block.table.rows]
+            moved_tables[id(block.table)] = replace(block.table, rows=rows, place=new_place)
+        moved.append(replace(block, place=new_place, page=page, box=None, table=moved_tables.get(id(block.table))))
+    return moved

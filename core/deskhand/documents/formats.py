@@ -28,9 +28,9 @@ PLAIN_TEXT = Format(".txt", "plain:read_text")  # also tried on any unknown suff
 FORMATS = (
     PLAIN_TEXT,
     Format(".pdf", "pdf:read", pictures="pdf_pages:pictures", page_view="pdf_pages:view", binary=True),
-    Format(".docx .docm .dotx", "word:read_docx", pictures="embedded:pictures", binary=True, zipped=True),
-    Format(".rtf", "word:read_rtf"),
-    Format(".pptx .pptm", "slides:read", pictures="slides:pictures", binary=True, zipped=True),
+    Format(".docx .docm .dotx", "ooxml.word:read", pictures="embedded:pictures", binary=True, zipped=True),
+    Format(".rtf", "rtf:read"),
+    Format(".pptx .pptm .ppsx", "ooxml.slides:read", pictures="ooxml.slides:pictures", binary=True, zipped=True),
     Format(
         ".xlsx .xlsm .xlsb .ods",
         "workbooks.reader:read",

@@ -48,3 +48,8 @@ def comment(text: str, author: str = "", about: str = "") -> str:
     by = f" by {author}" if author else ""
     on = f" on “{about}”" if about else ""
     return f"[Comment{by}{on}: {' '.join(text.split())}]"
+
+
+def footnote(mark: str, text: str) -> str:
+    """A footnote or an endnote, to follow the paragraph that refers to it."""
+    return f"[Note {mark}: {text}]" if mark else f"[Note: {text}]"

@@ -21,11 +21,12 @@ def read(source: Source) -> Document:
         package = safe_xml.parse(archive.read(package_path))
         links = {item.get("id"): unquote(item.get("href")) for item in package.iterfind("{*}manifest/{*}item")}
         names = set(archive.namelist())
+        css = "\n".join(archive.read(name).decode("latin-1") for name in archive.namelist() if name.endswith(".css"))
         for entry in package.iterfind("{*}spine/{*}itemref"):
             link = links.get(entry.get("idref"), "")
             name = posixpath.normpath(posixpath.join(posixpath.dirname(package_path), link))
             if name in names:
                 chapter = decode(archive.read(name))
-                blocks += markup.parse(_SELF_CLOSED.sub("", chapter)).blocks
+                blocks += markup.parse(_SELF_CLOSED.sub("", chapter), css).blocks
     title = package.findtext("{*}metadata/{*}title") or ""
     return Document(blocks, title.strip())

@@ -1,0 +1,1 @@
+"""What the readers of flowing text share: Word, RTF, OpenDocument, slides and HTML."""

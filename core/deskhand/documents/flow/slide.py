@@ -1,0 +1,19 @@
+"""What a slide's blocks have in common, whatever program made it."""
+
+from msgspec.structs import replace
+
+from deskhand.documents.blocks import Block, placed
+
+_HIDDEN = "[hidden slide]"
+
+
+def slide_blocks(number: int, title: str, content: list[Block], *, hidden: bool) -> list[Block]:
+    """A hidden slide says so in its heading, which every passage of it carries."""
+    heading = f"{title} {_HIDDEN}".strip() if hidden else title
+    if heading:
+        content = [Block(heading, "heading", level=1), *content]
+    blocks = placed(content, lambda *_: f"slide {number}", page=number)
+    if not hidden:
+        return blocks
+    tables = {id(block.table): replace(block.table, hidden=True) for block in blocks if block.table}
+    return [replace(block, table=tables.get(id(block.table))) for block in blocks]
