@@ -41,7 +41,7 @@ def write(page, x, y, words, size=SIZE, **options):
 def field(page, kind, box, value, **properties):
     widget = pymupdf.Widget()
     widget.field_type = getattr(pymupdf, f"PDF_WIDGET_TYPE_{kind}")
-    widget.field_name = f"field{box}"
+    widget.field_name = f"field{round(box[0])}_{round(box[1])}"
     widget.rect = pymupdf.Rect(box)
     widget.field_value = value
     for name, setting in properties.items():
