@@ -1,7 +1,6 @@
 """Runs in a worker: embeds and scores text."""
 
 import math
-import re
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 import onnxruntime
 import tokenizers
 
+from deskhand.inference.encoders.gist import gist, without_figures
 from deskhand.inference.encoders.values import QueryVector
 from deskhand.inference.loading import is_installed, load
 from deskhand.inference.model import Manifest, SmallModel
@@ -21,10 +21,6 @@ Array = np.ndarray[Any, Any]
 RERANK_TOKENS = 384
 MAX_QUERY_WINDOWS = 4
 MIN_KNOWN_SHARE = 0.9  # of a text's tokens; with fewer, the model cannot read the language
-# Figures in a table cost most of its tokens and tell an embedder nothing; keyword search covers them.
-_FIGURE_CELL = re.compile(r" \| [-–—+$€£¥( ]*[\d.,]*[ %)]*(?= \| |$)", re.MULTILINE)
-# Nor do articles, brackets and decimals. Leaving them out saves a fifth of the time and ranks as well.
-_FILLER = re.compile(r"[,;:()\[\]\"“”|$•›]|\b(?:the|an?)\b|(?<![\w.,-])\d+[.,][\d.,]*\d(?!\w)", re.IGNORECASE)
 
 onnxruntime.disable_telemetry_events()
 # One sequence to a core, without padding, beats batches that the cores share.
@@ -113,8 +109,7 @@ def embed_passages(model: SmallModel, texts: list[str]) -> list[bytes]:
     encoder: Encoder = load(model)
 
     def embed(text: str) -> bytes:
-        meaningful = _FILLER.sub(" ", _FIGURE_CELL.sub("", text))
-        return encoder.embed(meaningful, encoder.spec.passage_prefix).tobytes()
+        return encoder.embed(gist(text), encoder.spec.passage_prefix).tobytes()
 
     return list(cores.map(embed, texts))
 
@@ -133,4 +128,4 @@ def score(model: SmallModel, query: str, texts: list[str]) -> list[float] | None
     encoder: Encoder = load(model)
     if not (encoder.can_read(query) and encoder.can_read(" ".join(texts))):
         return None
-    return list(cores.map(lambda text: encoder.score(query, _FIGURE_CELL.sub("", text)), texts))
+    return list(cores.map(lambda text: encoder.score(query, without_figures(text)), texts))
