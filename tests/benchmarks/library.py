@@ -85,7 +85,7 @@ async def searches(home, queries):
     async with Engine() as engine:
         app = Driver(engine)
         embedder = access.default("english_embedder")
-        for name in (embedder, access.default("reranker")):
+        for name in (embedder, access.default("english_reranker")):
             await engine._inference.encoders.install(name)
         count = fill_with_random_vectors(home / "library" / "default", embedder)
         indexer = await engine._library.open("default")

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from deskhand.common.messages import message
 from deskhand.common.paths import is_within
-from deskhand.inference.encoders import access
 from deskhand.inference.service import Inference
 from deskhand.library import remote, storage
 from deskhand.library.dependencies import LibraryDependencies
@@ -290,7 +289,7 @@ class Library:
             await indexer.start()
 
     async def _make_multilingual(self, definition: Collection) -> None:
-        if not (definition.multilingual or definition.options.embedder):
+        if not definition.multilingual:
             await self.change(definition.id, lambda old: replace(old, multilingual=True))
 
     async def _close(self, key: str) -> None:
@@ -344,6 +343,5 @@ async def _encoder_names(collection: OpenCollection) -> list[str]:
     names = []
     if embedder := await collection.catalog.note("embedder"):
         names.append(embedder)
-    if options.rerank:
-        names.append(options.reranker or access.default("reranker"))
-    return names
+    # Of two defaults, the last is the multilingual one, which a collection that has it will mostly use.
+    return names + (await collection.wanted_rerankers())[-1:]

@@ -81,6 +81,19 @@ class OpenCollection:
         )
         return access.default("english_embedder") if is_english else multilingual
 
+    async def wanted_rerankers(self) -> list[str]:
+        """The user's choice; else the English default, and the multilingual one where there is a use for it."""
+        options = self.definition.options
+        if options.keywords_only or not options.rerank:
+            return []
+        if options.reranker:
+            return [options.reranker]
+        totals = await self.catalog.totals()
+        names = [access.default("english_reranker")]
+        if self.definition.multilingual or totals.foreign > FOREIGN_SHARE * totals.passages:
+            names.append(access.default("multilingual_reranker"))
+        return names
+
     @property
     def progress(self) -> Progress:
         """Of the earliest stage that is running."""

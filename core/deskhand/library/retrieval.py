@@ -14,8 +14,9 @@ from deskhand.library import remote
 from deskhand.library.open_collection import OpenCollection
 from deskhand.library.rows import Found, Query, Steering
 from deskhand.protocol.base import DeskhandError
-from deskhand.protocol.library import Hit, Method
+from deskhand.protocol.library import Hit
 from deskhand.system import resources
+from deskhand.system.terms import is_foreign
 
 RERANKED = 12
 RERANK_WEIGHT = 0.6  # against 1 for the fused score
@@ -42,8 +43,8 @@ class Retrieval:
             named += result.named
             only += result.only
         hits = _without_repeats(_best_first(hits))
-        if reranker := _reranker(collections, query.method):
-            hits[:RERANKED] = await self._rerank(reranker, _whole_question(query), hits[:RERANKED])
+        if rerankers := _rerankers(collections, query, hits[:RERANKED]):
+            hits[:RERANKED] = await self._rerank(rerankers, _whole_question(query), hits[:RERANKED])
         return Found(_favouring_other_pages(hits)[: query.top], named=tuple(named), only=tuple(only))
 
     async def _search_one(self, collection: OpenCollection, query: Query, write: Writer | None) -> Found:
@@ -68,15 +69,16 @@ class Retrieval:
         except (DeskhandError, TimeoutError):  # keywords still answer
             return None
 
-    async def _rerank(self, reranker: str, question: str, hits: list[Hit]) -> list[Hit]:
+    async def _rerank(self, rerankers: list[str], question: str, hits: list[Hit]) -> list[Hit]:
+        """By the first of the rerankers that is there and can read the language."""
         if len(hits) < 2:
             return hits
         texts = [hit.text for hit in hits]
-        try:
-            scores = await asyncio.wait_for(self._encoders.score(reranker, question, texts), ENCODER_SECONDS)
-        except (DeskhandError, TimeoutError):
-            return hits
-        return _blended(hits, scores) if scores else hits
+        for reranker in rerankers:
+            with contextlib.suppress(DeskhandError, TimeoutError):
+                if scores := await asyncio.wait_for(self._encoders.score(reranker, question, texts), ENCODER_SECONDS):
+                    return _blended(hits, scores)
+        return hits
 
 
 async def _steering(collection: OpenCollection, query: Query) -> Steering:
@@ -98,14 +100,18 @@ async def _hypothetical_answer(collection: OpenCollection, query: Query, write: 
     return ""
 
 
-def _reranker(collections: Sequence[OpenCollection], method: Method) -> str | None:
-    """None if no collection wants one. A server gets passages only if every collection in the search chose it."""
+def _rerankers(collections: Sequence[OpenCollection], query: Query, hits: list[Hit]) -> list[str]:
+    """Best first. A server gets passages only if every collection in the search chose it."""
     all_options = [collection.definition.options for collection in collections]
-    if not any(_enabled(method.rerank, options.rerank) for options in all_options):
-        return None
+    if not any(_enabled(query.method.rerank, options.rerank) for options in all_options):
+        return []
     choices = {options.reranker for options in all_options}
-    agreed = choices.pop() if len(choices) == 1 else None
-    return agreed or access.default("reranker")
+    if len(choices) == 1 and (agreed := choices.pop()):
+        return [agreed]
+    english = access.default("english_reranker")
+    if is_foreign(query.text) or any(is_foreign(hit.body) for hit in hits):
+        return [access.default("multilingual_reranker"), english]
+    return [english]
 
 
 def _blended(hits: list[Hit], scores: list[float]) -> list[Hit]:

@@ -20,6 +20,7 @@ _CHINESE_FUNCTION_WORDS = frozenset("的了是在我你他她它们有和与及�
 FUNCTION_WORDS = _ENGLISH_FUNCTION_WORDS | _CHINESE_FUNCTION_WORDS
 
 _CJK_RUN = re.compile(f"[{CJK}]+")
+_RAISED_AFTER_FIGURE = re.compile(r"(?<=[0-9])(?=[⁰¹²³⁴⁵⁶⁷⁸⁹])")  # $85² is found as 85, and not as 852
 _PIECES = re.compile(r"[^\W\d_]+|\d+")
 # Part numbers and identifiers: AB-1234, FY2018, max_length, read.table.
 _COMPOUND = re.compile(r"[a-z0-9][-_./a-z0-9]*[a-z0-9]")
@@ -46,7 +47,7 @@ def fold(text: str) -> str:
     """Lower case, ordinary widths and Simplified characters."""
     if text.isascii():
         return text.lower()
-    text = unicodedata.normalize("NFKC", text).lower()
+    text = unicodedata.normalize("NFKC", _RAISED_AFTER_FIGURE.sub(" ", text)).lower()
     return str(_converter("t2s").convert(text)) if _CJK_RUN.search(text) else text
 
 

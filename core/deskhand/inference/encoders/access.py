@@ -23,7 +23,7 @@ else:
     ranking = RemoteModule("deskhand.inference.encoders.ranking")
     runtime = RemoteModule("deskhand.inference.encoders.runtime")
 
-Role = Literal["english_embedder", "multilingual_embedder", "reranker"]
+Role = Literal["english_embedder", "multilingual_embedder", "english_reranker", "multilingual_reranker"]
 
 MAX_QUERY = 4000  # characters
 DOWNLOAD_WAIT_SECONDS = 8  # how long the first ranking waits for its embedder

@@ -42,14 +42,15 @@ class VectorStage:
             raise
 
     async def install_reranker(self) -> None:
-        options = self._collection.definition.options
-        if not (options.rerank and await self._collection.catalog.has_passages()):
+        if not await self._collection.catalog.has_passages():
             return
-        try:
-            await self._install(options.reranker or access.default("reranker"))
-        except DeskhandError:
-            if options.reranker:  # search works without one, so only the user's own choice is worth a complaint
-                raise
+        for name in await self._collection.wanted_rerankers():
+            try:
+                await self._install(name)
+            except DeskhandError:
+                # Search works without one, so only the user's own choice is worth a complaint.
+                if self._collection.definition.options.reranker:
+                    raise
 
     async def _install(self, name: str) -> None:
         with Meter(self._collection, "download") as meter:
