@@ -9,6 +9,7 @@ from deskhand.protocol.upkeep import Check
 from deskhand_desktop.cli.output import show_json
 from tests.support import files
 from tests.support.driver import run, run_json
+from tests.support.scripted import call
 
 
 def pages(hits):
@@ -72,6 +73,13 @@ def test_ask(lease, server):
     assert pages(reply["citations"]) == [1]
     assert run("ask", "notice period", env=using(server)).stdout == f"Three months [1].\n\n[1] {lease.name}, page 2\n"
     assert server.keys[-1] == "Bearer key"
+
+
+def test_ask_says_what_a_query_left_out(docs, server):
+    run("index", files.write(docs, fees_csv="Who,Fee\nAda,10\nBo,TBD\nCy,20\n"), "--keywords-only")
+    server.say(call("query_tables", sql="SELECT sum(fee) FROM fees"), "30.")
+    said = run("ask", "Sum of fees", env=using(server)).stderr
+    assert "Note: Left out of “Fee”, as not numbers: “TBD”.\nFrom: fees.csv, rows 2-4" in said
 
 
 def test_eval(lease):

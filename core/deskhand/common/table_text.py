@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 
 _SEPARATOR = re.compile(r"(?<!\\)\|")
 
@@ -14,3 +15,10 @@ def join_cells(cells: Iterable[str]) -> str:
 
 def split_cells(line: str) -> list[str]:
     return [cell.strip().replace("\\|", "|") for cell in _SEPARATOR.split(line)]
+
+
+def cell_text(cell: str | int | float | None) -> str:
+    """A cell of a query's result. A number has no exponent, and no more than the 15 digits that are exact."""
+    if isinstance(cell, float):
+        return f"{Decimal(f'{cell:.15g}'):f}"
+    return "" if cell is None else str(cell)

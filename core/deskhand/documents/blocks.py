@@ -100,6 +100,22 @@ def _row_block(table: Table, row: Row, kind: BlockKind) -> Block:
     )
 
 
+def with_captions(blocks: Iterable[Block]) -> list[Block]:
+    """For showing a file whole: a table's title and units stand before it, unless the text above says them."""
+    shown: list[Block] = []
+    captioned = set()
+    for block in blocks:
+        if block.table and id(block.table) not in captioned:
+            captioned.add(id(block.table))
+            above = " ".join(earlier.text for earlier in shown[-3:] if not earlier.table)
+            for caption in (block.table.title, block.table.units):
+                if caption not in above:
+                    shown.append(Block(caption, page=block.page, place=block.place))
+                    above += caption
+        shown.append(block)
+    return shown
+
+
 def with_heading(outline: Iterable[Heading], heading: Heading) -> tuple[Heading, ...]:
     """The headings in force after a new one, which ends those of its own level and below."""
     above = [earlier for earlier in outline if earlier.level < heading.level]

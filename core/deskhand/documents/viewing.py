@@ -5,14 +5,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deskhand.common.messages import message
+from deskhand.common.table_text import join_cells
 from deskhand.documents import formats, parsing
-from deskhand.documents.blocks import Block, UnreadableError
+from deskhand.documents.blocks import Block, UnreadableError, with_captions
 from deskhand.documents.locating import Span, locate
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import Hit, PageView, TextView, ViewBlock
 from deskhand.system.text import storable
 
 BLOCKS_AROUND = 150
+MAX_MARKED_BLOCKS = 500  # a query may have drawn on every row of a long sheet
 CHARACTERS_AROUND = 20_000
 
 
@@ -43,16 +45,36 @@ def view(hit: Hit, page: int | None, width: int) -> PageView | TextView:
 
 
 def _text_view(hit: Hit) -> TextView:
-    blocks = [block for block in parsing.read(Path(hit.path)).blocks if block.text.strip() or block.kind == "code"]
-    highlights = _highlights(hit, blocks)
+    all_blocks = with_captions(parsing.read(Path(hit.path)).blocks)
+    blocks = [block for block in all_blocks if block.text.strip() or block.kind == "code"]
+    highlights = _marked_rows(hit, blocks) if hit.rows else _highlights(hit, blocks)
     if not highlights:  # text from a picture, or text that has since been removed
         passage = _view_block(Block(hit.body), {0: Span(0, len(hit.body))})
         return TextView((passage,), partial=True)
-    shown = range(max(0, min(highlights) - BLOCKS_AROUND), min(len(blocks), max(highlights) + BLOCKS_AROUND))
+    last = min(max(highlights), min(highlights) + MAX_MARKED_BLOCKS)
+    shown = range(max(0, min(highlights) - BLOCKS_AROUND), min(len(blocks), last + BLOCKS_AROUND))
     view_blocks = [_view_block(blocks[index], highlights.get(index, {})) for index in shown]
     if header := _header_above(blocks, shown.start):
         view_blocks.insert(0, _view_block(header, {}))
     return TextView(tuple(view_blocks), partial=len(shown) < len(blocks))
+
+
+def _marked_rows(hit: Hit, blocks: list[Block]) -> dict[int, dict[int, Span]]:
+    """The rows that a query drew on, whole. The hit's body is the header of their table."""
+    numbers = {number for first, last in hit.rows for number in range(first, last + 1)}
+    sheet, _, _ = hit.place.rpartition(", ")
+    marked = {}
+    for index, block in enumerate(blocks):
+        if (
+            block.row in numbers
+            and block.place == sheet
+            and block.table
+            and join_cells(block.table.columns) == hit.body
+        ):
+            marked[index] = {column: Span(0, len(text)) for column, text in enumerate(block.cells) if text}
+        if len(marked) > MAX_MARKED_BLOCKS + BLOCKS_AROUND:
+            break
+    return marked
 
 
 def _highlights(hit: Hit, blocks: list[Block]) -> dict[int, dict[int, Span]]:

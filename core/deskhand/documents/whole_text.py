@@ -4,7 +4,7 @@ from pathlib import Path
 
 from deskhand.common.messages import message
 from deskhand.documents import parsing
-from deskhand.documents.blocks import Block, UnreadableError
+from deskhand.documents.blocks import Block, UnreadableError, with_captions
 from deskhand.protocol.base import DeskhandError
 
 
@@ -17,7 +17,7 @@ def text(path: str, charset: str | None) -> str:
         raise DeskhandError("input", cause) from error
     lines = [document.title] if document.title else []
     place = ""
-    for block in document.blocks:
+    for block in with_captions(document.blocks):
         if _place(block) != place:
             place = _place(block)
             lines.append(f"({place})")

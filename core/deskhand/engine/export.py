@@ -11,6 +11,7 @@ import msgspec
 from deskhand.protocol.activity import AuditEntry
 from deskhand.protocol.base import Message
 from deskhand.protocol.chat import Conversation, Turn
+from deskhand.protocol.library import Hit
 from deskhand.protocol.records import Answered, Finished, Usage
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
@@ -72,7 +73,9 @@ def _in_english(value: object) -> object:
 def _fields(struct: msgspec.Struct) -> dict[str, object]:
     fields = msgspec.structs.asdict(struct)
     if isinstance(struct, Finished):
-        del fields["message"]  # `text` says the same
+        del fields["message"], fields["table"]  # `text` says the same
+    if isinstance(struct, Hit) and not struct.rows:
+        del fields["rows"]  # only a query's sources have them
     if isinstance(struct, Answered):
         del fields["provider_state"]  # it means something only to that provider
     if isinstance(struct, Usage) and not struct.cache_written:

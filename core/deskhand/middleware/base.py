@@ -10,6 +10,7 @@ from deskhand.models.interface import Request, Stream
 from deskhand.protocol.base import Message, Text, Value
 from deskhand.protocol.library import Hit
 from deskhand.protocol.records import Arguments, Change, Passage, Usage
+from deskhand.protocol.tables import QueryResult
 from deskhand.protocol.tools import Access
 from deskhand.run.context import RunContext
 
@@ -45,6 +46,7 @@ class Result(Value):
     data: dict[str, str] = {}
     paged: bool = False  # it is one page already
     message: Message | None = None  # `text` for the window to translate
+    table: QueryResult | None = None  # `text` for the window to show as a table
 
     @classmethod
     def success(cls, report: Message, *, change: Change | None = None) -> "Result":
@@ -57,10 +59,10 @@ class Result(Value):
         return cls(str(reason), ok=False, untrusted=untrusted, sources=sources, message=translatable)
 
     def with_text(self, text: str) -> "Result":
-        """The message goes if the text changes, or the window would show what a guardrail took out."""
+        """The message and the table go if the text changes, or the window would show what a guardrail took out."""
         if text == self.text:
             return self
-        return replace(self, text=text, message=None)
+        return replace(self, text=text, message=None, table=None)
 
 
 class Content(Value):

@@ -21,6 +21,7 @@ class Hit(Value):
     heading: str = ""  # the title and heading path above the passage
     place: str = ""  # where a page number says too little: "slide 3", "Sales, rows 2-40"
     boxes: tuple[Box, ...] = ()  # the lines that OCR found; other text is located when it is shown
+    rows: tuple[tuple[int, int], ...] = ()  # of a sheet, as first and last numbers: those that a query drew on
 
     @property
     def text(self) -> str:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from deskhand.protocol.base import Message, Problem, Text, Value
 from deskhand.protocol.library import Hit
 from deskhand.protocol.models import ModelInfo
+from deskhand.protocol.tables import QueryResult
 
 Arguments = dict[str, Any]
 Decision = Literal["approve", "edit", "reject", "respond"]
@@ -189,6 +190,7 @@ class Finished(Step, tag="finished"):
     change: Change | None = None
     data: dict[str, str] = {}  # for a team, not for the model
     message: Message | None = None  # `text` for the window to translate, if Deskhand wrote it
+    table: QueryResult | None = None  # `text` for the window to show as a table, if it is a query's result
 
 
 class Undone(Step, tag="undone"):

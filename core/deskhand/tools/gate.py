@@ -267,4 +267,5 @@ def _finished(context: RunContext, call_id: str, result: Result, seconds: float)
         change=result.change,
         data=result.data,
         message=translatable,
+        table=result.table,
     )

@@ -20,7 +20,7 @@ from deskhand.store.database import Database
 from deskhand.store.items import Items
 from deskhand.store.preferences import Preferences
 from deskhand.system.http import Http
-from deskhand.tools import calculator, code, remote, results, tables, web
+from deskhand.tools import calculator, code, remote, results, web
 from deskhand.tools.files import Files
 from deskhand.tools.gate import Gate
 from deskhand.tools.library import LibraryTools
@@ -28,6 +28,7 @@ from deskhand.tools.memory import Memory
 from deskhand.tools.permissions import Permissions
 from deskhand.tools.router import Router
 from deskhand.tools.skills import SkillTools
+from deskhand.tools.tables import tool as tables
 from deskhand.tools.tool import Tool, is_given
 from deskhand.tools.web_search import WebSearch
 

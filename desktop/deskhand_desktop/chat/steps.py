@@ -13,6 +13,7 @@ from deskhand_desktop.chat.answer import AnswerView
 from deskhand_desktop.chat.calls import Status, call_details, call_title, finished_status, waits_for_user
 from deskhand_desktop.chat.live import LiveAnswer
 from deskhand_desktop.chat.passages import citation_labels
+from deskhand_desktop.chat.query_result import query_result
 from deskhand_desktop.link import Link
 from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import dialogs
@@ -142,10 +143,11 @@ class _Card(QFrame):
         self.status = OneLine(look="muted")
         self._undo = Button(tr("Undo"), "arrow-counter-clockwise", "flat", on=self._undo_call)
         self._review = Button(tr("Review…"), look="primary", on=self._review_call)
+        self._result = column()  # a query's, which shows even while the details are closed
         self._details = column()
         self._body = panel(column(self._details, margins=(8, 0, 4, 6)))
         head = row(self._toggle, self.title, None, self.status, self._undo, self._review, gap=6)
-        styled(self, "card").setLayout(column(head, self._body, gap=2, margins=(4, 3, 8, 3)))
+        styled(self, "card").setLayout(column(head, self._result, self._body, gap=2, margins=(4, 3, 8, 3)))
         self._body.hide()
 
     def present(self, turn: Turn, turn_calls: dict[str, Call], *, running: bool) -> None:
@@ -186,6 +188,8 @@ class _Card(QFrame):
         self.status.setMinimumWidth(min(scaled(STATUS_WIDTH), status_width))
         self._review.setVisible(waiting is not None)
         self._undo.setVisible(bool(call and call.finished and call.finished.change and not call.undone))
+        if call and call.finished and call.finished.table and not self._result.count():
+            self._result.addWidget(query_result(self._link, call.finished.table))
         if self._body.isVisibleTo(self):
             self._fill_details(thread, call)
 

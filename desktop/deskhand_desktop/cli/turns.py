@@ -85,6 +85,8 @@ class TurnFollower:
             self._show_answer(turn)
         for note in turn.all(Noted):
             say(note.text)
+        for remark in _query_remarks(turn):
+            say(remark)
         if turn.all(Compacted):
             say("Earlier parts of the conversation were shortened to fit the model's context.")
         if not problem:
@@ -114,6 +116,17 @@ class TurnFollower:
         elif turn.passages:
             labels = dict.fromkeys(passage.hit.label for passage in turn.passages)
             say("Passages given to the model: " + "; ".join(labels))
+
+
+def _query_remarks(turn: Turn) -> list[str]:
+    """What the turn's queries left out, assumed or have to ask, and where their rows are."""
+    remarks = []
+    for finished in turn.all(Finished):
+        if result := finished.table:
+            remarks += [f"Open question: {question.text}" for question in result.questions]
+            remarks += [f"Note: {note}" for note in result.notes]
+            remarks += [f"From: {hit.label}" for hit in result.sources]
+    return list(dict.fromkeys(remarks))
 
 
 def _renumbered_answer(turn: Turn) -> str:

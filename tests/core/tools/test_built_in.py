@@ -10,7 +10,7 @@ from deskhand.protocol import chat
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.calls import UndoCall
 from deskhand.protocol.tools import GrantFolder, ListFacts, SaveFact, SetWebSearch
-from deskhand.tools import sql, web, web_search
+from deskhand.tools import web, web_search
 from deskhand.tools.calculator import calculate
 from tests.support import files
 from tests.support.driver import until
@@ -63,61 +63,6 @@ async def test_passages_that_a_tool_found_can_be_cited(app, model, lease):
     turn = await app.ask("zebra")
     assert [cited.hit.page for cited in turn.citations] == [2, 3]
     assert "That is the end" in model.results[1]
-
-
-CLEAN = "Date,Region,Amount\n2026-01-13,North,1200.10\n2026-02-02,South,0.20\n2026-02-14,North,-300\n"
-SAVED = {
-    "german": "Bericht;;\n\nDate;Region;Amount\n13.01.2026;North;1.200,10\n02.02.2026;South;0,20\n"
-    ";;\n14.02.2026;north;-300\n",
-    "american": 'Date,Region,Amount\n1/13/2026,North,"$1,200.10"\n2/2/2026,South,$0.20\n'
-    "2/14/2026,North,($300)\nTotal,,$900.30\n",
-    "chinese": "Date\tRegion\tAmount\n2026年1月13日\tNorth\t１２００.１０元\n2026/2/2\tSouth\t0.2\n"
-    "2026年2月14日\tNorth\t-300元\n合计\t\t900.3\n",
-    "named": 'Date,Region,Amount\n13-Jan-2026,North,1200.1\n"Feb 2, 2026",South,.2\n14 February 2026,North,-300\n',
-}
-QUERY = "SELECT count(*), sum(amount), sum(region = 'North'), max(\"Date\") FROM sales WHERE date >= '2026-01-01'"
-
-
-@pytest.mark.parametrize("text", [CLEAN, *SAVED.values()], ids=["clean", *SAVED])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_table_gives_the_same_figures_however_it_was_saved(tmp_path, text, encoding):
-    (path := tmp_path / "sales.csv").write_text(text, encoding)
-    assert sql.answer({str(path): "sales"}, QUERY)[0].splitlines()[1] == "3 | 900.3 | 2 | 2026-02-14"
-
-
-def test_what_is_ambiguous_or_not_a_number_is_said(tmp_path):
-    (path := tmp_path / "t.csv").write_text(
-        "day,price,code,n\n01/02/2026,$5,007,1\n03/04/2026,€6,012,2\n05/06/2026,$7,100,3\n07/08/2026,$1,101,4 or so\n"
-    )
-    described = sql.answer({str(path): "t"}, "")[0]
-    assert [part in described for part in ("day/month or month/day", "mixes the units", "| 007 |", "4 or so")] == [
-        True
-    ] * 4
-    assert "SUM met a cell" in str(sql.answer({str(path): "t"}, "SELECT sum(price) FROM t")[0])
-    assert "no such column" in str(sql.answer({str(path): "t"}, 'SELECT count("prize") FROM t')[0])
-
-
-@pytest.mark.parametrize(
-    "query",
-    [
-        "DELETE FROM t",
-        "ATTACH '{}' AS x",
-        "VACUUM INTO '{}'",
-        "PRAGMA table_info(t)",
-        "SELECT 1; SELECT 2",
-        "SELECT load_extension('x')",
-        "SELECT length(zeroblob(1e9))",
-        "WITH RECURSIVE n AS (SELECT 1 UNION ALL SELECT 1 FROM n) SELECT count(*) FROM n",
-    ],
-)
-def test_sql_can_only_read(tmp_path, query, monkeypatch):
-    monkeypatch.setattr(sql, "QUERY_SECONDS", 0.2)
-    (path := tmp_path / "t.csv").write_text("a,b\n1,2\n")
-    assert sql.answer({str(path): "t"}, query.format(tmp_path / "out.db"))[1] is False
-    assert (list(tmp_path.glob("*.db")), sql.answer({str(path): "t"}, "SELECT * FROM t")[0]) == (
-        [],
-        "a | b\n1 | 2\n(1 rows)",
-    )
 
 
 async def test_sql_reaches_the_chats_workbooks_and_no_others(app, model, docs, tmp_path):

@@ -95,6 +95,7 @@ class _File:
         return next(_split(before + after, self._delimiter), [])
 
     def _with_doubts(self, table: Table) -> Table:
+        table = replace(table, separator=self._delimiter)
         numbers = [row.number for row in table.rows if row.number]
         if not numbers:
             return table

@@ -41,6 +41,7 @@ class Table(Value):
     title: str = ""
     units: str = ""  # of the whole table, in its own words: "in millions", "单位：万元"
     place: str = ""  # as in a Block
+    separator: str = ""  # of a CSV file, which hints at its decimal mark
     header_number: int | None = None  # of its last header row, in a spreadsheet
     hidden: bool = False  # it is on a hidden sheet
     doubts: tuple[Text, ...] = ()  # what the reader left out or assumed, for whoever computes with it

@@ -1,0 +1,291 @@
+"""Gives each column of a table its kind and its values, from its cells."""
+
+import datetime
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import TypeVar
+
+from deskhand.common.messages import message
+from deskhand.common.table_text import cell_text
+from deskhand.documents.tables.model import Row, Stored
+from deskhand.protocol.base import Text, Value
+from deskhand.protocol.tables import Cell, ColumnKind, Option, Question
+from deskhand.tools.tables import notation
+from deskhand.tools.tables.dates import Day, date_from_number, iso_text, read_date
+from deskhand.tools.tables.figures import Figure, merged_units, read_figure, stored_figure
+from deskhand.tools.tables.names import identifier
+from deskhand.tools.tables.notation import Notation, Verdict
+from deskhand.tools.tables.totals import has_total_word
+
+T = TypeVar("T")
+Entry = str | Stored  # a cell's text, or its value where a workbook has a number or a date
+
+_PLACEHOLDER = re.compile(
+    r"[-—–?.*/ $€£¥]*|#[A-Z/0_]+[!?]?|n\.?/?[am]\.?|null|none|nil|nan|tb[acd]|pending|unknown|无|暂无|待定|未知|不适用",
+    re.IGNORECASE,
+)
+_CODE_HEADER = re.compile(
+    r"(?:\b|_)(?:id|code|zip|postcode|phone|tel|mobile|sku|ref|no|account|branch|isbn)\.?$|[号码]$|电话|邮编|手机",
+    re.IGNORECASE,
+)
+_DATE_HEADER = re.compile(
+    r"^date(?:\b|_)|(?<!to)[ _]date$|^(?:day|datum|dob|born|birthda(?:y|te)|timestamp)$|日期|生日", re.IGNORECASE
+)
+_BIRTH_HEADER = re.compile(r"birth|\bborn\b|\bdob\b|出生|生日", re.IGNORECASE)
+_YEARS_AHEAD = 30  # that a year of two digits may lie, unless it is a birth's
+_SAMPLED = 200  # cells, which show whether a column is worth reading as figures or as dates
+
+
+class Choice(Value):
+    """Two readings. The first option is the one that holds until there is an answer."""
+
+    question: Question
+    assumption: Text = ""  # what to tell the user, if there is evidence enough not to ask
+
+
+@dataclass(frozen=True, kw_only=True)
+class Column:
+    name: str
+    kind: ColumnKind
+    values: Sequence[Cell]  # None for a cell that is empty, or not of the column's kind
+    unit: str = ""
+    units: Sequence[str] = ()  # of each row, if they differ
+    unit_column: str = ""  # the name of the column that has those
+    choice: Choice | None = None
+    other_values: Sequence[Cell] = ()  # under the choice's second option
+    notes: Sequence[Text] = ()
+
+
+@dataclass
+class _Cells:
+    """A column's cells, with each different one read once."""
+
+    name: str
+    texts: list[str]
+    entries: list[Entry]
+    figures: dict[Entry, Figure] = field(default_factory=dict)
+    days: dict[Entry, Day] = field(default_factory=dict)
+    notes: list[Text] = field(default_factory=list)
+
+
+def read_columns(table: str, names: Sequence[str], rows: Sequence[Row], separator: str) -> list[Column]:
+    """`table` is the table's name, and `separator` that of the CSV file which it came from."""
+    all_cells = [_read_cells(name, index, rows) for index, name in enumerate(names)]
+    shown: set[Notation] = set()
+    for cells in all_cells:
+        shown |= notation.marks_shown(cells.figures.values()) | notation.orders_shown(cells.days.values())
+    columns = []
+    for cells in all_cells:
+        if cells.days:
+            columns.append(_date_column(table, cells, notation.decide_order(cells.days.values(), shown)))
+        elif cells.figures:
+            columns.append(_number_column(table, cells, notation.decide_mark(cells.figures.values(), shown, separator)))
+        else:
+            values = [text or None for text in cells.texts]
+            columns.append(Column(name=cells.name, kind="text", values=values, notes=cells.notes))
+    return columns
+
+
+def is_placeholder(text: str) -> bool:
+    """It stands where a value is missing, as "n/a" and "#DIV/0!" do."""
+    return bool(_PLACEHOLDER.fullmatch(text))
+
+
+def _entry(row: Row, index: int) -> Entry:
+    stored = row.stored[index] if index < len(row.stored) else None
+    if stored is None:
+        return row.cells[index]
+    if stored.problem:
+        return ""
+    return stored if isinstance(stored.value, Decimal | datetime.date) else row.cells[index]
+
+
+def _read_cells(name: str, index: int, rows: Sequence[Row]) -> _Cells:
+    texts = [row.cells[index] for row in rows]
+    cells = _Cells(name, texts, entries=[_entry(row, index) if row.stored else row.cells[index] for row in rows])
+    counts = Counter(cells.entries)
+    del counts[""]
+    figures = _read_all(counts, _figure)
+
+    last_year = datetime.date.today().year + (0 if _BIRTH_HEADER.search(name) else _YEARS_AHEAD)
+    days = _read_all([entry for entry in counts if entry not in figures], lambda entry: _day(entry, last_year))
+    numbered_days = _numbered_days(figures) if _DATE_HEADER.search(name) else {}
+    days |= numbered_days
+    if days and _is_mostly(days, counts):
+        cells.days = days
+        if numbered_days:
+            cells.notes.append(_serial_note(cells, numbered_days))
+        if any(day.has_short_year for day in days.values()):
+            cells.notes.append(_short_year_note(name, last_year))
+    elif figures and not _holds_codes(cells, figures):
+        if _is_mostly(figures, counts):
+            cells.figures = figures
+        else:
+            cells.notes.append(
+                message(
+                    "tables.mostly_text",
+                    "“{column}” holds both text and numbers, so it is compared and sorted as text.",
+                    column=name,
+                )
+            )
+    return cells
+
+
+def _read_all(entries: Collection[Entry], read: Callable[[Entry], T | None]) -> dict[Entry, T]:
+    sample = list(entries)[:: max(1, len(entries) // _SAMPLED)]
+    if len(entries) > _SAMPLED and sum(read(entry) is not None for entry in sample) < len(sample) / 10:
+        return {}
+    return {entry: value for entry in entries if (value := read(entry)) is not None}
+
+
+def _figure(entry: Entry) -> Figure | None:
+    if isinstance(entry, str):
+        return read_figure(entry)
+    return stored_figure(entry.value, entry.unit) if isinstance(entry.value, Decimal) else None
+
+
+def _day(entry: Entry, last_year: int) -> Day | None:
+    if isinstance(entry, str):
+        return read_date(entry, last_year)
+    if isinstance(entry.value, datetime.date):
+        return Day(iso_text(entry.value), iso_text(entry.value))
+    return None
+
+
+def _numbered_days(figures: Mapping[Entry, Figure]) -> dict[Entry, Day]:
+    """The figures as dates, if all of them can be."""
+    days = {}
+    for entry, figure in figures.items():
+        date = date_from_number(figure.with_point or figure.with_comma or 0)
+        if date is None or figure.unit:
+            return {}
+        days[entry] = Day(date, date)
+    return days
+
+
+def _is_mostly(read: Collection[Entry], counts: Counter[Entry]) -> bool:
+    """Placeholders and the labels of totals do not count against a kind."""
+    others = 0
+    for entry, count in counts.items():
+        if entry not in read and not (isinstance(entry, str) and (is_placeholder(entry) or has_total_word(entry))):
+            others += count
+    return sum(counts[entry] for entry in read) >= others
+
+
+def _holds_codes(cells: _Cells, figures: Collection[Entry]) -> bool:
+    """Codes such as 007 keep all their digits, whereas 09 among 100 and 3 is a number."""
+    texts = set(cells.texts)
+    widths = {len(text) for text in texts if text.isdecimal()}
+    padded = [text for text in texts if text[:1] == "0" and len(text) > 1 and text.isdecimal()]
+    unread = {entry for entry in cells.entries if isinstance(entry, str) and entry not in figures}
+    if any(text.isdecimal() for text in unread):  # too long for a number
+        return True
+    if _CODE_HEADER.search(cells.name):
+        has_letters = any(not is_placeholder(text) and not has_total_word(text) for text in unread)
+        return bool(padded) or has_letters or any(text[:1] == "+" for text in texts)
+    longest = max(map(len, padded), default=0)
+    return longest >= 4 or (longest == 3 and widths == {3})
+
+
+def _number_column(table: str, cells: _Cells, verdict: Verdict) -> Column:
+    def read(mark: Notation) -> list[Cell]:
+        pairs = ((figure.with_point, figure.with_comma) for figure in cells.figures.values())
+        return _values(cells.entries, cells.figures, pairs, take_first=mark == "decimal_point")
+
+    merged = merged_units({figure.unit for figure in cells.figures.values()})
+    unit_names = set(merged.values())
+    units = []
+    if len(unit_names) > 1:
+        units = [merged[cells.figures[entry].unit] if entry in cells.figures else "" for entry in cells.entries]
+    choice = None
+    if verdict.certainty != "shown":
+        entry, figure = next((entry, figure) for entry, figure in cells.figures.items() if figure.is_ambiguous)
+        readings: dict[Notation, Cell] = {"decimal_point": figure.with_point, "decimal_comma": figure.with_comma}
+        choice = _choice(table, cells.name, verdict, str(entry), readings)
+    return Column(
+        name=cells.name,
+        kind="number",
+        values=read(verdict.notation),
+        unit="" if units else unit_names.pop(),
+        units=units,
+        choice=choice,
+        other_values=read(notation.OPPOSITE[verdict.notation]) if choice else (),
+    )
+
+
+def _date_column(table: str, cells: _Cells, verdict: Verdict) -> Column:
+    def read(order: Notation) -> list[Cell]:
+        pairs = ((day.day_first, day.month_first) for day in cells.days.values())
+        return _values(cells.entries, cells.days, pairs, take_first=order == "day_first")
+
+    choice = None
+    if verdict.certainty != "shown":
+        entry, day = next((entry, day) for entry, day in cells.days.items() if day.is_ambiguous)
+        readings: dict[Notation, Cell] = {"day_first": day.day_first, "month_first": day.month_first}
+        choice = _choice(table, cells.name, verdict, str(entry), readings)
+    return Column(
+        name=cells.name,
+        kind="date",
+        values=read(verdict.notation),
+        choice=choice,
+        other_values=read(notation.OPPOSITE[verdict.notation]) if choice else (),
+        notes=cells.notes,
+    )
+
+
+def _values(
+    entries: Iterable[Entry], read: Iterable[Entry], pairs: Iterable[tuple[Cell, Cell]], take_first: bool
+) -> list[Cell]:
+    """`pairs` has the two readings of each entry in `read`. A cell that has only one reading keeps it."""
+    by_entry = {}
+    for entry, (first, second) in zip(read, pairs, strict=True):
+        by_entry[entry] = first if second is None or (take_first and first is not None) else second
+    return [by_entry.get(entry) for entry in entries]
+
+
+def _choice(table: str, column: str, verdict: Verdict, example: str, readings: Mapping[Notation, Cell]) -> Choice:
+    def option(name: Notation) -> Option:
+        return Option(f"{table}.{identifier(column)}:{name}", cell_text(readings[name]))
+
+    first = option(verdict.notation)
+    second = option(notation.OPPOSITE[verdict.notation])
+    text = message(
+        "tables.which_reading",
+        "In “{column}”, does “{cell}” mean {first} or {second}?",
+        column=column,
+        cell=example,
+        first=first.text,
+        second=second.text,
+    )
+    assumption = message(
+        "tables.assumed_reading",
+        "In “{column}”, “{cell}” was taken to mean {value}, and the other cells likewise.",
+        column=column,
+        cell=example,
+        value=first.text,
+    )
+    return Choice(Question(text, (first, second)), assumption if verdict.certainty == "assumed" else "")
+
+
+def _serial_note(cells: _Cells, days: Mapping[Entry, Day]) -> Text:
+    entry, day = next(iter(days.items()))
+    return message(
+        "tables.serial_dates",
+        "The numbers in “{column}” were taken for dates: {cell} is {date}.",
+        column=cells.name,
+        cell=cells.texts[cells.entries.index(entry)],
+        date=day.day_first,
+    )
+
+
+def _short_year_note(column: str, last_year: int) -> Text:
+    return message(
+        "tables.short_years",
+        "In “{column}”, years of two digits were taken to lie from {first} to {last}.",
+        column=column,
+        first=str(last_year - 99),
+        last=str(last_year),
+    )

@@ -1,0 +1,259 @@
+"""Finds the rows that add up other rows.
+
+Adding up is not enough, since 1 + 2 is 3, and neither is a label, since a company may be named Total. The less a row
+looks like a total, the less its figures must look like chance.
+"""
+
+import itertools
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from deskhand.documents.tables.model import Row
+
+_TOTAL_WORD = re.compile(
+    r"\b(?:(?:sub-?)?totals?|totale|totaal|sum|summe|zwischensumme|gesamt\w*|overall)\b"
+    r"|[合总總小共] ?[计計]|[总總][和额額数]|汇总",
+    re.IGNORECASE,
+)
+_SURE_LABEL = re.compile(r"(?:grand total|sub-? ?total|totals|total(?=:)|[合总總小] ?[计計]) ?[:：]?", re.IGNORECASE)
+_AVERAGE_LABEL = re.compile(r"(?:average|mean|avg\.?|平均[值数]?) ?[:：]?", re.IGNORECASE)
+_NEAR_STARTS = 40  # rows back, at any of which the parts of a labelled total may begin
+_SECTION_STARTS = 8  # sections back
+_SHORT_TABLE = 2000  # rows. In a longer one, a row that looks like any other is tried only at either end
+_TELLING_DIGITS = 3  # a sum with fewer significant digits may well be chance
+_MAX_ROUNDING = 0.01  # of a total
+_NEAR_MISS = 0.1
+
+# "bare" has no label at all, and "gapped" lacks a cell that most rows have.
+Look = Literal["labelled", "labelled like data", "bare", "gapped", "plain"]
+Finding = Literal["total", "weak", "doubtful"]
+
+
+class Totals(NamedTuple):
+    """Positions of rows."""
+
+    found: list[int]  # they add up
+    unproven: list[int]  # clearly meant as totals, but they do not add up
+    doubtful: list[int]  # the user has to say
+    kept: list[int]  # data, in spite of their labels
+
+
+class _Match(NamedTuple):
+    parts: int
+    digits: list[int]  # the significant digits of each figure that adds up
+    share: float  # of the row's figures, that add up
+
+
+def has_total_word(text: str) -> bool:
+    return bool(_TOTAL_WORD.search(text))
+
+
+def find_totals(rows: Sequence[Row], numbers: dict[int, Sequence[float | None]]) -> Totals:
+    """`numbers` has the values of each column of numbers, by its position."""
+    if not numbers or len(rows) < 2:
+        return Totals([], [], [], [])
+    return _Finder(rows, numbers).find()
+
+
+class _Finder:
+    def __init__(self, rows: Sequence[Row], numbers: dict[int, Sequence[float | None]]) -> None:
+        self._rows = rows
+        self._numbers = list(numbers.values())
+        self._findings: dict[int, Finding] = {}
+        columns = list(zip(*(row.cells for row in rows), strict=True))
+        self._usual = [index for index, cells in enumerate(columns) if cells.count("") < len(rows) / 2]
+        self._descriptive = [index for index in self._usual if index not in numbers]
+        self._labels = _total_labels(columns)
+        self._headings = set()
+        self._looks: dict[int, Look] = {}
+        ends = (0, len(rows) - 1)
+        tries_all = len(rows) <= _SHORT_TABLE
+        for position, row in enumerate(rows):
+            if not (tries_all or position in ends or position in self._labels or "" in row.cells):
+                continue
+            if all(values[position] is None for values in self._numbers):
+                if sum(map(bool, row.cells)) == 1:
+                    self._headings.add(position)
+            elif (look := self._look(position)) and (look != "plain" or tries_all or position in ends):
+                self._looks[position] = look
+
+    def find(self) -> Totals:
+        downwards = range(len(self._rows))
+        self._search(downwards)
+        self._search(downwards[::-1])
+        if self._findings:  # a grand total may add up only now
+            self._search(downwards)
+        self._settle_weak()
+
+        totals = Totals([], [], [], [])
+        for position, finding in sorted(self._findings.items()):
+            (totals.found if finding == "total" else totals.doubtful).append(position)
+        for position, look in self._looks.items():
+            if position not in self._findings and look in ("labelled", "labelled like data"):
+                self._place_unproven(position, look, totals)
+        return totals
+
+    def _gaps(self, position: int) -> tuple[int, ...]:
+        cells = self._rows[position].cells
+        return tuple(index for index in self._descriptive or self._usual if not cells[index])
+
+    def _look(self, position: int) -> Look | None:
+        """None for a row that is surely data."""
+        gaps = self._gaps(position)
+        is_described = len(self._descriptive) > 1 and not gaps
+        if position in self._labels:
+            return "labelled like data" if is_described else "labelled"
+        if gaps and len(gaps) >= len(self._descriptive):
+            return "bare"
+        if gaps:
+            return "gapped"
+        if self._has_sum_formulas(position):
+            return "labelled like data"
+        return None if is_described else "plain"
+
+    def _has_sum_formulas(self, position: int) -> bool:
+        return any(stored and stored.adds_up for stored in self._rows[position].stored)
+
+    def _search(self, order: range) -> None:
+        """Looks for the totals that come after their parts in this order."""
+        if self._looks.keys() <= self._findings.keys():
+            return
+        sums = [[0.0] for _ in self._numbers]  # running, over the rows of data so far
+        section_starts = [0]
+        done = 0
+        for position in sorted({*self._looks, *self._headings}, key=order.index):
+            step = order.index(position)
+            self._add(sums, order[done:step])
+            if position in self._looks and position not in self._findings:
+                self._try(position, sums, section_starts)
+            if position in self._headings or self._findings.get(position) in ("total", "weak"):
+                section_starts.append(len(sums[0]) - 1)
+                done = step + 1
+            else:
+                done = step
+                if self._looks[position] != "plain":  # it may yet turn out to be a total
+                    section_starts.append(len(sums[0]))
+
+    def _add(self, sums: list[list[float]], positions: range) -> None:
+        for running, values in zip(sums, self._numbers, strict=True):
+            figures = (values[position] or 0.0 for position in positions)
+            running += itertools.accumulate(figures, initial=running.pop())
+
+    def _try(self, position: int, sums: list[list[float]], section_starts: list[int]) -> None:
+        look = self._looks[position]
+        count = len(sums[0]) - 1
+        starts = [*reversed(section_starts[-_SECTION_STARTS:]), 0]
+        if look == "labelled":
+            starts += range(max(0, count - _NEAR_STARTS), count)
+        for start in dict.fromkeys(starts):
+            match = self._match(position, sums, start) if start < count else None
+            if match and (finding := self._judge(position, match)):
+                self._findings[position] = finding
+                return
+
+    def _match(self, position: int, sums: list[list[float]], start: int) -> _Match | None:
+        parts = len(sums[0]) - 1 - start
+        may_be_rounded = parts > 1 and self._looks[position] in ("labelled", "bare")
+        is_average = bool(_AVERAGE_LABEL.fullmatch(self._labels.get(position, "")))
+        digits = []
+        figures = 0
+        for index, (running, values) in enumerate(zip(sums, self._numbers, strict=True)):
+            value = values[position]
+            if not value:
+                continue
+            figures += 1
+            tolerance = 1e-12 * max(abs(running[-1]), abs(value))  # for adding in binary
+            if may_be_rounded:
+                tolerance += min(self._last_places[index] * math.sqrt(parts), abs(value) * _MAX_ROUNDING)
+            expected = (running[-1] - running[start]) / (parts if is_average else 1)
+            if abs(expected - value) <= tolerance:
+                digits.append(len(f"{abs(value):.15g}".replace(".", "").strip("0")))
+        return _Match(parts, digits, share=len(digits) / figures) if digits else None
+
+    @cached_property
+    def _last_places(self) -> list[float]:
+        """What each column's figures seem to be rounded to: 0.01 for cents."""
+        places = []
+        for values in self._numbers:
+            decimals = (len(f"{value:.15g}".partition(".")[2]) for value in values[:_SHORT_TABLE] if value)
+            places.append(10.0 ** -max(decimals, default=0))
+        return places
+
+    def _judge(self, position: int, match: _Match) -> Finding | None:
+        look = self._looks[position]
+        telling = sum(digits >= _TELLING_DIGITS for digits in match.digits)
+        if look == "labelled" and match.parts > 1:
+            return "total" if match.share >= 0.5 or telling or self._gaps(position) else None
+        if match.share < 0.5:
+            return None
+        if match.parts == 1:  # a group of one row, among groups that have their totals
+            if look == "plain" or not self._has_total_like(position):
+                return None
+            return "total" if look == "labelled" else "weak"
+        is_at_end = position in (0, len(self._rows) - 1)
+        if look != "plain":
+            is_telling = telling and match.parts > 2
+            return "total" if (is_at_end and (is_telling or look != "gapped")) else "weak"
+        if match.share < 1 and telling < 2:
+            return None
+        if telling > 1 or (telling and match.parts > 2 and sum(match.digits) > _TELLING_DIGITS):
+            return "total"
+        return "doubtful" if telling and match.parts > 2 and is_at_end else None
+
+    def _has_total_like(self, position: int) -> bool:
+        recent = itertools.islice(reversed(self._findings), _SECTION_STARTS)
+        return any(self._shape(other) == self._shape(position) for other in recent)
+
+    def _shape(self, position: int) -> tuple[Look, tuple[int, ...]]:
+        return self._looks[position], self._gaps(position)
+
+    def _settle_weak(self) -> None:
+        """Rows that look alike are totals if most of them add up. Among many, a few do so by chance."""
+        alike = Counter(map(self._shape, self._looks))
+        adding_up = Counter(map(self._shape, self._findings))
+        for position in [position for position, finding in self._findings.items() if finding == "weak"]:
+            shape = self._shape(position)
+            if adding_up[shape] < alike[shape] / 2:
+                del self._findings[position]
+            elif adding_up[shape] > 1 or self._looks[position] == "bare":
+                self._findings[position] = "total"
+            else:
+                self._findings[position] = "doubtful"
+
+    def _place_unproven(self, position: int, look: Look, totals: Totals) -> None:
+        """Decides on a row that is marked as a total but does not add up."""
+        label = self._labels.get(position, "")
+        is_last = position == len(self._rows) - 1
+        stands_out = len(self._gaps(position)) == len(self._descriptive) - 1 > 0
+        if _SURE_LABEL.fullmatch(label) or self._has_sum_formulas(position):
+            totals.unproven.append(position)
+        elif look == "labelled like data":
+            return
+        elif stands_out and (is_last or _TOTAL_WORD.fullmatch(label)):
+            totals.unproven.append(position)
+        elif is_last and any(self._near_misses(position)):
+            totals.doubtful.append(position)
+        else:
+            totals.kept.append(position)
+
+    def _near_misses(self, position: int) -> Iterator[bool]:
+        """For each figure, whether it could be the total of the rows above before one of them changed or was lost."""
+        for values in self._numbers:
+            if value := values[position]:
+                parts = [part for at, part in enumerate(values[:position]) if at not in self._findings]
+                total = sum(part or 0 for part in parts)
+                yield abs(value - total) <= abs(value) * _NEAR_MISS or (None in parts and value > total)
+
+
+def _total_labels(columns: Sequence[Sequence[str]]) -> dict[int, str]:
+    """By row, the cell that calls it a total or an average."""
+    labels: dict[int, str] = {}
+    for cells in columns:
+        found = {text for text in set(cells) if has_total_word(text) or _AVERAGE_LABEL.fullmatch(text)}
+        if found:
+            labels |= {position: text for position, text in enumerate(cells) if text in found}
+    return labels

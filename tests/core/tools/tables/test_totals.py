@@ -1,0 +1,64 @@
+import pytest
+
+from tests.support.tables import figures, notes, query
+
+SUM = "SELECT sum(amount) FROM t"
+WITH_TOTALS = {
+    "labelled": ("Item|Amount", "a|10", "b|20", "Total takings|30", "30"),
+    "chinese": ("Item|Amount", "甲|10", "乙|20", "合计金额|30", "30"),
+    "no label": ("Item|Amount", "a|1", "b|2", "|3", "3"),
+    "any label": ("Item|Amount", "a|10.25", "b|20.5", "c|7.12", "Everything|37.87", "37.87"),
+    "above": ("Item|Amount", "Total|35", "a|10", "b|20", "c|5", "35"),
+    "rounded": ("Item|Amount", "a|33.3", "b|33.3", "c|33.3", "Total|100", "99.9"),
+    "average": ("Item|Amount", "a|10", "b|30", "Total|40", "Average|20", "40"),
+    "nested": (
+        *("Area|Item|Amount", "East|a|10", "East|b|20", "East Total||30", "West|c|5", "West Total||5"),
+        *("Grand Total||35", "35"),
+    ),
+    "first group of one": (
+        *("Area|Item|Amount", "East|a|10", "East|Total|10", "West|b|5", "West|c|6", "West|Total|11", "21"),
+    ),
+    "subtotals above": (
+        *("Area|Item|Amount", "East||30", "East|a|10", "East|b|20", "West||11", "West|c|5", "West|d|6"),
+        *("||41", "41"),
+    ),
+    "under headings": (
+        *("Item|Amount", "Current:|", "Cash|120", "Stock|45", "Total current|165", "Land|300", "Total assets|465"),
+        "465",
+    ),
+    "stale": ("Item|Amount", "a|10", "b|20", "Grand total|45", "30"),
+}
+WITHOUT_TOTALS = {
+    "small numbers": ("Item|Amount", "a|1", "b|2", "c|3", "6"),
+    "round numbers": ("Item|Amount", "a|100", "b|200", "c|300", "d|600", "1200"),
+    "a company": ("Firm|Amount", "Aral|310", "Total|275", "Esso|190", "775"),
+    "a company at the end": ("Firm|Amount", "Aral|310", "Esso|190", "Total|275", "775"),
+    "a supplier": ("Day|Shop|Amount", "Mon|Aral|40", "Tue|Total|40", "Wed|Total Wine|12", "92"),
+    "a double order": ("Day|Item|Qty|Amount", "Mon|a|1|12.35", "Tue|a|1|12.35", "Wed|a|2|24.7", "49.4"),
+}
+
+
+@pytest.mark.parametrize("case", WITH_TOTALS)
+def test_totals_are_left_out_and_named(csv, case):
+    *lines, expected = WITH_TOTALS[case]
+    result = query(csv(*lines), SUM)
+    assert figures(result) == expected
+    assert "Left out as totals" in notes(result)
+
+
+@pytest.mark.parametrize("case", WITHOUT_TOTALS)
+def test_data_is_not_taken_for_a_total(csv, case):
+    *lines, expected = WITHOUT_TOTALS[case]
+    assert figures(query(csv(*lines), SUM)) == expected
+
+
+def test_it_asks_about_a_row_that_may_be_either(csv):
+    path = csv("Firm|Amount", "Aral|310", "Esso|190", "Total|520")
+    (question,) = query(path, SUM).questions
+    assert [figures(query(path, SUM, option.id)) for option in question.options] == ["1020", "500"]
+    assert figures(query(path, "SELECT min(amount) FROM t")) == "190"
+
+
+def test_total_rows_can_be_queried_by_themselves(csv):
+    path = csv("Item|Amount", "a|10", "b|20", "Total|30")
+    assert figures(query(path, "SELECT * FROM t__totals")) == "Total 30"
