@@ -52,10 +52,15 @@ class _Retrieval:
         """None if there is nothing to search."""
         self._context.working("searching")
         collections = await self._searchable_collections()
-        if not await self._deps.library.has_passages(collections):
-            return None
+        library = self._deps.library
+        if not await library.has_passages(collections):
+            await library.read_scans_first(collections, self._question, Found([]))
+            if not await library.has_passages(collections):
+                return None
         earlier_questions = intent.followed_up(intent.questions(self._context.visible_turns))
         found = await self._search(collections, earlier_questions)
+        if await library.read_scans_first(collections, self._question, found):
+            found = await self._search(collections, earlier_questions)
         if self._model and (whole := await self._read_whole_files(self._model, collections, found)):
             return whole
         return await self._best_passages(found.hits, earlier_questions)

@@ -18,6 +18,9 @@ from deskhand.protocol.library import FileInfo, FileState
 from deskhand.store.database import Database
 
 NO_TEXT = message("document.empty", "empty: no text was found in it")
+NO_LEGIBLE_TEXT = message(
+    "document.illegible", "empty: no text was found in it by OCR, which reads English and Chinese"
+)
 
 Note = Literal[
     "version",  # the INDEX_VERSION that the files were read with
@@ -167,6 +170,12 @@ class Catalog:
         rows = [_version(result.file) | _outcome(result.parts) for result in results]
         await self._database.write(lambda connection: connection.executemany(update, rows))
 
+    async def pending_scans(self, file: FileVersion) -> list[int]:
+        """The pages that still await OCR; none if the file has changed."""
+        query = f"SELECT scans FROM files WHERE state = 'scanning' AND {_SAME_VERSION}"
+        row = await self._database.read(lambda connection: connection.execute(query, _version(file)).fetchone())
+        return list(json.loads(row[0])) if row else []
+
     async def record_scan(self, file: FileVersion, remaining: Sequence[int], reading: Reading) -> None:
         """Add what OCR found on one page. `remaining` are the pages still to come."""
 
@@ -181,7 +190,7 @@ class Catalog:
             if reading.refusal:
                 reason = _encoded(reading.refusal)
             elif state == "failed" and not reason:
-                reason = _encoded(NO_TEXT)
+                reason = _encoded(NO_LEGIBLE_TEXT)
             connection.execute(
                 """UPDATE files SET state = ?, reason = ?, passages = ?, foreign_passages = foreign_passages + ?,
                 scans = ? WHERE id = ?""",

@@ -34,6 +34,7 @@ from deskhand.system.worker import Worker
 MAX_QUERY = 4000  # characters of a question that are searched for
 MAX_TOP = 1000
 SETTLE_SECONDS = 6
+SCANS_FIRST_SECONDS = 10
 SETTLE_POLL_SECONDS = 0.05
 WATCH_POLL_SECONDS = 2
 _INDEX_ENVIRONMENT = {
@@ -246,6 +247,12 @@ class Library:
             while await _is_worth_waiting_for(indexer, seconds=deadline - time.monotonic()):
                 await asyncio.sleep(SETTLE_POLL_SECONDS)
         return sum([await indexer.collection.catalog.count_waiting() for indexer in indexers])
+
+    async def read_scans_first(self, keys: Sequence[str], question: str, found: Found) -> bool:
+        """OCR of the pages that an answer is about to use, for a few seconds. True means: search again."""
+        indexers = dict.fromkeys([await self.open(key) for key in keys])
+        reads = [indexer.read_scans_first(question, found, SCANS_FIRST_SECONDS) for indexer in indexers]
+        return any(await asyncio.gather(*reads))
 
     async def warm_up(self, keys: Sequence[str]) -> None:
         """Load the index and the encoders that a search of these collections needs."""

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from deskhand.common.messages import lines, message
 from deskhand.common.paths import is_remote
 from deskhand.library.library import Library
+from deskhand.library.rows import Found
 from deskhand.middleware.base import Result, ToolUse
 from deskhand.middleware.local_only import LocalOnly
 from deskhand.models.registry import Models
@@ -75,7 +76,11 @@ class LibraryTools:
 
     async def _search(self, use: ToolUse) -> Result:
         context = use.context
-        found = await self._library.search(context.collections, use.arguments["query"], TOP, await self.method(context))
+        query = use.arguments["query"]
+        method = await self.method(context)
+        found = await self._library.search(context.collections, query, TOP, method)
+        if await self._library.read_scans_first(context.collections, query, found):
+            found = await self._library.search(context.collections, query, TOP, method)
         if not found.hits:
             return Result.success(message("tool.no_match", "Nothing matches."))
         return Result(hits=_one_page(found.hits, context), untrusted=False)
@@ -94,6 +99,7 @@ class LibraryTools:
         if len(matches) > 1:
             return _suggesting(message("tool.which_document", "Which of these?"), matches)
 
+        await self._library.read_scans_first(use.context.collections, "", Found([], named=tuple(matches)))
         hits, _ = await self._library.passages(use.context.collections, matches, MAX_PASSAGES)
         first = _first_wanted(hits, use.arguments)
         part = _one_page(hits[first:], use.context)

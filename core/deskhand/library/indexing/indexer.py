@@ -18,6 +18,7 @@ from deskhand.library.indexing.pool import ReaderPool
 from deskhand.library.indexing.text import TextStage
 from deskhand.library.indexing.vectors import VectorStage
 from deskhand.library.open_collection import OpenCollection
+from deskhand.library.rows import Found
 from deskhand.protocol.library import Collection
 from deskhand.system.priority import Foreground, Priority
 from deskhand.system.tasks import cancel
@@ -82,6 +83,12 @@ class Indexer:
     async def read_scans(self, priority: Priority = Priority.BACKGROUND) -> None:
         if not self.collection.definition.options.keywords_only:
             await self._ocr.run(priority)
+
+    async def read_scans_first(self, question: str, found: Found, seconds: float) -> bool:
+        definition = self.collection.definition
+        if definition.paused or definition.options.keywords_only:
+            return False
+        return await self._ocr.read_first(question, found, seconds)
 
     async def enrich(self) -> None:
         """The stages after the text. A failure here leaves keyword search working, so it is reported and not raised."""
