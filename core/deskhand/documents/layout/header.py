@@ -1,0 +1,112 @@
+"""The header of a table that has no frame: which lines it takes, and which columns each of its cells stands over."""
+
+from deskhand.documents.layout import wording
+from deskhand.documents.layout.lines import Line
+from deskhand.documents.layout.pieces import Piece
+from deskhand.documents.layout.rules import Ruling
+from deskhand.documents.layout.slots import Slotted, Span, covered
+
+MAX_HEADER_LINES = 8
+_MAX_SHARE = 12  # columns under one name
+
+
+def has_data(line: Line) -> bool:
+    """Whether it has figures. Years name columns."""
+    return any(wording.is_amount(cell.text) and not wording.is_year(cell.text) for cell in line.cells[1:])
+
+
+def count_header_lines(lines: list[Line]) -> int:
+    if has_data(lines[0]):
+        return int(len(lines) > 1 and lines[0].bold and not any(line.bold for line in lines[1:3]))
+    first_data = next((index for index, line in enumerate(lines[: MAX_HEADER_LINES + 1]) if has_data(line)), None)
+    limit = min(len(lines) - 1, MAX_HEADER_LINES) if first_data is None else first_data
+    rows = [line for line in lines[limit:] if len(line.cells) > 1] or lines
+    first_column_end = min(line.cells[0].right for line in rows)
+    count = 1
+    for index in range(1, limit):
+        line = lines[index]
+        if len(line.cells) == 1 and line.left < first_column_end and not wording.is_units(line.text):
+            continue  # the label of the first section, unless the header goes on below it
+        if not _goes_on(lines[:index], line, first_column_end, over_figures=first_data is not None):
+            break
+        count = index + 1
+    return count
+
+
+def _goes_on(header: list[Line], line: Line, first_column_end: float, over_figures: bool) -> bool:
+    if line.left >= first_column_end or all(above.left >= first_column_end for above in header):
+        return over_figures or line.bold == header[-1].bold
+    if wording.is_units(line.cells[0].text):
+        return True
+    if line.bold and header[-1].bold:
+        return True
+    is_finer = len(line.cells) > max(len(above.cells) for above in header)
+    return over_figures and (is_finer or all(wording.is_year(cell.text) for cell in line.cells[1:]))
+
+
+def header_cells(header: list[Slotted], columns: list[Span], ruling: Ruling) -> list[list[str]]:
+    """Each line's texts, with a name that stands over several columns in each of them."""
+    rows: list[list[str]] = []
+    names = [""] * len(columns)  # from the lines below
+    for slotted in reversed(header):
+        row = [""] * len(columns)
+        groups = [cell for column, cell in slotted.cells.items() if column]
+        shares = _shares(groups, names, columns)
+        for column, cell in slotted.cells.items():
+            row[column] = cell.text
+        for cell, share in zip(groups, shares, strict=True):
+            underlined = _underlined(cell, slotted.line, columns, ruling) if rows else []
+            reach = covered(cell.left, cell.right, columns)
+            for column in underlined if len(underlined) > 1 else share or reach:
+                if column and (row[column] == "" or column in share):
+                    row[column] = cell.text
+        rows.insert(0, row)
+        names = [f"{text} {name}".strip() for text, name in zip(row, names, strict=True)]
+    return rows
+
+
+def _underlined(cell: Piece, line: Line, columns: list[Span], ruling: Ruling) -> list[int]:
+    """The columns that a line under this cell alone reaches over."""
+    for stroke in ruling.level.between(line.middle, line.bottom + line.size / 2):
+        above = [other for other in line.cells if stroke.start < other.right and other.left < stroke.end]
+        if above == [cell]:
+            under = [index for index, span in enumerate(columns) if stroke.start < sum(span) / 2 < stroke.end]
+            return [] if 0 in under else under
+    return []
+
+
+def _shares(groups: list[Piece], names: list[str], columns: list[Span]) -> list[list[int]]:
+    """Names that repeat, and bare years, need the cells above them: these then share out the columns."""
+    named = [column for column, name in enumerate(names) if column and name]
+    texts = [names[column] for column in named]
+    are_incomplete = len(set(texts)) < len(texts) or all(wording.is_year(text) for text in texts)
+    nothing: list[list[int]] = [[] for _ in groups]
+    if not (groups and are_incomplete and len(groups) < len(named)):
+        return nothing
+    size, rest = divmod(len(named), len(groups))
+    shares = [named[index * size : (index + 1) * size] for index in range(len(groups))]
+    if not rest and all(_is_centred(cell, share, columns) for cell, share in zip(groups, shares, strict=True)):
+        return shares
+    return [_widest_share(cell, groups, named, names, columns) for cell in groups]
+
+
+def _widest_share(cell: Piece, groups: list[Piece], named: list[int], names: list[str], columns: list[Span]) -> list[int]:
+    """The most columns of different names that it is centred over, of those that are nearest to it."""
+
+    def distance(group: Piece, column: int) -> float:
+        return abs(group.left + group.right - sum(columns[column]))
+
+    near = [column for column in named if min(groups, key=lambda group: distance(group, column)) is cell]
+    for size in range(min(len(near), _MAX_SHARE), 1, -1):
+        for start in range(len(near) - size + 1):
+            share = near[start : start + size]
+            if len({names[column] for column in share}) == size and _is_centred(cell, share, columns):
+                return share
+    return []
+
+
+def _is_centred(cell: Piece, share: list[int], columns: list[Span]) -> bool:
+    """Or begins where they do."""
+    left, right = columns[share[0]][0], columns[share[-1]][1]
+    off_centre = abs((cell.left + cell.right) - (left + right)) / 2
+    return off_centre < (right - left) / len(share) / 2 or abs(cell.left - left) < 1

@@ -1,0 +1,185 @@
+"""Puts pieces that stand at one height into lines, and those that stand close together into cells."""
+
+import re
+from collections.abc import Iterable
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from deskhand.documents.layout import wording
+from deskhand.documents.layout.pieces import Piece
+from deskhand.protocol.base import Value
+from deskhand.protocol.library import Box
+
+# As shares of the type's size.
+_LEVEL = 0.4  # between the middles of pieces on one line
+_SPACE_GAP = 0.12
+_FIGURE_GAP = 0.25
+_CELL_GAP = 0.72
+_MAX_OVERLAP = 0.6
+_SPACE_WIDTH = 0.25
+_FIXED_WIDTH = 0.5  # type of one width has at least this for each character
+
+_GAP_IN_PIECE = re.compile(r" ?(?:\. ?){4,}\s*|…{3,}|(?<![\s$€£])\s{3,}")
+_BETWEEN_FIGURES = re.compile(r"(?<=[\d)%—])\s+(?=[$€£]\s*[\d(—]|\$|\(?\d+[,.]\d)")
+_ONLY_FIGURES = re.compile(r"\s*[$€£(]*\s*\d+[,.]\d[-\d\s$€£(),.%—]*|[\s)%—\d]+[$€£]\s*")
+
+_left = attrgetter("left")
+
+
+class Line(Value, gc=False):
+    cells: list[Piece]  # from the left, with no space at their ends
+    top: float
+    bottom: float
+    middle: float
+    size: float
+
+    @property
+    def left(self) -> float:
+        return self.cells[0].left
+
+    @property
+    def right(self) -> float:
+        return self.cells[-1].right
+
+    @property
+    def text(self) -> str:
+        return " ".join([cell.text for cell in self.cells])
+
+    @property
+    def bold(self) -> bool:
+        return all(cell.bold for cell in self.cells)
+
+
+def to_lines(pieces: Iterable[Piece]) -> list[Line]:
+    """From the top."""
+    return [_line(cells) for level in _levels(pieces) if (cells := _cells(level))]
+
+
+def lines_of_cells(cells: Iterable[Piece]) -> list[Line]:
+    """As `to_lines`, for cells that were taken from lines."""
+    return [_line(sorted(level, key=_left)) for level in _levels(cells)]
+
+
+def box_around(lines: list[Line]) -> Box:
+    return min([line.left for line in lines]), lines[0].top, max([line.right for line in lines]), lines[-1].bottom
+
+
+def part_of(piece: Piece, start: int, end: int) -> Piece:
+    """Some of a piece's characters, with an estimate of where they stand."""
+    text = piece.text
+    width = piece.right - piece.left
+    # Spaces and dots are narrow, unless all characters are equally wide.
+    narrow = _count_narrow(text)
+    narrow_width = width / len(text)
+    if narrow_width < _FIXED_WIDTH * piece.size:
+        narrow_width = min(narrow_width, _SPACE_WIDTH * piece.size)
+    letter_width = (width - narrow * narrow_width) / max(1, wording.length(text) - narrow)
+
+    def position(index: int) -> float:
+        before = text[:index]
+        narrow_before = _count_narrow(before)
+        return piece.left + narrow_before * narrow_width + (wording.length(before) - narrow_before) * letter_width
+
+    return replace(piece, text=text[start:end], left=position(start), right=position(end))
+
+
+def _count_narrow(text: str) -> int:
+    return text.count(" ") + text.count(".") + text.count("\xa0")
+
+
+def _levels(pieces: Iterable[Piece]) -> list[list[Piece]]:
+    levels: list[list[Piece]] = []
+    middle = size = 0.0
+    for piece in sorted(pieces, key=lambda piece: piece.top + piece.bottom):
+        own_middle = (piece.top + piece.bottom) / 2
+        if levels and own_middle - middle < _LEVEL * (size if size > piece.size else piece.size):
+            levels[-1].append(piece)
+            if piece.size <= size:
+                continue
+        else:
+            levels.append([piece])
+        middle, size = own_middle, piece.size
+    return levels
+
+
+def _line(cells: list[Piece]) -> Line:
+    first = cells[0]
+    main = first if first.size >= cells[-1].size else cells[-1]
+    return Line(cells, main.top, main.bottom, (main.top + main.bottom) / 2, main.size)
+
+
+def _cells(level: list[Piece]) -> list[Piece]:
+    if len(level) > 1:
+        level.sort(key=_left)
+    cells: list[Piece] = []
+    after_space = False
+    for piece in level:
+        for index, part in enumerate(_split(piece)):
+            text = " ".join(part.text.split())
+            cell = part if text == part.text else _trimmed(part, text)
+            if cells and (_is_sign(cells[-1], cell) or (index == 0 and _is_close(cells[-1], cell))):
+                cells[-1] = _joined(cells[-1], cell, spaced=after_space or part.text[0].isspace())
+            else:
+                cells.append(cell)
+            after_space = part.text[-1].isspace()
+    return cells
+
+
+def _split(piece: Piece) -> list[Piece]:
+    """Cells that came as one piece: parted by a row of dots or of spaces, or figures that nearly touch."""
+    text = piece.text.strip()
+    if "   " in text or "...." in text or ". . . ." in text or "………" in text:
+        gaps = _GAP_IN_PIECE
+    elif " " in text and _ONLY_FIGURES.fullmatch(text):
+        gaps = _BETWEEN_FIGURES
+    else:
+        return [piece]
+    parts = []
+    start = 0
+    for gap in gaps.finditer(piece.text):
+        parts.append(part_of(piece, start, gap.start()))
+        start = gap.end()
+    parts.append(part_of(piece, start, len(piece.text)))
+    return [part for part in parts if part.text.strip()]
+
+
+def _trimmed(piece: Piece, text: str) -> Piece:
+    raw = piece.text
+    if raw[0].isspace() and raw[1].isspace():
+        piece = part_of(piece, len(raw) - len(raw.lstrip()), len(raw.rstrip()))
+        return replace(piece, text=text)
+    spaces = len(raw) - len(raw.rstrip())
+    right = max(piece.left, piece.right - spaces * _SPACE_WIDTH * piece.size)
+    return Piece(text, piece.left, piece.top, right, piece.bottom, piece.size, piece.bold, piece.paragraph)
+
+
+def _is_sign(before: Piece, cell: Piece) -> bool:
+    """Signs belong to their figure, however far from it they stand."""
+    if before.text in wording.CURRENCY_SIGNS:
+        return wording.is_amount(cell.text)
+    return cell.text in wording.CLOSING_SIGNS and wording.is_amount(before.text)
+
+
+def _is_close(before: Piece, cell: Piece) -> bool:
+    gap = cell.left - before.right
+    if gap >= _CELL_GAP * cell.size:
+        return False
+    if gap > _FIGURE_GAP * cell.size and cell.text not in wording.CLOSING_SIGNS and wording.is_amount(before.text):
+        return not (cell.text in wording.CURRENCY_SIGNS or wording.is_amount(cell.text))
+    return True
+
+
+def _joined(before: Piece, cell: Piece, spaced: bool) -> Piece:
+    gap = (cell.left - before.right) / cell.size if cell.size else 0
+    if _is_sign(before, cell):
+        separator = ""
+    else:
+        separator = " " if spaced or gap > _SPACE_GAP or gap < -_MAX_OVERLAP else ""
+    texts = [before.text, cell.text]
+    if wording.is_right_to_left(before.text) and wording.is_right_to_left(cell.text):
+        texts.reverse()
+    main = before if len(before.text) >= len(cell.text) else cell
+    right = max(before.right, cell.right)
+    bold = before.bold and cell.bold
+    return Piece(separator.join(texts), before.left, main.top, right, main.bottom, main.size, bold, main.paragraph)

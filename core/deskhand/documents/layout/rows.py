@@ -1,0 +1,99 @@
+"""Which of a table's lines make one row, because a cell of it was wrapped."""
+
+import itertools
+
+from deskhand.documents.layout import wording
+from deskhand.documents.layout.rules import Ruling
+from deskhand.documents.layout.slots import Slotted, Span
+from deskhand.documents.layout.wrapping import LineJoiner, fills
+
+_TIGHT = 0.88  # of the distance between rows
+_INTERLEAVED = 0.8  # sizes of the type; lines so close hold cells that are centred on each other
+_MAX_LEADING = 1.7  # sizes of the type
+
+
+def group_rows(lines: list[Slotted], columns: list[Span], ruling: Ruling) -> list[list[Slotted]]:
+    if not lines:
+        return []
+    steps = [below.line.middle - above.line.middle for above, below in itertools.pairwise(lines)]
+    # A line under figures marks a sum. One that also passes under the first column parts rows.
+    ruled = [
+        ruling.level.part(above.line.middle, below.line.middle, along=sum(columns[0]) / 2)
+        for above, below in itertools.pairwise(lines)
+    ]
+    with_figures = [index for index, line in enumerate(lines) if line.amounts]
+    has_figures = len(with_figures) > 1 or len(with_figures) == len(lines)
+    boundaries = list(itertools.pairwise(with_figures))
+    if has_figures:
+        is_row_ruled = bool(boundaries) and all(any(ruled[start:end]) for start, end in boundaries)
+        widest_steps = sorted(max(steps[start:end]) for start, end in boundaries)
+        row_step = widest_steps[len(widest_steps) // 4] if widest_steps else 0
+    else:
+        is_row_ruled = sum(ruled) >= max(1, len(lines) / 6)
+        row_step = sorted(steps)[len(steps) * 7 // 8] if steps else 0
+    in_sentence_case = 2 * sum(line.line.cells[0].text[0].islower() for line in lines if line.amounts) <= len(with_figures)
+
+    rows = [[lines[0]]]
+    for line, step, is_ruled in zip(lines[1:], steps, ruled, strict=True):
+        row = rows[-1]
+        size = line.line.size
+        if is_ruled or _clashes(row, line):
+            joins = False
+        elif step < _INTERLEAVED * size:
+            joins = True
+        elif step > _MAX_LEADING * size or _is_section_label(row, line):
+            joins = False
+        elif is_row_ruled or step < _TIGHT * row_step:
+            joins = True
+        else:
+            joins = _reads_on(row, line, columns, in_sentence_case)
+        if joins:
+            row.append(line)
+        else:
+            rows.append([line])
+    return rows
+
+
+def row_texts(row: list[Slotted], width: int, joiner: LineJoiner) -> tuple[str, ...]:
+    texts = [""] * width
+    if len(row) == 1:
+        for column, cell in row[0].cells.items():
+            texts[column] = cell.text
+        return tuple(texts)
+    return tuple(joiner.join(line.cells[column].text for line in row if column in line.cells) for column in range(width))
+
+
+def _clashes(row: list[Slotted], line: Slotted) -> bool:
+    """Figures are not wrapped, so two under each other are in two rows."""
+    if not line.amounts:
+        return False
+    is_named_twice = 0 in line.cells and any(0 in above.cells and above.amounts for above in row)
+    return is_named_twice or any(above.amounts & line.amounts for above in row)
+
+
+def _is_section_label(row: list[Slotted], line: Slotted) -> bool:
+    """Whether either of them is one."""
+    above = row[-1]
+    if above.cells.keys() == {0} and 0 in line.cells:
+        if wording.is_label(above.cells[0].text) or above.cells[0].bold != line.cells[0].bold:
+            return True
+    return line.cells.keys() == {0} and wording.is_label(line.cells[0].text) and bool(above.amounts)
+
+
+def _reads_on(row: list[Slotted], line: Slotted, columns: list[Span], in_sentence_case: bool) -> bool:
+    """Where the lines are evenly spaced, only their words tell."""
+    if 0 not in line.cells:
+        return not (line.amounts and any(above.amounts for above in row))
+    cell = line.cells[0]
+    before = row[-1].cells.get(0)
+    if before is None:
+        return False
+    has_both = any(len(above.cells) > 1 for above in row) and len(line.cells) > 1
+    if has_both:
+        texts = [cell.text for cell in line.cells.values()]
+        starts_in_capitals = row[0].line.cells[0].text[0].isupper()
+        return starts_in_capitals and all(text[0].islower() for text in texts)
+    if (in_sentence_case and cell.text[0].islower()) or wording.ends_open(before.text):
+        return True
+    is_phrase = " " in before.text or wording.is_wide(before.text[-1])
+    return is_phrase and before.bold == cell.bold and fills(before, cell, columns[1][0] - cell.size)

@@ -1,0 +1,154 @@
+"""Finds the tables that only their alignment marks as such."""
+
+import itertools
+from collections.abc import Iterator
+
+from deskhand.documents.layout import wording
+from deskhand.documents.layout.found import FoundTable
+from deskhand.documents.layout.header import MAX_HEADER_LINES, count_header_lines, has_data, header_cells
+from deskhand.documents.layout.lines import Line, box_around
+from deskhand.documents.layout.rows import group_rows, row_texts
+from deskhand.documents.layout.rules import Ruling
+from deskhand.documents.layout.slots import covered, find_columns, slot
+from deskhand.documents.layout.wrapping import LineJoiner
+
+# In sizes of the type.
+_MAX_GAP = 3.0  # between two lines of a table
+_WIDE_GAP = 1.0
+_WRAP_GAP = 0.5
+
+_MAX_LABEL_LINES = 4  # between two rows
+_LARGER = 1.15
+_MIN_NOTE = 40  # letters; after a bare number, so long a text is a footnote or a clause
+
+
+def is_row(line: Line) -> bool:
+    """An item of a list is none, and neither are labels with their values."""
+    cells = line.cells
+    if len(cells) == 1:
+        return False
+    if len(cells) == 2 and not wording.is_amount(cells[1].text):
+        mark = cells[0].text
+        if wording.is_list_mark(mark) or (mark.isdigit() and len(mark) < 3 and len(cells[1].text) > _MIN_NOTE):
+            return False
+    return not (len(cells) % 2 == 0 and all(wording.is_label(cell.text) for cell in cells[::2]))
+
+
+def table_ranges(lines: list[Line]) -> Iterator[range]:
+    """The lines of each table."""
+    groups: list[list[int]] = []
+    for index in (index for index, line in enumerate(lines) if is_row(line)):
+        if groups and _continues(lines, groups[-1], index):
+            groups[-1].append(index)
+        else:
+            groups.append([index])
+    done = 0
+    for rows, following in itertools.pairwise([*groups, [len(lines)]]):
+        start = _first_line(lines, rows, done)
+        done = _last_line(lines, rows, following[0]) + 1
+        yield range(start, done)
+
+
+def read_table(lines: list[Line], ruling: Ruling, joiner: LineJoiner) -> FoundTable | None:
+    header_lines = count_header_lines(lines) if sum(len(line.cells) > 1 for line in lines) > 1 else 0
+    columns = find_columns(lines, header_lines)
+    if len(columns) < 2:
+        return None
+    slotted = [slot(line, columns) for line in lines]
+    header = slotted[:header_lines]
+    rows = group_rows(slotted[header_lines:], columns, ruling)
+    texts = [row_texts(row, len(columns), joiner) for row in rows]
+    boxes = [box_around([line.line for line in row]) for row in rows]
+    if header:
+        by_column = zip(*header_cells(header, columns, ruling), strict=True)
+        texts.insert(0, tuple(joiner.join(filter(None, parts)) for parts in by_column))
+        boxes.insert(0, box_around(lines[:header_lines]))
+    stands_out = bool(header) and (lines[header_lines - 1].bold or any(line.amounts for line in slotted))
+    return FoundTable(texts, boxes, columns, header_rows=int(bool(header)), header_stands_out=stands_out)
+
+
+def _gap(above: Line, below: Line) -> float:
+    return (below.top - above.bottom) / (max(above.size, below.size) or 1)
+
+
+def _continues(lines: list[Line], rows: list[int], index: int) -> bool:
+    """Whether the row at `index` is in one table with those before it."""
+    last, row = lines[rows[-1]], lines[index]
+    between = lines[rows[-1] + 1 : index]
+    gap = max(_gap(above, below) for above, below in itertools.pairwise([last, *between, row]))
+    if gap > _MAX_GAP:
+        return False
+    if not between and gap < _WIDE_GAP and has_data(row):
+        return True
+    labels = [line for line in between if line.left < min(last.cells[0].right, row.cells[1].left) and len(line.cells) == 1]
+    if len(labels) > _MAX_LABEL_LINES or any(_interrupts(line, last, row) for line in labels):
+        return False
+    is_set_apart = gap >= _WIDE_GAP or bool(between)
+    follows_data = any(has_data(lines[earlier]) for earlier in rows[-2:])
+    if follows_data and not has_data(row) and _begins_header(row, is_set_apart and gap >= _WIDE_GAP):
+        return False
+    is_past_header = follows_data or len(rows) > 2
+    return not (is_set_apart and is_past_header) or _lines_up(row, [lines[earlier] for earlier in rows[-8:]])
+
+
+def _interrupts(line: Line, last: Line, row: Line) -> bool:
+    """A heading, or prose that runs across the columns."""
+    if line.size > _LARGER * max(last.size, row.size):
+        return True
+    crosses = line.right > max(last.cells[1].right, row.cells[1].right)
+    return crosses and (line.right > row.cells[-1].left or line.text.endswith((".", "。")))
+
+
+def _begins_header(row: Line, is_set_apart: bool) -> bool:
+    years = sum(wording.is_year(cell.text) for cell in row.cells)
+    return years > 1 or is_set_apart or wording.is_units(row.cells[0].text)
+
+
+def _lines_up(row: Line, above: list[Line]) -> bool:
+    fullest = max(above, key=lambda line: len(line.cells))
+    spans = [(cell.left - cell.size, cell.right + cell.size) for line in above for cell in line.cells[1:]]
+    fitting = sum(bool(covered(cell.left, cell.right, spans)) for cell in row.cells[1:])
+    return len(row.cells) <= len(fullest.cells) + 2 and 2 * fitting >= len(row.cells) - 1 and fitting > 0
+
+
+def _first_line(lines: list[Line], rows: list[int], earliest: int) -> int:
+    """Above the first row, single cells may stand over some of the columns."""
+    start = rows[0]
+    if len(rows) == 1:
+        return start
+    labelled = min((lines[index] for index in rows), key=lambda line: line.left)
+    first_column_end = max(lines[index].cells[0].right for index in rows if lines[index].left < labelled.cells[0].right)
+    centre = (labelled.left + max(lines[index].right for index in rows)) / 2
+    for index in range(start - 1, max(earliest, start - MAX_HEADER_LINES) - 1, -1):
+        line = lines[index]
+        gap = _gap(line, lines[index + 1])
+        is_title = abs((line.left + line.right) / 2 - centre) < line.size or line.size > _LARGER * labelled.size
+        is_interleaved = gap < -_WRAP_GAP / 2 and len(line.cells) == 1
+        stands_over_columns = line.left > first_column_end and not is_title and not wording.is_units(line.text)
+        if gap > _WIDE_GAP or len(line.cells) > 1 or not (stands_over_columns or is_interleaved):
+            break
+        start = index
+    return start
+
+
+def _last_line(lines: list[Line], rows: list[int], limit: int) -> int:
+    """Below the last row come the rest of its wrapped cells, and a sum whose label ends in a colon."""
+    end = rows[-1]
+    last = lines[end]
+    spans = [(cell.left, cell.right) for cell in last.cells]
+    steps = [lines[index].middle - lines[index - 1].middle for index in rows[1:]]
+    usual_step = sorted(steps)[len(steps) // 2] if steps else 0
+    for line in lines[end + 1 : limit]:
+        gap = _gap(lines[end], line)
+        if len(line.cells) > 1:
+            is_sum = has_data(line) and abs(line.right - last.right) < line.size and gap < _MAX_GAP
+            if not (is_sum and steps):
+                break
+        else:
+            under = covered(line.left, line.right, spans)
+            is_tight = line.middle - lines[end].middle < 0.9 * usual_step
+            reads_on = line.text[0].islower() or wording.ends_open(lines[end].cells[0].text)
+            if gap > _WRAP_GAP or len(under) != 1 or not (under[0] or is_tight or reads_on):
+                break
+        end += 1
+    return end

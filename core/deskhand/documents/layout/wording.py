@@ -1,0 +1,69 @@
+"""What the words of a line say about its part on the page."""
+
+import re
+from functools import lru_cache
+
+from deskhand.common.notation import is_figure
+from deskhand.system.text import CJK
+
+CURRENCY_SIGNS = frozenset(["$", "€", "£", "¥", "￥", "US$", "HK$", "($", "$("])
+CLOSING_SIGNS = frozenset(["%", ")", ")%", "%)", "％"])
+
+_DASHES = frozenset("-–—−")
+_AROUND_FIGURE = " $€£¥￥%*†⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾"
+_YEAR = re.compile(r"(19|20)\d\d")
+_LIST_MARK = re.compile(
+    r"[-–—•·∙●○◦▪■□◆◇►▸➢➤✓✔*§o†\ue000-\uf8ff]|[(（\[]?(\d{1,3}|[a-zA-Z]|[ivx]{2,4}|[一二三四五六七八九十]+)[.)）、\]]"
+    r"|\d{1,2}(\.\d{1,2})+\.?|[⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾]+|第.{1,5}条"
+)
+_OPEN_END = re.compile(r"([,&/，、]|\w-|\b(a|an|and|at|by|for|from|in|of|on|or|the|to|with))$")
+_UNITS = re.compile(
+    r"\b(in|of) (\S+ )?(thousands|millions|billions)\b|^\(?\S{0,4} ?(thousand|million|billion)s?\b[^.]*\)$"
+    r"|^\(?(all )?(amounts|figures) in \w+|[£$€] ?['’]?000\b|[单單]位 ?[:：]",
+    re.IGNORECASE,
+)
+_MAX_UNITS = 120  # characters
+_WIDE = re.compile(f"[{CJK}\u3000-\u303f\uff00-\uffef]")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+
+
+@lru_cache(maxsize=2048)
+def is_amount(text: str) -> bool:
+    """A figure, or the dash that stands for none."""
+    bare = text.strip(_AROUND_FIGURE)
+    return bare in _DASHES or is_figure(bare)
+
+
+def is_year(text: str) -> bool:
+    return bool(_YEAR.fullmatch(text.strip(_AROUND_FIGURE)))
+
+
+def is_list_mark(text: str) -> bool:
+    return bool(_LIST_MARK.fullmatch(text))
+
+
+def is_label(text: str) -> bool:
+    return text.endswith((":", "："))
+
+
+def is_units(text: str) -> bool:
+    return len(text) <= _MAX_UNITS and not text.endswith((".", "。")) and bool(_UNITS.search(text))
+
+
+def ends_open(text: str) -> bool:
+    """No phrase ends like this, so the next line goes on with it."""
+    return bool(_OPEN_END.search(text[-6:])) or text.count("(") > text.count(")")
+
+
+def is_wide(character: str) -> bool:
+    """Of a script that sets no spaces between its words."""
+    return not character.isascii() and bool(_WIDE.match(character))
+
+
+def is_right_to_left(text: str) -> bool:
+    return not text.isascii() and bool(_RIGHT_TO_LEFT.search(text))
+
+
+def length(text: str) -> int:
+    """In Latin letters, of which a Chinese character is as wide as two."""
+    return len(text) if text.isascii() else len(text) + len(_WIDE.findall(text))
