@@ -79,14 +79,15 @@ def table_row(
     return Block(join_cells(values), kind, page=page, place=place, row=row, cells=tuple(values))
 
 
-def table_blocks(table: Table) -> list[Block]:
-    """The header and the rows. The title is no block: the chunker puts it and the header on each passage."""
+def table_blocks(table: Table, rows: list[Row] | None = None) -> list[Block]:
+    """The header, and all rows or those given. The title is no block: the chunker puts it on each passage."""
+    rows = table.rows if rows is None else rows
     blocks = []
     if table.columns:
-        first = table.rows[0] if table.rows else Row(())
+        first = rows[0] if rows else Row(())
         header = Row(table.columns, number=table.header_number, page=first.page)
         blocks.append(_row_block(table, header, "header"))
-    blocks += [_row_block(table, row, "row") for row in table.rows]
+    blocks += [_row_block(table, row, "row") for row in rows]
     return blocks
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from deskhand.common.messages import message
 from deskhand.documents import formats, limits
 from deskhand.documents.blocks import Document, Source, UnreadableError
+from deskhand.documents.layout.page_breaks import join_tables
 from deskhand.documents.tables.model import Table
 from deskhand.protocol.base import Message
 from deskhand.system.text import storable
@@ -28,6 +29,8 @@ def read_whole(path: Path, charset: str | None = None) -> Document:
         part = read(path, number, charset)
         blocks += part.blocks
         scans += part.scans
+    if first.parts > 1:
+        blocks = join_tables(blocks)
     return Document(blocks, first.title, scans=scans)
 
 

@@ -9,7 +9,7 @@ import itertools
 from collections.abc import Iterator
 
 from deskhand.documents.layout import wording
-from deskhand.documents.layout.lines import Line, lines_of_cells, to_lines
+from deskhand.documents.layout.lines import Line, lines_of_cells, to_lines, with_justified_lines_whole
 from deskhand.documents.layout.pieces import Piece
 
 # In sizes of the type.
@@ -26,7 +26,8 @@ _MAX_GUTTERS = 5
 
 
 def flows(pieces: list[Piece]) -> list[list[Line]]:
-    return [flow for run in _drawn_runs(pieces) for flow in _columns(to_lines(run), run, _MAX_GUTTERS) if flow]
+    columns = [column for run in _drawn_runs(pieces) for column in _columns(to_lines(run), run, _MAX_GUTTERS)]
+    return [with_justified_lines_whole(column) for column in columns if column]
 
 
 def _drawn_runs(pieces: list[Piece]) -> list[list[Piece]]:
@@ -113,7 +114,9 @@ def _prose_band(lines: list[Line], clear: range, edge: float, drawn: list[Piece]
     """From the first paragraphs that stand side by side to the last, with the lines that belong to them."""
     if len(clear) < 2:
         return None
-    gaps = [index for index in clear[1:] if lines[index].top - lines[index - 1].bottom > _PARAGRAPH_GAP * lines[index].size]
+    gaps = [
+        index for index in clear[1:] if lines[index].top - lines[index - 1].bottom > _PARAGRAPH_GAP * lines[index].size
+    ]
     stretches = [range(*ends) for ends in itertools.pairwise([clear.start, *gaps, clear.stop])]
     prose = [
         index for index, part in enumerate(stretches) if _is_prose_on_both_sides(lines[part.start : part.stop], edge)
@@ -179,6 +182,8 @@ def _runs_on(text: str, following: str) -> bool:
 
 def _is_drawn_cell_by_cell(lines: list[Line], edge: float, drawn: list[Piece]) -> bool:
     """A table of prose changes sides with each row. Columns do so only once, or else with each line."""
-    is_left = [piece.left < edge for piece in drawn if lines[0].top <= (piece.top + piece.bottom) / 2 <= lines[-1].bottom]
+    is_left = [
+        piece.left < edge for piece in drawn if lines[0].top <= (piece.top + piece.bottom) / 2 <= lines[-1].bottom
+    ]
     changes = sum(one != other for one, other in itertools.pairwise(is_left))
     return 2 < changes < min(len(lines_of_cells(side)) for side in _sides(lines, edge))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from deskhand.documents.layout import wording
 from deskhand.documents.layout.found import FoundTable
-from deskhand.documents.layout.lines import part_of, to_lines
+from deskhand.documents.layout.lines import Line, part_of, to_lines
 from deskhand.documents.layout.pieces import Piece
 from deskhand.documents.layout.rules import Ruling, Stroke
 from deskhand.documents.layout.wrapping import LineJoiner
@@ -36,7 +36,7 @@ def find_frames(ruling: Ruling) -> Iterator[Frame]:
     frames = [_frame(level, upright, ruling.reach) for level, upright in _connected(ruling)]
     for frame in sorted(frames, key=lambda frame: frame.ys[-1] - frame.ys[0]):
         rows, columns = len(frame.ys) - 1, len(frame.xs) - 1
-        if rows > 0 and columns > 1 and rows * columns <= _MAX_CELLS:
+        if rows > 1 and columns > 1 and rows * columns <= _MAX_CELLS:
             yield frame
 
 
@@ -52,13 +52,9 @@ def read_table(frame: Frame, pieces: list[Piece], ruling: Ruling, joiner: LineJo
     lines = {place: to_lines(inside) for place, inside in contents.items()}
     rows = sorted({row for row, _ in contents})
     columns = sorted({column for _, column in contents})
-    if len(columns) < 2 or len(contents) < _MIN_FILLED * len(set(owners.values())):
+    if len(rows) < 2 or len(columns) < 2 or len(contents) < _MIN_FILLED * len(set(owners.values())):
         return None
-    for cell in lines.values():
-        amounts = [part.text for line in cell for part in line.cells if wording.is_amount(part.text)]
-        if sum(not wording.is_year(amount) for amount in amounts) > 1 and joiner.join(amounts) != "".join(amounts):
-            return None
-    if len(rows) == 1 and any(len(cell) > _MAX_HEADER_ROWS for cell in lines.values()):
+    if any(_is_several_cells(cell, joiner) for cell in lines.values()):
         return None
 
     texts = {place: joiner.join(line.text for line in cell) for place, cell in lines.items()}
@@ -74,10 +70,18 @@ def read_table(frame: Frame, pieces: list[Piece], ruling: Ruling, joiner: LineJo
         boxes=[(frame.xs[0], frame.ys[row], frame.xs[-1], frame.ys[row + 1]) for row in rows],
         columns=[(frame.xs[column], frame.xs[column + 1]) for column in columns],
         header_rows=header_rows,
-        header_stands_out=header_rows > 0 and (is_bold or any(map(_has_data, cells))),
+        header_stands_out=header_rows > 0 and (is_bold or any(map(wording.has_data, cells))),
         merges=merges,
         captions=tuple(captions),
     )
+
+
+def _is_several_cells(lines: list[Line], joiner: LineJoiner) -> bool:
+    """A figure stands apart from other text, or under another figure that it is not the rest of."""
+    if any(len(line.cells) > 1 and wording.is_amount(line.cells[-1].text) for line in lines):
+        return True
+    amounts = [line.text for line in lines if wording.is_amount(line.text) and not wording.is_year(line.text)]
+    return len(amounts) > 1 and joiner.join(amounts) != "".join(amounts)
 
 
 def _connected(ruling: Ruling) -> list[tuple[list[Stroke], list[Stroke]]]:
@@ -170,16 +174,12 @@ def _merges(owners: dict[_Place, _Place], rows: list[int], columns: list[int]) -
     return tuple(merges)
 
 
-def _has_data(row: tuple[str, ...]) -> bool:
-    return any(wording.is_amount(text) and not wording.is_year(text) for text in row[1:])
-
-
 def _count_header_rows(cells: list[tuple[str, ...]], merges: tuple[Merge, ...], is_bold: bool) -> int:
     is_form = all(wording.is_label(text) for text in cells[0][::2])
-    if len(cells) < 2 or is_form or (_has_data(cells[0]) and not is_bold):
+    if len(cells) < 2 or is_form or not (is_bold or wording.are_names(cells[0])):
         return 0
     count = 1
-    while count < min(_MAX_HEADER_ROWS, len(cells) - 1) and not _has_data(cells[count]):
+    while count < min(_MAX_HEADER_ROWS, len(cells) - 1) and not wording.has_data(cells[count]):
         reaches_down = any(merge.row < count < merge.row + merge.rows for merge in merges)
         has_groups = any(merge.row == count - 1 and merge.columns > 1 for merge in merges)
         if not (reaches_down or has_groups):

@@ -7,16 +7,16 @@ from deskhand.documents.layout.rules import Ruling
 from deskhand.documents.layout.slots import Slotted, Span, covered
 
 MAX_HEADER_LINES = 8
+_ALIGNED = 0.3  # sizes of the type
 _MAX_SHARE = 12  # columns under one name
 
 
 def has_data(line: Line) -> bool:
-    """Whether it has figures. Years name columns."""
-    return any(wording.is_amount(cell.text) and not wording.is_year(cell.text) for cell in line.cells[1:])
+    return wording.has_data([cell.text for cell in line.cells])
 
 
 def count_header_lines(lines: list[Line]) -> int:
-    if has_data(lines[0]):
+    if not wording.are_names([cell.text for cell in lines[0].cells]):
         return int(len(lines) > 1 and lines[0].bold and not any(line.bold for line in lines[1:3]))
     first_data = next((index for index, line in enumerate(lines[: MAX_HEADER_LINES + 1]) if has_data(line)), None)
     limit = min(len(lines) - 1, MAX_HEADER_LINES) if first_data is None else first_data
@@ -48,10 +48,11 @@ def header_cells(header: list[Slotted], columns: list[Span], ruling: Ruling) -> 
     """Each line's texts, with a name that stands over several columns in each of them."""
     rows: list[list[str]] = []
     names = [""] * len(columns)  # from the lines below
+    below: list[Piece] = []
     for slotted in reversed(header):
         row = [""] * len(columns)
         groups = [cell for column, cell in slotted.cells.items() if column]
-        shares = _shares(groups, names, columns)
+        shares = _shares(groups, below, names, columns)
         for column, cell in slotted.cells.items():
             row[column] = cell.text
         for cell, share in zip(groups, shares, strict=True):
@@ -61,6 +62,7 @@ def header_cells(header: list[Slotted], columns: list[Span], ruling: Ruling) -> 
                 if column and (row[column] == "" or column in share):
                     row[column] = cell.text
         rows.insert(0, row)
+        below += slotted.cells.values()
         names = [f"{text} {name}".strip() for text, name in zip(row, names, strict=True)]
     return rows
 
@@ -75,7 +77,7 @@ def _underlined(cell: Piece, line: Line, columns: list[Span], ruling: Ruling) ->
     return []
 
 
-def _shares(groups: list[Piece], names: list[str], columns: list[Span]) -> list[list[int]]:
+def _shares(groups: list[Piece], below: list[Piece], names: list[str], columns: list[Span]) -> list[list[int]]:
     """Names that repeat, and bare years, need the cells above them: these then share out the columns."""
     named = [column for column, name in enumerate(names) if column and name]
     texts = [names[column] for column in named]
@@ -85,12 +87,26 @@ def _shares(groups: list[Piece], names: list[str], columns: list[Span]) -> list[
         return nothing
     size, rest = divmod(len(named), len(groups))
     shares = [named[index * size : (index + 1) * size] for index in range(len(groups))]
-    if not rest and all(_is_centred(cell, share, columns) for cell, share in zip(groups, shares, strict=True)):
+    is_even = not rest and len(set(texts[:size])) == size and texts == texts[:size] * len(groups)
+    if is_even and all(_is_centred(cell, share, columns) for cell, share in zip(groups, shares, strict=True)):
         return shares
-    return [_widest_share(cell, groups, named, names, columns) for cell in groups]
+    return [[] if _is_wrapped(cell, below) else _widest_share(cell, groups, named, names, columns) for cell in groups]
 
 
-def _widest_share(cell: Piece, groups: list[Piece], named: list[int], names: list[str], columns: list[Span]) -> list[int]:
+def _is_wrapped(cell: Piece, below: list[Piece]) -> bool:
+    """Whether it is the first line of a name, with which it is aligned."""
+    reach = _ALIGNED * cell.size
+    for other in below:
+        left, right = cell.left - other.left, cell.right - other.right
+        is_aligned = min(abs(left), abs(right), abs(left + right) / 2) < reach
+        if is_aligned and not (wording.is_year(cell.text) or wording.is_year(other.text)):
+            return True
+    return False
+
+
+def _widest_share(
+    cell: Piece, groups: list[Piece], named: list[int], names: list[str], columns: list[Span]
+) -> list[int]:
     """The most columns of different names that it is centred over, of those that are nearest to it."""
 
     def distance(group: Piece, column: int) -> float:

@@ -1,5 +1,7 @@
 """Puts pieces that stand at one height into lines, and those that stand close together into cells."""
 
+import functools
+import itertools
 import re
 from collections.abc import Iterable
 from operator import attrgetter
@@ -16,14 +18,20 @@ _LEVEL = 0.4  # between the middles of pieces on one line
 _SPACE_GAP = 0.12
 _FIGURE_GAP = 0.25
 _CELL_GAP = 0.72
+_STRETCHED_SPACE = 2.5
+_FLUSH = 0.3
 _MAX_OVERLAP = 0.6
 _SPACE_WIDTH = 0.25
 _FIXED_WIDTH = 0.5  # type of one width has at least this for each character
 
 _GAP_IN_PIECE = re.compile(r" ?(?:\. ?){4,}\s*|…{3,}|(?<![\s$€£])\s{3,}")
-_BETWEEN_FIGURES = re.compile(r"(?<=[\d)%—])\s+(?=[$€£]\s*[\d(—]|\$|\(?\d+[,.]\d)")
-_ONLY_FIGURES = re.compile(r"\s*[$€£(]*\s*\d+[,.]\d[-\d\s$€£(),.%—]*|[\s)%—\d]+[$€£]\s*")
+_ONLY_FIGURES = re.compile(r"[-\d\s$£(),.%—]+")
+# A space may also group digits, as in 1 234,50, and a sign may follow its figure, as in 12,50 $.
+_BETWEEN_FIGURES = re.compile(
+    r"(?<=[\d)%—])(?<!,\d\d)\s+(?=[$£])|(?:(?<=[,.]\d{3})|(?<=\.\d\d)|(?<=\.\d)|(?<=[)%—]))\s+(?=\(?\d)"
+)
 
+_NEIGHBOURS = 3  # lines
 _left = attrgetter("left")
 
 
@@ -61,6 +69,32 @@ def lines_of_cells(cells: Iterable[Piece]) -> list[Line]:
     return [_line(sorted(level, key=_left)) for level in _levels(cells)]
 
 
+def with_justified_lines_whole(lines: list[Line]) -> list[Line]:
+    """The stretched spaces of justified prose part no cells. Such a line ends flush with whole ones near it."""
+    return [
+        _whole(line)
+        if len(line.cells) > 1 and _is_justified(line, lines[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS + 1])
+        else line
+        for index, line in enumerate(lines)
+    ]
+
+
+def _is_justified(line: Line, near: list[Line]) -> bool:
+    cells = line.cells
+    if any(right.left - left.right > _STRETCHED_SPACE * line.size for left, right in itertools.pairwise(cells)):
+        return False
+    if wording.is_amount(cells[-1].text) or (len(cells) == 2 and wording.is_list_mark(cells[0].text)):
+        return False
+    return any(
+        len(other.cells) == 1 and abs(other.right - line.right) < _FLUSH * line.size and other.left < cells[0].right
+        for other in near
+    )
+
+
+def _whole(line: Line) -> Line:
+    return replace(line, cells=[functools.reduce(functools.partial(_joined, spaced=True), line.cells)])
+
+
 def box_around(lines: list[Line]) -> Box:
     return min([line.left for line in lines]), lines[0].top, max([line.right for line in lines]), lines[-1].bottom
 
@@ -93,7 +127,7 @@ def _levels(pieces: Iterable[Piece]) -> list[list[Piece]]:
     middle = size = 0.0
     for piece in sorted(pieces, key=lambda piece: piece.top + piece.bottom):
         own_middle = (piece.top + piece.bottom) / 2
-        if levels and own_middle - middle < _LEVEL * (size if size > piece.size else piece.size):
+        if levels and own_middle - middle < _LEVEL * (max(piece.size, size)):
             levels[-1].append(piece)
             if piece.size <= size:
                 continue
@@ -117,6 +151,8 @@ def _cells(level: list[Piece]) -> list[Piece]:
     for piece in level:
         for index, part in enumerate(_split(piece)):
             text = " ".join(part.text.split())
+            if (text.startswith("$ ") or text.endswith(" %")) and wording.is_amount(text):
+                text = text.replace("$ ", "$").replace(" %", "%")
             cell = part if text == part.text else _trimmed(part, text)
             if cells and (_is_sign(cells[-1], cell) or (index == 0 and _is_close(cells[-1], cell))):
                 cells[-1] = _joined(cells[-1], cell, spaced=after_space or part.text[0].isspace())
@@ -131,7 +167,7 @@ def _split(piece: Piece) -> list[Piece]:
     text = piece.text.strip()
     if "   " in text or "...." in text or ". . . ." in text or "………" in text:
         gaps = _GAP_IN_PIECE
-    elif " " in text and _ONLY_FIGURES.fullmatch(text):
+    elif " " in text and _ONLY_FIGURES.fullmatch(text) and _BETWEEN_FIGURES.search(text):
         gaps = _BETWEEN_FIGURES
     else:
         return [piece]
@@ -166,7 +202,7 @@ def _is_close(before: Piece, cell: Piece) -> bool:
     if gap >= _CELL_GAP * cell.size:
         return False
     if gap > _FIGURE_GAP * cell.size and cell.text not in wording.CLOSING_SIGNS and wording.is_amount(before.text):
-        return not (cell.text in wording.CURRENCY_SIGNS or wording.is_amount(cell.text))
+        return cell.text == "€" or not (cell.text in wording.CURRENCY_SIGNS or wording.is_amount(cell.text))
     return True
 
 

@@ -1,31 +1,25 @@
 """A page's blocks in reading order: headings, paragraphs and the rows of its tables."""
 
-import re
-from functools import cached_property
+from functools import cached_property, partial
+
+from msgspec.structs import replace
 
 from deskhand.documents.blocks import Block, table_blocks
-from deskhand.documents.layout import framed, unframed, wording
+from deskhand.documents.layout import framed, unframed
+from deskhand.documents.layout.captions import captions_above, title_of, units_of
 from deskhand.documents.layout.flows import flows
 from deskhand.documents.layout.found import FoundTable
 from deskhand.documents.layout.lines import Line, box_around
 from deskhand.documents.layout.page_breaks import join_tables
 from deskhand.documents.layout.pieces import Page, Piece
-from deskhand.documents.layout.prose import paragraph_text, paragraphs
+from deskhand.documents.layout.prose import body_size, paragraph_text, paragraphs
 from deskhand.documents.layout.rules import Ruling
 from deskhand.documents.layout.wrapping import LineJoiner
 from deskhand.documents.tables.grid import Grid, to_table
 from deskhand.documents.tables.model import Placement, Row
 from deskhand.protocol.library import Box
-from msgspec.structs import replace
 
-# In sizes of the type.
-_TOUCHING = 0.25
-_TITLE_REACH = 3.5
-
-_MAX_TITLE = 200  # characters
-_MAX_CAPTIONS = 3  # paragraphs above a table that may name it
-_SENTENCE_END = re.compile(r"(?<=[a-z)]\.) (?=[A-Z])|(?<=。)(?=.)")
-_CAPTION = re.compile(r"(table|表) ?\d", re.IGNORECASE)
+_TOUCHING = 0.25  # sizes of the type
 
 
 def page_blocks(page: Page, *, guess_headings: bool = True) -> list[Block]:
@@ -43,30 +37,30 @@ class _PageReader:
     def __init__(self, page: Page, guess_headings: bool) -> None:
         self._page = page
         self._guess_headings = guess_headings
-        self._usual_size = sorted([piece.size for piece in page.pieces])[len(page.pieces) // 2]
+        self._usual_size = body_size(page.pieces)
         self._joiner = LineJoiner(page.pieces)
         self._blocks: list[Block] = []
-        self._above: list[tuple[Block, Box]] = []  # the paragraphs since the last table
+        self._above: list[tuple[list[Line], str]] = []  # the paragraphs since the last table
         self._heading_level = 1
 
     def read(self) -> list[Block]:
         page_flows = flows(self._page.pieces)
-        tables = []
+        tables: list[FoundTable] = []
         if any(unframed.is_row(line) for flow in page_flows for line in flow) or len(page_flows) > 2:
             tables, rest = self._framed_tables()
             if tables:
                 page_flows = flows(rest)
+        page_flows = page_flows or [[]]
+        homes = [min(page_flows, key=partial(_distance, table=table)) for table in tables]
         for flow in page_flows:
-            # Each framed table is read before the first line that is below it.
-            start = 0
-            for index, line in enumerate(flow if tables else ()):
-                while tables and _is_below(line, tables[0]):
-                    self._add_lines(flow[start:index])
-                    self._add_table(tables.pop(0))
-                    start = index
-            self._add_lines(flow[start:])
-        for table in tables:
-            self._add_table(table)
+            done = 0
+            for table, home in zip(tables, homes, strict=True):
+                if home is flow:
+                    above = sum(line.middle < table.boxes[0][1] for line in flow)
+                    self._add_lines(flow[done:above])
+                    self._add_table(table)
+                    done = above
+            self._add_lines(flow[done:])
         return self._blocks
 
     @cached_property
@@ -96,20 +90,20 @@ class _PageReader:
     def _add_prose(self, lines: list[Line]) -> None:
         page = self._page
         for paragraph, is_heading in paragraphs(lines, self._usual_size if self._guess_headings else None):
-            box = box_around(paragraph)
+            box = self._shown(box_around(paragraph))
             if is_heading:
                 text = self._joiner.join(line.text for line in paragraph)
-                block = Block(text, "heading", level=self._heading_level, page=page.number, box=self._shown(box))
+                block = Block(text, "heading", level=self._heading_level, page=page.number, box=box)
                 self._heading_level = 2  # a page's first heading stands above the others on it
             else:
-                block = Block(paragraph_text(paragraph, self._joiner), page=page.number, box=self._shown(box))
+                block = Block(paragraph_text(paragraph, self._joiner), page=page.number, box=box)
             self._blocks.append(block)
-            self._above.append((block, box))
+            self._above.append((paragraph, block.text))
 
     def _add_table(self, found: FoundTable) -> None:
         page = self._page
         self._blocks += [Block(text, page=page.number) for text in found.captions]
-        captions = [*self._captions_above(found), *found.captions]
+        captions = [*captions_above(found.boxes[0][1], self._above), *found.captions]
         header = [text for row in found.rows[: found.header_rows] for text in row]
         grid = Grid(
             rows=[
@@ -118,30 +112,13 @@ class _PageReader:
             ],
             merges=found.merges,
             header_rows=found.header_rows,
-            title=" ".join(text for text in captions if not _is_only_units(text))[-_MAX_TITLE:],
-            units=next(filter(wording.is_units, [*header[:1], *reversed(captions)]), ""),
+            title=title_of(captions),
+            units=units_of([*captions, *header[:1]]),
         )
         columns = tuple((left / page.width, right / page.width) for left, right in found.columns)
         table = replace(to_table(grid), placement=Placement(columns, header_stands_out=found.header_stands_out))
         self._blocks += table_blocks(table)
         self._above = []
-
-    def _captions_above(self, table: FoundTable) -> list[str]:
-        """The short lines right above it, or else the sentence that leads into it."""
-        captions: list[str] = []
-        top = table.boxes[0][1]
-        for block, (_, block_top, _, block_bottom) in reversed(self._above[-_MAX_CAPTIONS:]):
-            if not -self._usual_size < top - block_bottom < _TITLE_REACH * self._usual_size:
-                break
-            is_prose = block.text.endswith((".", ":", "。", "：")) or len(block.text) > _MAX_TITLE
-            if is_prose and not _CAPTION.match(block.text):
-                lead = _SENTENCE_END.split(block.text.replace("\n", " "))[-1]
-                if wording.is_label(lead) and len(lead) <= _MAX_TITLE and all(map(_is_only_units, captions)):
-                    captions.insert(0, lead)
-                break
-            captions[:0] = block.text.splitlines()
-            top = block_top
-        return captions
 
     def _shown(self, box: Box) -> Box | None:
         page = self._page
@@ -151,10 +128,11 @@ class _PageReader:
         return left / page.width, top / page.height, right / page.width, bottom / page.height
 
 
-def _is_below(line: Line, table: FoundTable) -> bool:
+def _distance(flow: list[Line], table: FoundTable) -> float:
+    """To its nearest line. One that is beside the table, not above or below it, counts as far."""
     left, top, right, _ = table.boxes[0]
-    return line.middle > top and line.left < right and left - (right - left) / 2 < line.right
-
-
-def _is_only_units(text: str) -> bool:
-    return wording.is_units(text) and text.lower().startswith(("(", "（", "in ", "单位", "單位", "金额单位", "amounts", "all "))
+    bottom = table.boxes[-1][3]
+    distances = [
+        max(top - line.bottom, line.top - bottom, 0) + 2 * max(left - line.right, line.left - right, 0) for line in flow
+    ]
+    return min(distances, default=0)

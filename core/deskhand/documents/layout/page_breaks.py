@@ -2,6 +2,9 @@
 
 import itertools
 import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -12,84 +15,124 @@ from deskhand.documents.tables.model import Row, Table
 
 _MAX_MARGIN_TEXT = 250  # characters of a page's footer, or of its header
 _SLACK = 0.01  # of the page's width
-_GOES_ON = re.compile(r"continued|cont['’]?d|\bcont\.|[续續]|承[上前]|\bpage \d|第 ?\d+ ?[页頁]|^\W*\d+\W*$", re.IGNORECASE)
+_GOES_ON = re.compile(
+    r"continued|cont['’]?d|\bcont\.|[续續]|承[上前]|\bpage \d|第 ?\d+ ?[页頁]|^\W*\d+\W*$", re.IGNORECASE
+)
 
 
 class _Chain:
-    """The stretches of one table."""
+    """The stretches of one table, each on a page of its own."""
 
     def __init__(self, first: Table) -> None:
         self.first = first
-        self.last = first
         self.stretches = [first.rows]
 
+    @cached_property
     def table(self) -> Table:
         return replace(self.first, rows=list(itertools.chain.from_iterable(self.stretches)))
 
 
-def join_tables(blocks: list[Block]) -> list[Block]:
-    """Each page's stretch begins with the header, so that a passage of that page has it."""
-    items: list[Block | tuple[_Chain, list[Row]]] = []
-    texts: dict[int | None, set[str]] = {}  # of each page
-    chain: _Chain | None = None
-    between: list[Block] = []  # since the chain's last stretch
-    for _, run in itertools.groupby(blocks, lambda block: id(block.table)):
+def join_tables(blocks: list[Block], page_before: Sequence[Block] = ()) -> list[Block]:
+    """Each page's stretch begins with the header, so that a passage of that page has it.
+
+    A table that goes on from `page_before` takes its header and title from there, but not its rows.
+    """
+    joiner = _Joiner()
+    joiner.add(page_before)
+    joiner.forget_rows()
+    joiner.add(blocks)
+    return joiner.blocks()
+
+
+def begins_without_header(blocks: list[Block]) -> bool:
+    """Whether a page begins with rows whose header may be on an earlier one."""
+    characters = 0
+    for block in blocks:
+        if block.table and block.table.placement and not block.table.placement.header_stands_out:
+            return True
+        characters += len(block.text)
+        if characters > _MAX_MARGIN_TEXT:
+            break
+    return False
+
+
+class _Joiner:
+    def __init__(self) -> None:
+        self._items: list[Block | tuple[_Chain, list[Row]]] = []
+        self._chain: _Chain | None = None
+        self._last_rows: list[Row] = []  # of the chain
+        self._between: list[Block] = []  # since then
+        self._lines: dict[int | None, set[str]] = defaultdict(set)  # of each page, outside its tables
+
+    def add(self, blocks: Sequence[Block]) -> None:
+        for item in _with_stretches(blocks):
+            if isinstance(item, Block):
+                self._add_text(item)
+            else:
+                self._add_stretch(item)
+
+    def forget_rows(self) -> None:
+        self._items = []
+        if self._chain:
+            self._chain.stretches = []
+
+    def blocks(self) -> list[Block]:
+        blocks = []
+        for item in self._items:
+            blocks += [item] if isinstance(item, Block) else table_blocks(item[0].table, item[1])
+        return blocks
+
+    def _add_text(self, block: Block) -> None:
+        self._items.append(block)
+        self._between.append(block)
+        self._lines[block.page].update(block.text.splitlines())
+
+    def _add_stretch(self, table: Table) -> None:
+        chain = self._chain
+        if chain and self._is_next(chain.first, table) and (rows := _rows_under(chain.first, table, self._last_rows)):
+            chain.stretches.append(rows)
+        elif len(table.rows) == 1 and not table.columns:
+            row = table.rows[0]
+            self._add_text(replace(table_row(row.cells, page=row.page), box=row.box))
+            return
+        else:
+            chain = self._chain = _Chain(table)
+        self._last_rows = chain.stretches[-1]
+        self._items.append((chain, self._last_rows))
+        self._between = []
+
+    def _is_next(self, first: Table, table: Table) -> bool:
+        """Whether only a page break lies before the table, with a footer and a running header."""
+        last_page = self._last_rows[-1].page
+        page = table.rows[0].page
+        if last_page is None or page != last_page + 1:
+            return False
+        for margin in (last_page, page):
+            if sum(len(block.text) for block in self._between if block.page == margin) > _MAX_MARGIN_TEXT:
+                return False
+        headings = [block.text for block in self._between if block.kind == "heading" and block.page == page]
+        known = self._lines[last_page] | {"", first.title}
+        return all(name in known or _GOES_ON.search(name) for name in [table.title, *headings])
+
+
+def _with_stretches(blocks: Sequence[Block]) -> Iterator[Block | Table]:
+    """The blocks, with those of a table on one page as a table of just these rows."""
+    rows_by_page: dict[int, dict[int | None, list[Row]]] = {}  # by the identity of their table
+    for (identity, page), run in itertools.groupby(blocks, lambda block: (id(block.table), block.page)):
         group = list(run)
         table = group[0].table
         if table is None or table.placement is None or not table.rows:
-            items += group
-            between += group
-            for block in group:
-                texts.setdefault(block.page, set()).update(block.text.splitlines())
+            yield from group
             continue
-        rows = _continuation(chain, table, between, texts) if chain else None
-        if chain and rows:
-            chain.stretches.append(rows)
-            chain.last = table
-        elif len(table.rows) == 1 and not table.columns:
-            row = table.rows[0]
-            lone = replace(table_row(row.cells, page=row.page), box=row.box)
-            items.append(lone)
-            between.append(lone)
-            continue
-        else:
-            chain = _Chain(table)
-        items.append((chain, chain.stretches[-1]))
-        between = []
-    return _to_blocks(items)
+        if identity not in rows_by_page:
+            by_page = itertools.groupby(table.rows, lambda row: row.page)
+            rows_by_page[identity] = {number: list(rows) for number, rows in by_page}
+        yield replace(table, rows=rows_by_page[identity][page])
 
 
-def _to_blocks(items: list[Block | tuple[_Chain, list[Row]]]) -> list[Block]:
-    blocks = []
-    tables: dict[_Chain, Table] = {}
-    for item in items:
-        if isinstance(item, Block):
-            blocks.append(item)
-            continue
-        chain, rows = item
-        if chain not in tables:
-            tables[chain] = chain.table()
-        for _, on_page in itertools.groupby(rows, lambda row: row.page):
-            blocks += table_blocks(tables[chain], list(on_page))
-    return blocks
-
-
-def _continuation(
-    chain: _Chain, table: Table, between: list[Block], texts: dict[int | None, set[str]]
-) -> list[Row] | None:
-    """The table's rows in the chain's columns, if it goes on with it."""
-    first = chain.first
-    last_page = chain.last.rows[-1].page
+def _rows_under(first: Table, table: Table, last_rows: list[Row]) -> list[Row] | None:
+    """The table's rows in the columns of the first stretch, if it goes on with that."""
     page = table.rows[0].page
-    if last_page is None or page != last_page + 1:
-        return None
-    for margin in (last_page, page):
-        if sum(len(block.text) for block in between if block.page == margin) > _MAX_MARGIN_TEXT:
-            return None
-    headings = [block.text for block in between if block.kind == "heading" and block.page == page]
-    known = texts.get(last_page, set()) | {first.title, chain.last.title}
-    if any(name and name not in known and not _GOES_ON.search(name) for name in [table.title, *headings]):
-        return None
     if table.columns and table.columns == first.columns:
         return table.rows
     assert table.placement
@@ -100,7 +143,7 @@ def _continuation(
     if places is None:
         return None
     moved = [_moved(row, places, len(first.rows[0].cells)) for row in rows]
-    return moved if _is_alike(chain.stretches[-1], moved) else None
+    return moved if _is_alike(last_rows, moved) else None
 
 
 def _places(table: Table, first: Table) -> list[int] | None:
@@ -128,7 +171,12 @@ def _moved(row: Row, places: list[int], width: int) -> Row:
 def _is_alike(before: list[Row], after: list[Row]) -> bool:
     """No column of figures goes on with mostly words."""
     for above, below in zip(_columns(before), _columns(after), strict=True):
-        if above and below and all(map(wording.is_amount, above)) and 2 * sum(map(wording.is_amount, below)) < len(below):
+        if (
+            above
+            and below
+            and all(map(wording.is_amount, above))
+            and 2 * sum(map(wording.is_amount, below)) < len(below)
+        ):
             return False
     return True
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from deskhand.documents.layout import wording
 from deskhand.documents.layout.lines import Line
+from deskhand.documents.layout.pieces import Piece
 from deskhand.documents.layout.wrapping import SOFT_HYPHEN, LineJoiner, fills
 
 # In sizes of the type.
@@ -17,7 +18,18 @@ _MAX_HEADING_LINES = 4
 _FULL_LINE = 40  # letters; a shorter one was only wrapped if the next begins in lower case
 _NARROW_LINE = 15
 _NEARLY_FULL = 0.7
+_CODE = re.compile(r"<-|[={}]|^[#>]")
 _TITLE = re.compile(r"(?=.*[^\W\d]{2})[^a-z].{1,100}[^.,;。，]")
+
+
+def body_size(pieces: list[Piece]) -> float:
+    """Of the page's ordinary text. The many small cells of a table do not make its prose look large."""
+    sizes = sorted([piece.size for piece in pieces])
+    of_long_lines = sorted([piece.size for piece in pieces if len(piece.text) >= _FULL_LINE and not piece.bold])
+    usual = sizes[len(sizes) // 2]
+    if len(of_long_lines) > _MAX_HEADING_LINES:
+        return max(usual, of_long_lines[len(of_long_lines) * 3 // 4])
+    return usual
 
 
 def paragraphs(lines: list[Line], usual_size: float | None) -> Iterator[tuple[list[Line], bool]]:
@@ -79,6 +91,8 @@ def _was_wrapped(above: Line, line: Line, right: float) -> bool:
         return False
     if last.text[-1] == SOFT_HYPHEN or (last.text[-1] == "-" and last.text[-2:-1].isalpha()):
         return True
+    if _CODE.search(last.text):
+        return False
     letters = wording.length(last.text)
     if first.text[0].islower():
         return letters >= _NARROW_LINE and above.right - above.left >= _NEARLY_FULL * (right - above.left)

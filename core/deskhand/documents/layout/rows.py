@@ -3,10 +3,12 @@
 import itertools
 
 from deskhand.documents.layout import wording
+from deskhand.documents.layout.pieces import Piece
 from deskhand.documents.layout.rules import Ruling
 from deskhand.documents.layout.slots import Slotted, Span
 from deskhand.documents.layout.wrapping import LineJoiner, fills
 
+_MIN_WIDE_PHRASE = 6  # Chinese characters
 _TIGHT = 0.88  # of the distance between rows
 _INTERLEAVED = 0.8  # sizes of the type; lines so close hold cells that are centred on each other
 _MAX_LEADING = 1.7  # sizes of the type
@@ -31,7 +33,9 @@ def group_rows(lines: list[Slotted], columns: list[Span], ruling: Ruling) -> lis
     else:
         is_row_ruled = sum(ruled) >= max(1, len(lines) / 6)
         row_step = sorted(steps)[len(steps) * 7 // 8] if steps else 0
-    in_sentence_case = 2 * sum(line.line.cells[0].text[0].islower() for line in lines if line.amounts) <= len(with_figures)
+    in_sentence_case = 2 * sum(line.line.cells[0].text[0].islower() for line in lines if line.amounts) <= len(
+        with_figures
+    )
 
     rows = [[lines[0]]]
     for line, step, is_ruled in zip(lines[1:], steps, ruled, strict=True):
@@ -60,7 +64,9 @@ def row_texts(row: list[Slotted], width: int, joiner: LineJoiner) -> tuple[str, 
         for column, cell in row[0].cells.items():
             texts[column] = cell.text
         return tuple(texts)
-    return tuple(joiner.join(line.cells[column].text for line in row if column in line.cells) for column in range(width))
+    return tuple(
+        joiner.join(line.cells[column].text for line in row if column in line.cells) for column in range(width)
+    )
 
 
 def _clashes(row: list[Slotted], line: Slotted) -> bool:
@@ -90,10 +96,18 @@ def _reads_on(row: list[Slotted], line: Slotted, columns: list[Span], in_sentenc
         return False
     has_both = any(len(above.cells) > 1 for above in row) and len(line.cells) > 1
     if has_both:
-        texts = [cell.text for cell in line.cells.values()]
         starts_in_capitals = row[0].line.cells[0].text[0].isupper()
-        return starts_in_capitals and all(text[0].islower() for text in texts)
+        return starts_in_capitals and all(
+            cell.text[0].islower()
+            and column in row[-1].cells
+            and _overflows(row[-1].cells[column], cell, columns[column][1])
+            for column, cell in line.cells.items()
+        )
     if (in_sentence_case and cell.text[0].islower()) or wording.ends_open(before.text):
         return True
-    is_phrase = " " in before.text or wording.is_wide(before.text[-1])
-    return is_phrase and before.bold == cell.bold and fills(before, cell, columns[1][0] - cell.size)
+    return _overflows(before, cell, columns[1][0] - cell.size)
+
+
+def _overflows(above: Piece, below: Piece, right: float) -> bool:
+    is_phrase = " " in above.text or (wording.is_wide(above.text[-1]) and len(above.text) >= _MIN_WIDE_PHRASE)
+    return is_phrase and above.bold == below.bold and fills(above, below, right)

@@ -1,5 +1,7 @@
 """A table's lines, with each cell in its column."""
 
+from msgspec.structs import replace
+
 from deskhand.documents.layout import wording
 from deskhand.documents.layout.lines import Line
 from deskhand.documents.layout.pieces import Piece
@@ -29,7 +31,7 @@ def find_columns(lines: list[Line], header_lines: int) -> list[Span]:
 
 def slot(line: Line, columns: list[Span]) -> Slotted:
     cells: dict[int, Piece] = {}
-    for cell in line.cells:
+    for cell in _with_figure_apart(line.cells, columns):
         column = _column_of(cell, columns)
         if before := cells.get(column):
             text = f"{before.text} {cell.text}"
@@ -41,6 +43,18 @@ def slot(line: Line, columns: list[Span]) -> Slotted:
 
 def covered(left: float, right: float, columns: list[Span]) -> list[int]:
     return [index for index, (start, end) in enumerate(columns) if start < right and left < end]
+
+
+def _with_figure_apart(cells: list[Piece], columns: list[Span]) -> list[Piece]:
+    """A label that nearly touches the figure beside it came as one piece with it."""
+    label = cells[0]
+    if len(cells) == 1 or label.right <= columns[1][0] or cells[1].left < columns[1][1]:
+        return cells
+    words, _, last = label.text.rpartition(" ")
+    if not (words and wording.is_amount(last) and abs(label.right - columns[1][1]) < _NEAR * label.size):
+        return cells
+    figure = replace(label, text=last, left=columns[1][0])
+    return [replace(label, text=words, right=figure.left), figure, *cells[1:]]
 
 
 def _column_of(cell: Piece, columns: list[Span]) -> int:

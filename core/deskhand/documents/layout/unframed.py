@@ -80,7 +80,9 @@ def _continues(lines: list[Line], rows: list[int], index: int) -> bool:
         return False
     if not between and gap < _WIDE_GAP and has_data(row):
         return True
-    labels = [line for line in between if line.left < min(last.cells[0].right, row.cells[1].left) and len(line.cells) == 1]
+    labels = [
+        line for line in between if line.left < min(last.cells[0].right, row.cells[1].left) and len(line.cells) == 1
+    ]
     if len(labels) > _MAX_LABEL_LINES or any(_interrupts(line, last, row) for line in labels):
         return False
     is_set_apart = gap >= _WIDE_GAP or bool(between)

@@ -1,6 +1,7 @@
 """What the words of a line say about its part on the page."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from deskhand.common.notation import is_figure
@@ -22,6 +23,8 @@ _UNITS = re.compile(
     r"|^\(?(all )?(amounts|figures) in \w+|[£$€] ?['’]?000\b|[单單]位 ?[:：]",
     re.IGNORECASE,
 )
+_SENTENCE = re.compile(r" \S*[a-z]{5}\.$|。$|.{70}")
+_BRACKETED = re.compile(r"[(（][^()（）]*[)）]")
 _MAX_UNITS = 120  # characters
 _WIDE = re.compile(f"[{CJK}\u3000-\u303f\uff00-\uffef]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -38,6 +41,16 @@ def is_year(text: str) -> bool:
     return bool(_YEAR.fullmatch(text.strip(_AROUND_FIGURE)))
 
 
+def has_data(row: Sequence[str]) -> bool:
+    """Whether it has figures beside its label. Years name columns."""
+    return any(is_amount(text) and not is_year(text) for text in row[1:])
+
+
+def are_names(row: Sequence[str]) -> bool:
+    """Whether these could name columns: they are neither figures nor sentences."""
+    return not has_data(row) and not any(_SENTENCE.search(text) for text in row[1:])
+
+
 def is_list_mark(text: str) -> bool:
     return bool(_LIST_MARK.fullmatch(text))
 
@@ -48,6 +61,11 @@ def is_label(text: str) -> bool:
 
 def is_units(text: str) -> bool:
     return len(text) <= _MAX_UNITS and not text.endswith((".", "。")) and bool(_UNITS.search(text))
+
+
+def units_in(text: str) -> str:
+    """The words of a caption that say what a table's figures are counted in."""
+    return next(filter(is_units, [*_BRACKETED.findall(text), text]), "")
 
 
 def ends_open(text: str) -> bool:

@@ -35,6 +35,13 @@ class Merge(Value):
     columns: int = 1
 
 
+class Placement(Value):
+    """How a table stands on its page, by which its rest is known on the next."""
+
+    columns: tuple[tuple[float, float], ...]  # left and right, as fractions of the page's width
+    header_stands_out: bool  # if not, it may be a row of a table that began on the page before
+
+
 class Table(Value):
     columns: tuple[str, ...]  # their names, with several header rows joined; empty if it has no header
     rows: list[Row]
@@ -45,3 +52,4 @@ class Table(Value):
     header_number: int | None = None  # of its last header row, in a spreadsheet
     hidden: bool = False  # it is on a hidden sheet
     doubts: tuple[Text, ...] = ()  # what the reader left out or assumed, for whoever computes with it
+    placement: Placement | None = None  # in a format that has pages
