@@ -19,7 +19,8 @@ from deskhand.documents.blocks import (
     UnreadableError,
     with_heading,
 )
-from deskhand.documents.layout.page import page_blocks
+from deskhand.documents.layout.page import unjoined_blocks
+from deskhand.documents.layout.page_breaks import begins_without_header, join_tables
 from deskhand.documents.layout.pieces import Page
 from deskhand.documents.readers.pdf_content.annotations import comments
 from deskhand.documents.readers.pdf_text import read_page
@@ -54,7 +55,8 @@ def open_pdf(path: Path) -> Any:
 
 
 def read(source: Source) -> Document:
-    outline = _outline(source.path, source.path.stat().st_mtime_ns)
+    changed = source.path.stat().st_mtime_ns
+    outline = _outline(source.path, changed)
     outline_titles = {_letters(entry.title) for entry in outline}
     first_page = source.part * PAGES_PER_PART + 1
     blocks = []
@@ -63,7 +65,7 @@ def read(source: Source) -> Document:
         for number in range(first_page, min(first_page + PAGES_PER_PART, document.page_count + 1)):
             page = document[number - 1]
             content = _without_contents(read_page(page), outline_titles)
-            on_page = page_blocks(content, guess_headings=not outline)
+            on_page = unjoined_blocks(content, guess_headings=not outline)
             text = "".join(block.text for block in on_page)
             if len(_GARBAGE.findall(text)) > _MAX_GARBAGE_SHARE * len(text):
                 scans.append(number)
@@ -73,12 +75,24 @@ def read(source: Source) -> Document:
             _mark_headings(on_page, [entry for entry in outline if entry.page == number])
             blocks += on_page + comments(page)
         return Document(
-            blocks,
+            join_tables(blocks, _page_before(source.path, changed, source.part) if source.part else ()),
             title=_title(document),
             scans=tuple(scans),
             outline=_headings_before(first_page, outline),
             parts=math.ceil(document.page_count / PAGES_PER_PART),
         )
+
+
+@lru_cache(maxsize=64)
+def _page_before(path: Path, changed: int, part: int) -> list[Block]:
+    """The last page before a part, with the header of a table that goes on there, however early that began."""
+    number = part * PAGES_PER_PART
+    with open_pdf(path) as document:
+        blocks = unjoined_blocks(read_page(document[number - 1]))
+    if not begins_without_header(blocks):
+        return blocks
+    earlier = [block for block in read(Source(path, part - 1)).blocks if block.page == number]
+    return join_tables(earlier)  # which lets go of the rows on other pages
 
 
 @lru_cache(maxsize=2)
@@ -126,7 +140,7 @@ def _mark_headings(blocks: list[Block], entries: list[_OutlineEntry]) -> None:
     """Make a heading of the block that each entry names. An entry that is not found is put before the next one."""
     if not (blocks and entries):
         return
-    letters = [_letters(block.text) for block in blocks]
+    letters = ["" if _is_among_rows(block) else _letters(block.text) for block in blocks]
     start = 0
     for entry in entries:
         wanted = _letters(entry.title)
@@ -139,6 +153,10 @@ def _mark_headings(blocks: list[Block], entries: list[_OutlineEntry]) -> None:
             text = " ".join(blocks[index].cells or blocks[index].text.split())
             blocks[index] = Block(text, "heading", level=entry.level, page=entry.page)
         start = index + 1
+
+
+def _is_among_rows(block: Block) -> bool:
+    return block.table is not None and (len(block.table.rows) > 1 or bool(block.table.columns))
 
 
 def _find_heading(wanted: str, texts: list[str], start: int) -> int | None:
