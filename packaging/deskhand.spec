@@ -21,7 +21,7 @@ IMPORTED_BY_NAME = [
     "sqlglot.dialects",
 ]
 STANDARD_PACKAGES = ["email", "xml", "html", "urllib", "http"]
-WITH_DATA = ["chardet", "latex2mathml", "opencc", "pymupdf", "rapidocr", "stdnum", "ziafont", "ziamath"]
+WITH_DATA = ["chardet", "latex2mathml", "opencc", "pymupdf", "rapidocr", "spellchecker", "stdnum", "ziafont", "ziamath"]
 LEFT_OUT = {"antigravity", "distutils", "ensurepip", "idlelib", "lib2to3", "pydoc_data", "readline", "test", "this"}
 LEFT_OUT |= {"tkinter", "turtle", "turtledemo", "venv", "qtawesome", "qtpy", "setuptools", "pkg_resources"}
 LEFT_OUT |= {"PySide6.QtNetwork", "pyarrow.flight", "pyarrow._flight", "pyarrow.substrait", "hf_xet"}

@@ -208,10 +208,8 @@ def _is_close(before: Piece, cell: Piece) -> bool:
 
 def _joined(before: Piece, cell: Piece, spaced: bool) -> Piece:
     gap = (cell.left - before.right) / cell.size if cell.size else 0
-    if _is_sign(before, cell):
-        separator = ""
-    else:
-        separator = " " if spaced or gap > _SPACE_GAP or gap < -_MAX_OVERLAP else ""
+    is_apart = spaced or gap > _SPACE_GAP or gap < -_MAX_OVERLAP
+    separator = " " if is_apart and not _is_sign(before, cell) else ""
     texts = [before.text, cell.text]
     if wording.is_right_to_left(before.text) and wording.is_right_to_left(cell.text):
         texts.reverse()

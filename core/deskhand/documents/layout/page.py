@@ -104,7 +104,6 @@ class _PageReader:
         page = self._page
         self._blocks += [Block(text, page=page.number) for text in found.captions]
         captions = [*captions_above(found.boxes[0][1], self._above), *found.captions]
-        header = [text for row in found.rows[: found.header_rows] for text in row]
         grid = Grid(
             rows=[
                 Row(cells, page=page.number, box=self._shown(box))
@@ -113,7 +112,7 @@ class _PageReader:
             merges=found.merges,
             header_rows=found.header_rows,
             title=title_of(captions),
-            units=units_of([*captions, *header[:1]]),
+            units=units_of(captions),
         )
         columns = tuple((left / page.width, right / page.width) for left, right in found.columns)
         table = replace(to_table(grid), placement=Placement(columns, header_stands_out=found.header_stands_out))

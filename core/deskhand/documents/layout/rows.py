@@ -80,9 +80,9 @@ def _clashes(row: list[Slotted], line: Slotted) -> bool:
 def _is_section_label(row: list[Slotted], line: Slotted) -> bool:
     """Whether either of them is one."""
     above = row[-1]
-    if above.cells.keys() == {0} and 0 in line.cells:
-        if wording.is_label(above.cells[0].text) or above.cells[0].bold != line.cells[0].bold:
-            return True
+    is_under_label = above.cells.keys() == {0} and 0 in line.cells
+    if is_under_label and (wording.is_label(above.cells[0].text) or above.cells[0].bold != line.cells[0].bold):
+        return True
     return line.cells.keys() == {0} and wording.is_label(line.cells[0].text) and bool(above.amounts)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from deskhand.common.notation import is_figure
+from deskhand.documents.tables.units import units_in
 from deskhand.system.text import CJK
 
 CURRENCY_SIGNS = frozenset(["$", "€", "£", "¥", "￥", "US$", "HK$", "($", "$("])
@@ -18,14 +19,7 @@ _LIST_MARK = re.compile(
     r"|\d{1,2}(\.\d{1,2})+\.?|[⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾]+|第.{1,5}条"
 )
 _OPEN_END = re.compile(r"([,&/，、]|\w-|\b(a|an|and|at|by|for|from|in|of|on|or|the|to|with))$")
-_UNITS = re.compile(
-    r"\b(in|of) (\S+ )?(thousands|millions|billions)\b|^\(?\S{0,4} ?(thousand|million|billion)s?\b[^.]*\)$"
-    r"|^\(?(all )?(amounts|figures) in \w+|[£$€] ?['’]?000\b|[单單]位 ?[:：]",
-    re.IGNORECASE,
-)
 _SENTENCE = re.compile(r" \S*[a-z]{5}\.$|。$|.{70}")
-_BRACKETED = re.compile(r"[(（][^()（）]*[)）]")
-_MAX_UNITS = 120  # characters
 _WIDE = re.compile(f"[{CJK}\u3000-\u303f\uff00-\uffef]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
@@ -60,12 +54,7 @@ def is_label(text: str) -> bool:
 
 
 def is_units(text: str) -> bool:
-    return len(text) <= _MAX_UNITS and not text.endswith((".", "。")) and bool(_UNITS.search(text))
-
-
-def units_in(text: str) -> str:
-    """The words of a caption that say what a table's figures are counted in."""
-    return next(filter(is_units, [*_BRACKETED.findall(text), text]), "")
+    return not text.endswith((".", "。")) and bool(units_in(text))
 
 
 def ends_open(text: str) -> bool:
