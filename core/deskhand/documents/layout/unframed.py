@@ -41,7 +41,7 @@ def table_ranges(lines: list[Line]) -> Iterator[range]:
         if groups and _continues(lines, groups[-1], index):
             groups[-1].append(index)
         else:
-            groups.append([index])
+            groups.append([*_take_header_lines(lines, groups[-1] if groups else [], index), index])
     done = 0
     for rows, following in itertools.pairwise([*groups, [len(lines)]]):
         start = _first_line(lines, rows, done)
@@ -65,6 +65,18 @@ def read_table(lines: list[Line], ruling: Ruling, joiner: LineJoiner) -> FoundTa
         boxes.insert(0, box_around(lines[:header_lines]))
     stands_out = bool(header) and (lines[header_lines - 1].bold or any(line.amounts for line in slotted))
     return FoundTable(texts, boxes, columns, header_rows=int(bool(header)), header_stands_out=stands_out)
+
+
+def _take_header_lines(lines: list[Line], rows: list[int], start: int) -> list[int]:
+    """Takes from the end of a table of figures the lines that begin the header of the next one."""
+    taken: list[int] = []
+    if not has_data(lines[start]) and any(has_data(lines[index]) for index in rows):
+        while (
+            rows[-1] == start - 1 and not has_data(lines[start - 1]) and _gap(*lines[start - 1 : start + 1]) < _WIDE_GAP
+        ):
+            start = rows.pop()
+            taken.insert(0, start)
+    return taken
 
 
 def _gap(above: Line, below: Line) -> float:
