@@ -5,7 +5,7 @@ import itertools
 import re
 from typing import NamedTuple
 
-_IGNORED = re.compile(r"[\s|\\-]+")  # what readers add and remove between words
+_IGNORED = re.compile(r"[\s|\\.…\xad-]+")  # what readers add and remove between words
 _ANCHOR_LENGTH = 30
 _MIN_LINE_LENGTH = 11  # for a line to serve as an anchor
 
@@ -37,7 +37,7 @@ def _squash(text: str) -> str:
 
 
 def _is_ignored(character: str) -> bool:
-    return character.isspace() or character in "|\\-"
+    return character.isspace() or character in "|\\.…\xad-"
 
 
 def _find_exactly(passage: str, text: str, first_from: int) -> Span | None:

@@ -152,7 +152,7 @@ def test_a_framed_table_is_read_in_its_place_though_the_footer_is_drawn_first():
     pieces = [at(50, 760, "Harbour office"), at(50, 60, "Before it."), *row(100, ("Boat", "Owner"))]
     pieces += [*row(120, ("Tern", "Ada")), at(50, 170, "After it.")]
     found = texts(pieces, borders((45, 245, 400), (96, 116, 136)))
-    assert found[1:] == ["Before it.", "Boat | Owner", "Tern | Ada", "After it."]
+    assert found == ["Before it.", "Boat | Owner", "Tern | Ada", "After it.", "Harbour office"]
 
 
 def ledger_pages(count, *, repeat_header, rows_per_page=3):

@@ -100,7 +100,7 @@ def test_underlines_borders_and_shading_strike_nothing(page, text):
     page.draw_line((50, 101.5), (end, 101.5), width=0.6)
     write(page, 50, 113, "of the invoice.")
     page.draw_line((20, 110), (500, 110), width=0.3)
-    assert text() == "Pay within 21 days\nof the invoice."
+    assert text() == "Pay within 21 days of the invoice."
 
 
 @pytest.mark.parametrize("rotation", [0, 270])

@@ -262,4 +262,4 @@ def test_a_table_of_contents_is_left_out_but_other_dotted_lines_stay(tmp_path):
     path = files.pdf(
         tmp_path / "a.pdf", ["1 Pets . . . . . . 2\nDeposit . . . . . . 900", "Pets"], outline=[(1, "Pets", 2)]
     )
-    assert passages(path)[0].body == "Deposit . . . . . . 900"
+    assert passages(path)[0].body == "Deposit | 900"

@@ -49,7 +49,16 @@ def _drawn_runs(pieces: list[Piece]) -> list[list[Piece]]:
         if end < len(pieces):
             middles += [(piece.top + piece.bottom) / 2 for piece in run]
             middles.sort()
-    return runs
+    return runs if len(runs) == 1 or _stand_side_by_side(runs) else [pieces]
+
+
+def _stand_side_by_side(runs: list[list[Piece]]) -> bool:
+    """If none do, a jump only led to something that was drawn out of turn, such as the page's header."""
+    spans = sorted([(piece.top, piece.bottom, number) for number, run in enumerate(runs) for piece in run])
+    return any(
+        number != next_number and next_top < bottom - (bottom - top) / 4
+        for (top, bottom, number), (next_top, _, next_number) in itertools.pairwise(spans)
+    )
 
 
 def _fills_in(run: list[Piece], earlier: list[Piece], middles: list[float]) -> bool:

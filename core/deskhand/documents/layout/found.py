@@ -1,7 +1,7 @@
 """A table as it was found on one page."""
 
 from deskhand.documents.layout.slots import Span
-from deskhand.documents.tables.grid import Merge
+from deskhand.documents.tables.model import Merge
 from deskhand.protocol.base import Value
 from deskhand.protocol.library import Box
 

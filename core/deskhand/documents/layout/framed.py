@@ -11,7 +11,8 @@ from deskhand.documents.layout.lines import Line, part_of, to_lines
 from deskhand.documents.layout.pieces import Piece
 from deskhand.documents.layout.rules import Ruling, Stroke
 from deskhand.documents.layout.wrapping import LineJoiner
-from deskhand.documents.tables.grid import Merge
+from deskhand.documents.tables.headers import count_captions
+from deskhand.documents.tables.model import Merge, Row
 from deskhand.protocol.base import Value
 
 _MAX_CELLS = 20_000  # more on one page are graph paper
@@ -58,10 +59,10 @@ def read_table(frame: Frame, pieces: list[Piece], ruling: Ruling, joiner: LineJo
         return None
 
     texts = {place: joiner.join(line.text for line in cell) for place, cell in lines.items()}
-    captions = []
-    while len(rows) > 2 and owners[rows[0], columns[0]] == owners[rows[0], columns[-1]]:
-        captions.append(texts.get(owners[rows.pop(0), columns[0]], ""))
     cells = [tuple(texts.get((row, column), "") for column in columns) for row in rows]
+    start = count_captions([Row(row) for row in cells], _merges(owners, rows, columns))
+    captions = [text for row in cells[:start] for text in row if text]
+    del rows[:start], cells[:start]
     merges = _merges(owners, rows, columns)
     is_bold = all(piece.bold for (row, _), inside in contents.items() if row == rows[0] for piece in inside)
     header_rows = _count_header_rows(cells, merges, is_bold)

@@ -33,9 +33,8 @@ def group_rows(lines: list[Slotted], columns: list[Span], ruling: Ruling) -> lis
     else:
         is_row_ruled = sum(ruled) >= max(1, len(lines) / 6)
         row_step = sorted(steps)[len(steps) * 7 // 8] if steps else 0
-    in_sentence_case = 2 * sum(line.line.cells[0].text[0].islower() for line in lines if line.amounts) <= len(
-        with_figures
-    )
+    capitals = [line.cells[0].text[0].isupper() for line in lines if 0 in line.cells]
+    in_sentence_case = any(capitals[:1]) and 4 * sum(capitals) >= len(capitals)
 
     rows = [[lines[0]]]
     for line, step, is_ruled in zip(lines[1:], steps, ruled, strict=True):

@@ -16,6 +16,7 @@ from deskhand.documents.layout.wrapping import LineJoiner
 _MAX_GAP = 3.0  # between two lines of a table
 _WIDE_GAP = 1.0
 _WRAP_GAP = 0.5
+_INTERLEAVED = 0.45  # by which lines overlap whose cells are centred on each other
 
 _MAX_LABEL_LINES = 4  # between two rows
 _LARGER = 1.15
@@ -137,7 +138,7 @@ def _first_line(lines: list[Line], rows: list[int], earliest: int) -> int:
         line = lines[index]
         gap = _gap(line, lines[index + 1])
         is_title = abs((line.left + line.right) / 2 - centre) < line.size or line.size > _LARGER * labelled.size
-        is_interleaved = gap < -_WRAP_GAP / 2 and len(line.cells) == 1
+        is_interleaved = gap < -_INTERLEAVED and len(line.cells) == 1
         stands_over_columns = line.left > first_column_end and not is_title and not wording.is_units(line.text)
         if gap > _WIDE_GAP or len(line.cells) > 1 or not (stands_over_columns or is_interleaved):
             break
@@ -150,6 +151,7 @@ def _last_line(lines: list[Line], rows: list[int], limit: int) -> int:
     end = rows[-1]
     last = lines[end]
     spans = [(cell.left, cell.right) for cell in last.cells]
+    first_column_end = min(lines[index].cells[0].right for index in rows)
     steps = [lines[index].middle - lines[index - 1].middle for index in rows[1:]]
     usual_step = sorted(steps)[len(steps) // 2] if steps else 0
     for line in lines[end + 1 : limit]:
@@ -160,9 +162,14 @@ def _last_line(lines: list[Line], rows: list[int], limit: int) -> int:
                 break
         else:
             under = covered(line.left, line.right, spans)
+            is_further_right = bool(under) and line.left > first_column_end
             is_tight = line.middle - lines[end].middle < 0.9 * usual_step
             reads_on = line.text[0].islower() or wording.ends_open(lines[end].cells[0].text)
-            if gap > _WRAP_GAP or len(under) != 1 or not (under[0] or is_tight or reads_on):
+            if (
+                gap > _WRAP_GAP
+                or len(under) > 1
+                or not (is_further_right or is_tight or reads_on or gap < -_INTERLEAVED)
+            ):
                 break
         end += 1
     return end
