@@ -194,7 +194,8 @@ def hit_place(hit: Hit) -> str:
 
 def hit_label(hit: Hit) -> str:
     place = hit_place(hit)
-    return tr("{}, {}").format(hit.name, place) if place else hit.name
+    label = tr("{}, {}").format(hit.name, place) if place else hit.name
+    return tr("{} (folder missing)").format(label) if hit.missing else label
 
 
 def moment(seconds: float) -> str:

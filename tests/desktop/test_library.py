@@ -87,3 +87,25 @@ def test_two_settings_are_compared_in_a_chart(gui, model, lease):
     assert [bars["NDCG@10"] for bars in dialog.chart.series.values()] == [1, 1]
     assert not dialog.chart.grab().isNull()
     gui.click("Close")
+
+
+def test_a_missing_folder_is_marked_and_can_be_located(gui, qtbot, docs, monkeypatch):
+    page = gui.page("library")
+    gui.drop(gui.window, files.write(docs, rent_txt="rent 900"))
+    gui.wait(lambda: states(page).get("rent.txt") == "Searchable")
+    hidden = docs.rename(docs.with_name(".out of sight"))
+    gui.sees("is missing. Its text is still searched")
+    qtbot.keyClicks(page.query, "rent")
+    card = gui.wait(lambda: page.findChild(HitCard))
+    assert card.accessibleName() == "rent.txt (folder missing)"
+    qtbot.mouseClick(card, Qt.MouseButton.LeftButton)
+    gui.sees("rent.txt (folder missing)", gui.window.source)
+    page.query.clear()
+
+    async def pick_folder(*_):
+        return [str(hidden)]
+
+    monkeypatch.setattr("deskhand_desktop.ui.dialogs.pick_folder", pick_folder)
+    gui.click("Locate")
+    gui.wait(lambda: states(page).get("rent.txt") == "Searchable")
+    assert gui.call(ListCollections())[0].collection.roots == (str(hidden),)

@@ -15,6 +15,11 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
+def rebased(path: str, old: str, new: str) -> str:
+    """Where a path at or below the folder `old` is, once that folder has become `new`."""
+    return str(Path(new, Path(path).relative_to(old)))
+
+
 def folded(path: str) -> str:
     """The same for every spelling that a disk may accept: some ignore case, and a Mac's how accents are composed."""
     return unicodedata.normalize("NFC", path.casefold())

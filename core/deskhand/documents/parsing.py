@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from deskhand.common import placeholders
 from deskhand.common.messages import message
 from deskhand.documents import formats, limits
 from deskhand.documents.blocks import Document, Source, UnreadableError
@@ -42,6 +43,8 @@ def read_tables(path: Path) -> list[Table]:
 
 
 def _call_reader(name: str, source: Source) -> Any:
+    if reason := placeholders.why_not_here(source.path):
+        raise UnreadableError(reason)
     try:
         limits.check_size(source.path)
         if formats.format_of(source.path).zipped:

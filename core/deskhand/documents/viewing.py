@@ -4,12 +4,13 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from deskhand.common import placeholders
 from deskhand.common.messages import message
 from deskhand.common.table_text import join_cells
 from deskhand.documents import formats, parsing
 from deskhand.documents.blocks import Block, UnreadableError, with_captions
 from deskhand.documents.locating import Span, locate
-from deskhand.protocol.base import DeskhandError
+from deskhand.protocol.base import DeskhandError, Text
 from deskhand.protocol.library import Hit, PageView, TextView, ViewBlock
 from deskhand.system.text import storable
 
@@ -28,6 +29,8 @@ class _Cell(NamedTuple):
 
 def view(hit: Hit, page: int | None, width: int) -> PageView | TextView:
     path = Path(hit.path)
+    if reason := placeholders.why_not_here(path):
+        raise _not_shown(hit, reason)
     if not path.is_file():
         raise DeskhandError(
             "input",
@@ -40,8 +43,12 @@ def view(hit: Hit, page: int | None, width: int) -> PageView | TextView:
             return shown
         return _text_view(hit)
     except UnreadableError as error:
-        cause = message("document.not_shown", "{name} cannot be shown ({reason}).", name=hit.name, reason=error.reason)
-        raise DeskhandError("input", cause) from error
+        raise _not_shown(hit, error.reason) from error
+
+
+def _not_shown(hit: Hit, reason: Text) -> DeskhandError:
+    cause = message("document.not_shown", "{name} cannot be shown ({reason}).", name=hit.name, reason=reason)
+    return DeskhandError("input", cause)
 
 
 def _text_view(hit: Hit) -> TextView:

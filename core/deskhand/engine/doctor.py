@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from deskhand.common.errors import CHECK_PATH, explain
 from deskhand.common.messages import lines, message, problem_text, sentences
 from deskhand.documents import office
+from deskhand.library.indexing.repair import HOW_TO_FINISH, rebuilding
 from deskhand.mcp import config, program
 from deskhand.models.endpoints.backend import EndpointBackend
 from deskhand.models.registry import Models
@@ -159,19 +160,31 @@ class Doctor:
         )
 
     async def _library(self) -> Text:
+        for status in await self._call(library.ListCollections()):
+            if not status.progress.problem:
+                await self._call(library.CheckIndex(status.collection.id))
         statuses = await self._call(library.ListCollections())
-        _raise_if_any(
-            [_about(status.collection.name, status.progress.problem) for status in statuses if status.progress.problem]
-        )
+        problems: list[Text] = []
+        for status in statuses:
+            if status.progress.problem:
+                problems.append(_about(status.collection.name, status.progress.problem))
+            elif status.rebuilding:
+                problems.append(sentences(rebuilding(status.collection.name), HOW_TO_FINISH))
+        _raise_if_any(problems)
         totals = message(
             "doctor.library_totals",
             "Files: {files:,}. Passages: {passages:,}.",
             files=sum(status.files for status in statuses),
             passages=sum(status.passages for status in statuses),
         )
+        notes = []
         if failed := sum(status.failed for status in statuses):
             unread = message("doctor.unread_files", "Not read: {count:,}. The Library page says why.", count=failed)
-            raise NoteError(sentences(totals, unread))
+            notes.append(unread)
+        for status in statuses:
+            notes += [message("doctor.missing_folder", "{path} is missing.", path=path) for path in status.missing]
+        if notes:
+            raise NoteError(sentences(totals, *notes))
         return totals
 
     def _servers(self) -> Text:

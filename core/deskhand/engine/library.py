@@ -1,7 +1,5 @@
 """Commands for collections, indexing and search."""
 
-import asyncio
-import contextlib
 import os
 from collections.abc import Callable, Iterable, Sequence
 
@@ -12,6 +10,7 @@ from deskhand.common.paths import folded, is_remote
 from deskhand.documents.reader import DocumentReader
 from deskhand.inference.sources import RemoteEncoder
 from deskhand.library import storage
+from deskhand.library.indexing import moves
 from deskhand.library.library import Library, checked_paths
 from deskhand.middleware.guards import Guards
 from deskhand.middleware.local_only import Areas
@@ -30,9 +29,7 @@ from deskhand.protocol.library import (
 )
 from deskhand.settings.secrets import MEMORY_ONLY, Secrets
 from deskhand.store.preferences import Preferences
-from deskhand.system.priority import Priority
 
-CATCH_UP_SECONDS = 10
 MAX_STORAGE_DETAIL = 300  # characters
 
 
@@ -168,6 +165,12 @@ class LibraryCommands:
         await self._check_local_only(replace(collection, roots=(*collection.roots, *paths)))
         return await self._library.add(collection.id, command.paths)
 
+    async def locate(self, command: commands.LocateFolder) -> Collection:
+        (new,) = checked_paths([command.new])
+        collection = await self._library.collections.get(command.collection)
+        await self._check_local_only(moves.moved(collection, command.old, new))
+        return await self._library.locate(collection.id, command.old, new)
+
     async def remove(self, command: commands.RemovePaths) -> None:
         await self._library.remove(command.collection, command.paths)
 
@@ -176,9 +179,9 @@ class LibraryCommands:
         if command.retry_failed:
             await indexer.collection.catalog.queue_failed()
         await indexer.scan()
+        await indexer.repair.check_if_touched()
         await indexer.read_text()
-        if not command.keywords_only:
-            await indexer.enrich()
+        await indexer.enrich(keywords_only=command.keywords_only)
         await indexer.erase()
         return await self._library.status(indexer.collection.definition)
 
@@ -188,10 +191,11 @@ class LibraryCommands:
         await indexer.collection.catalog.queue_failed()
         await self._library.restart(command.collection)
 
-    async def catch_up(self, command: commands.CatchUp) -> None:
-        await self._library.start_warm_up(command.collections)
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(asyncio.gather(*map(self._catch_up, command.collections)), CATCH_UP_SECONDS)
+    async def catch_up(self, command: commands.CatchUp) -> int:
+        return await self._library.catch_up(command.collections)
+
+    async def check_index(self, command: commands.CheckIndex) -> None:
+        await self._library.check_index(command.collection)
 
     async def pause(self, command: commands.PauseIndexing) -> None:
         await self._library.change(command.collection, lambda old: replace(old, paused=command.paused))
@@ -212,14 +216,6 @@ class LibraryCommands:
         except DeskhandError as error:
             progress = Progress(problem=error.problem)
             return CollectionStatus(collection, files=0, failed=0, passages=0, embedder=None, progress=progress)
-
-    async def _catch_up(self, key: str) -> None:
-        indexer = await self._library.open(key)
-        if indexer.collection.definition.paused:
-            return
-        await indexer.scan()
-        if not indexer.collection.is_locked("text"):  # else another process is at it
-            await indexer.read_text(Priority.INTERACTIVE)
 
     async def _check_local_only(self, changed: Collection) -> None:
         """No file may be both in a local-only collection and in one whose text leaves this machine."""

@@ -4,18 +4,20 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
 from deskhand.common.messages import message
+from deskhand.common.paths import rebased
+from deskhand.common.placeholders import IN_THE_CLOUD
 from deskhand.library.migrations import MIGRATIONS
 from deskhand.library.rows import INDEX_VERSION, Reading
-from deskhand.protocol.base import Message, Text, Value
+from deskhand.protocol.base import DeskhandError, Message, Text, Value
 from deskhand.protocol.library import FileInfo, FileState
-from deskhand.store.database import Database
+from deskhand.store.database import Database, is_sound
 
 NO_TEXT = message("document.empty", "empty: no text was found in it")
 NO_LEGIBLE_TEXT = message(
@@ -23,15 +25,20 @@ NO_LEGIBLE_TEXT = message(
 )
 
 Note = Literal[
-    "version",  # the INDEX_VERSION that the files were read with
+    "version",  # the INDEX_VERSION of the last scan; empty before the first
     "generation",  # counts changes to the passages
     "embedder",  # whose vectors are searched
     "embedded",  # the generation and the embedder for which every passage has a vector
     "erase",  # why old text is still to be erased from the index's files
-    "old_reasons",  # set while some reasons may lack an id
+    "seal",  # what the index's files were like when Deskhand last wrote or checked them
+    "damaged",  # set until what was lost has been rebuilt
 ]
 
-_SAME_VERSION = "id = :id AND size = :size AND changed = :changed"
+_SAME_VERSION = "id = :id AND revision = :revision"
+_AT_OR_BELOW = "(path = ? OR (path > ? AND path < ?))"  # a range, so that the index is used
+_MISSING = "offline AND NOT in_cloud"
+_IN_LIST = "IN (SELECT value FROM json_each(?))"
+_VERSIONS = "SELECT id, size, changed, path, scans, revision, touched FROM files"
 _LAST_CHARACTER = chr(0x10FFFF)
 _reason_decoder: msgspec.json.Decoder[Text] = msgspec.json.Decoder(Text)
 
@@ -43,12 +50,15 @@ class Stamp(Value):
     changed: int
     inode: str
     device: str
+    touched: int = 0  # when the content, name or permissions last changed; unlike `changed`, no program can set it
 
 
 class KnownFile(Value):
     id: int
     stamp: Stamp
     offline: bool
+    in_cloud: bool = False
+    digest: str = ""
 
 
 class FileVersion(Value):
@@ -59,21 +69,25 @@ class FileVersion(Value):
     changed: int
     path: str
     scans: tuple[int, ...] = ()
+    revision: int = 0
+    touched: int = 0
 
 
 class ReadFile(Value):
     file: FileVersion
     parts: list[Reading]
+    digest: str = ""
 
 
 class Changes(Value):
     written: dict[str, Stamp] = {}
     moved: dict[int, tuple[str, Stamp]] = {}  # also files that are back online, or on a renumbered device
     offline: list[int] = []
+    in_cloud: list[str] = []
     gone: list[int] = []
 
     def __bool__(self) -> bool:
-        return bool(self.written or self.moved or self.offline or self.gone)
+        return bool(self.written or self.moved or self.offline or self.in_cloud or self.gone)
 
 
 class Totals(Value):
@@ -85,75 +99,164 @@ class Totals(Value):
 
 class Catalog:
     def __init__(self, path: Path) -> None:
+        self._path = path
         self._database = Database(path, MIGRATIONS)
+
+    async def is_sound(self) -> bool:
+        try:
+            return await self._database.read(is_sound)
+        except DeskhandError as error:
+            if getattr(error.problem.cause, "id", None) != "store.damaged":
+                raise
+        except sqlite3.DatabaseError as error:
+            if isinstance(error, sqlite3.OperationalError):  # locked, or the disk's fault
+                raise
+        return False
+
+    async def reopen(self, afresh: bool) -> None:
+        """Open the file that is now at its path. With `afresh`, that is deleted first."""
+        await self._database.close()
+        try:
+            if afresh:
+                for ending in ("-wal", "-shm", ""):
+                    Path(f"{self._path}{ending}").unlink(missing_ok=True)
+        finally:
+            self._database = Database(self._path, MIGRATIONS)
 
     async def known(self, under: Sequence[str] | None = None) -> dict[str, KnownFile]:
         """By path: every file, or those at or below some paths."""
 
         def work(connection: sqlite3.Connection) -> dict[str, KnownFile]:
-            query = "SELECT path, id, offline, size, changed, inode, device FROM files"
+            query = "SELECT path, id, offline, in_cloud, digest, size, changed, inode, device, touched FROM files"
             if under is None:
                 rows = connection.execute(query).fetchall()
             else:
-                query += " WHERE path = ? OR (path > ? AND path < ?)"  # a range, so that the index is used
                 rows = []
                 for path in under:
-                    prefix = os.path.join(path, "")
-                    rows += connection.execute(query, (path, prefix, prefix + _LAST_CHARACTER))
-            return {path: KnownFile(file, Stamp(*stamp), bool(offline)) for path, file, offline, *stamp in rows}
+                    rows += connection.execute(f"{query} WHERE {_AT_OR_BELOW}", _range(path))
+            return {
+                path: KnownFile(file, Stamp(*stamp), offline=bool(offline), in_cloud=bool(in_cloud), digest=digest)
+                for path, file, offline, in_cloud, digest, *stamp in rows
+            }
 
         return await self._database.read(work)
 
     async def apply(self, changes: Changes) -> None:
         def work(connection: sqlite3.Connection) -> None:
-            gone = [(file,) for file in changes.gone]
-            connection.executemany("INSERT OR IGNORE INTO gone VALUES (?)", gone)
-            connection.executemany("DELETE FROM files WHERE id = ?", gone)
-            connection.executemany("UPDATE files SET offline = 1 WHERE id = ?", [(file,) for file in changes.offline])
-            connection.executemany(
-                "UPDATE OR IGNORE files SET path = ?, inode = ?, device = ?, offline = 0 WHERE id = ?",
-                [(path, stamp.inode, stamp.device, file) for file, (path, stamp) in changes.moved.items()],
-            )
             now = time.time()
+            _remove(connection, changes.gone)
             connection.executemany(
-                """INSERT INTO files (path, size, changed, inode, device, noticed)
-                VALUES (:path, :size, :changed, :inode, :device, :now)
+                "UPDATE files SET offline = 1, in_cloud = 0 WHERE id = ?", [(file,) for file in changes.offline]
+            )
+            connection.executemany(
+                """UPDATE OR IGNORE files SET path = :path, changed = :changed, inode = :inode, device = :device,
+                    touched = :touched, offline = 0, in_cloud = 0 WHERE id = :id""",
+                [
+                    {"id": file, "path": path, **msgspec.structs.asdict(stamp)}
+                    for file, (path, stamp) in changes.moved.items()
+                ],
+            )
+            connection.executemany(
+                """INSERT INTO files (path, size, changed, inode, device, touched, noticed)
+                VALUES (:path, :size, :changed, :inode, :device, :touched, :now)
                 ON CONFLICT DO UPDATE SET size = :size, changed = :changed, inode = :inode, device = :device,
-                    noticed = :now, offline = 0, state = 'waiting'
-                WHERE (size, changed) != (:size, :changed)""",
+                    touched = :touched, noticed = :now, offline = 0, in_cloud = 0, state = 'waiting', digest = '',
+                    outdated = 0, revision = revision + 1""",
                 [
                     {"path": path, "now": now, **msgspec.structs.asdict(stamp)}
                     for path, stamp in changes.written.items()
                 ],
             )
+            # No real file has that size, so a new one counts as changed once it is here.
+            connection.executemany(
+                """INSERT INTO files (path, size, changed, inode, device, noticed, offline, in_cloud)
+                VALUES (?, -1, 0, '', '', ?, 1, 1) ON CONFLICT DO UPDATE SET offline = 1, in_cloud = 1""",
+                [(path, now) for path in changes.in_cloud],
+            )
 
         await self._database.write(work)
 
-    async def queue_outdated(self) -> None:
-        """Queue the files that this Deskhand reads or refuses differently from the one that read them."""
+    async def remember_folders(self, watched: Sequence[str], inodes: Mapping[str, str]) -> dict[str, str]:
+        """Note the inodes of the folders that are there. Returns the last one seen of each watched folder."""
+        before = dict(await self._database.rows("SELECT path, inode FROM folders"))
+        now = {path: inode for path, inode in before.items() if path in watched} | dict(inodes)
+
+        def work(connection: sqlite3.Connection) -> None:
+            connection.execute("DELETE FROM folders")
+            connection.executemany("INSERT INTO folders VALUES (?, ?)", now.items())
+
+        if now != before:
+            await self._database.write(work)
+        return now
+
+    async def move_folder(self, old: str, new: str) -> None:
+        """A file that is already listed at its new place keeps that entry, and loses the old one."""
+
+        def work(connection: sqlite3.Connection) -> None:
+            files = connection.execute(f"SELECT id, path FROM files WHERE {_AT_OR_BELOW}", _range(old)).fetchall()
+            for file, path in files:
+                update = "UPDATE OR IGNORE files SET path = ? WHERE id = ?"
+                if not connection.execute(update, (rebased(path, old, new), file)).rowcount:
+                    _remove(connection, [file])
+            connection.execute("UPDATE OR REPLACE folders SET path = ? WHERE path = ?", (new, old))
+
+        await self._database.write(work)
+
+    async def files_among(self, paths: Sequence[str]) -> list[str]:
+        rows = await self._database.rows(f"SELECT path FROM files WHERE path {_IN_LIST}", json.dumps(paths))
+        return [path for (path,) in rows]
+
+    async def missing_among(self, paths: Sequence[str]) -> list[str]:
+        query = f"SELECT path FROM files WHERE {_MISSING} AND path {_IN_LIST}"
+        return [path for (path,) in await self._database.rows(query, json.dumps(paths))]
+
+    async def has_missing(self) -> bool:
+        return bool(await self._database.rows(f"SELECT 1 FROM files WHERE {_MISSING} LIMIT 1"))
+
+    async def is_missing(self, folder: str) -> bool:
+        """Whether it has files, and all of them are missing."""
+        (row,) = await self._database.rows(f"SELECT min({_MISSING}) FROM files WHERE {_AT_OR_BELOW}", *_range(folder))
+        return bool(row[0])
+
+    async def mark_outdated(self) -> None:
+        """Mark the files that this Deskhand reads or refuses differently from the one that read them."""
+
+        def work(connection: sqlite3.Connection) -> None:
+            connection.execute("UPDATE files SET outdated = 1 WHERE state != 'waiting'")
+            connection.execute("REPLACE INTO notes VALUES ('version', ?)", (str(INDEX_VERSION),))
+
         if await self.note("version") != str(INDEX_VERSION):
-            await self._database.rows("UPDATE files SET state = 'waiting'")
-            await self.set_note("version", str(INDEX_VERSION))
-        if old_reasons := await self.note("old_reasons"):
-            await self._database.rows(
-                "UPDATE files SET state = 'waiting' WHERE state = 'failed' AND json_type(nullif(reason, '')) = 'text'"
-            )
-            await self.clear_note("old_reasons", old_reasons)
+            await self._database.write(work)
+
+    async def outdated(self, only_unread: bool = False) -> list[FileVersion]:
+        """Those without passages first, then small files before large ones."""
+        query = f"""{_VERSIONS} WHERE outdated AND state != 'waiting' AND NOT offline AND NOT (? AND passages)
+            ORDER BY passages > 0, size"""
+        return _versions(await self._database.rows(query, only_unread))
+
+    async def keep_as_read(self, files: Sequence[FileVersion]) -> set[int]:
+        """Let those of these outdated files that have passages keep them. Returns their ids."""
+        update = f"UPDATE files SET outdated = 0 WHERE passages AND id {_IN_LIST} RETURNING id"
+        return {file for (file,) in await self._database.rows(update, json.dumps([file.id for file in files]))}
 
     async def queue_failed(self) -> None:
         await self._database.rows("UPDATE files SET state = 'waiting' WHERE state = 'failed'")
 
+    async def queue_absent(self, in_index: Collection[int]) -> bool:
+        """Queue the files whose passages the index has lost. Returns whether there are any."""
+        update = f"""UPDATE files SET state = 'waiting', passages = 0, foreign_passages = 0, revision = revision + 1
+            WHERE passages AND state != 'waiting' AND id NOT {_IN_LIST} RETURNING id"""
+        return bool(await self._database.rows(update, json.dumps(list(in_index))))
+
+    async def unknown_among(self, files: Collection[int]) -> list[int]:
+        query = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT id FROM files)"
+        return [file for (file,) in await self._database.rows(query, json.dumps(list(files)))]
+
     async def in_state(self, state: FileState) -> list[FileVersion]:
         """The latest changes first, and small files before large ones."""
-        rows = await self._database.rows(
-            "SELECT id, size, changed, path, scans FROM files WHERE state = ? AND NOT offline "
-            "ORDER BY noticed DESC, size",
-            state,
-        )
-        return [
-            FileVersion(file, size, changed, path, tuple(json.loads(scans)))
-            for file, size, changed, path, scans in rows
-        ]
+        query = f"""{_VERSIONS} WHERE state = ? AND NOT offline AND (state = 'waiting' OR NOT outdated)
+            ORDER BY noticed DESC, size"""
+        return _versions(await self._database.rows(query, state))
 
     async def unchanged(self, files: Sequence[FileVersion]) -> set[int]:
         """The ids of the files that are still these versions."""
@@ -166,8 +269,9 @@ class Catalog:
 
     async def record_text(self, results: Sequence[ReadFile]) -> None:
         update = f"""UPDATE files SET state = :state, reason = :reason, passages = :passages,
-            foreign_passages = :foreign, scans = :scans, title = :title, subjects = :subjects WHERE {_SAME_VERSION}"""
-        rows = [_version(result.file) | _outcome(result.parts) for result in results]
+            foreign_passages = :foreign, scans = :scans, title = :title, subjects = :subjects, digest = :digest,
+            outdated = 0 WHERE {_SAME_VERSION}"""
+        rows = [_version(result.file) | _outcome(result.parts) | {"digest": result.digest} for result in results]
         await self._database.write(lambda connection: connection.executemany(update, rows))
 
     async def pending_scans(self, file: FileVersion) -> list[int]:
@@ -204,11 +308,12 @@ class Catalog:
         return [file for (file,) in await self._database.rows("SELECT id FROM gone")]
 
     async def forget(self, files: Sequence[int]) -> None:
-        await self._database.rows("DELETE FROM gone WHERE id IN (SELECT value FROM json_each(?))", json.dumps(files))
+        await self._database.rows(f"DELETE FROM gone WHERE id {_IN_LIST}", json.dumps(files))
         await self._database.rows("PRAGMA wal_checkpoint(TRUNCATE)")  # the write-ahead log holds old titles
 
     async def totals(self) -> Totals:
-        query = "SELECT count(*), total(state = 'failed'), total(passages), total(foreign_passages) FROM files"
+        query = """SELECT count(*), total(state = 'failed' OR (in_cloud AND NOT passages)), total(passages),
+            total(foreign_passages) FROM files"""
         (row,) = await self._database.rows(query)
         return Totals(*map(int, row))
 
@@ -225,11 +330,10 @@ class Catalog:
         return bool(await self._database.rows(query, *(f"%{suffix}" for suffix in suffixes)))
 
     async def files(self) -> tuple[FileInfo, ...]:
-        query = "SELECT path, iif(offline, 'offline', state), passages, reason FROM files ORDER BY path"
+        query = "SELECT path, iif(offline, 'offline', state), passages, reason, in_cloud FROM files ORDER BY path"
 
         def work(connection: sqlite3.Connection) -> tuple[FileInfo, ...]:
-            rows = connection.execute(query)
-            return tuple(FileInfo(path, state, passages, _decoded(reason)) for path, state, passages, reason in rows)
+            return tuple(_file_info(*row) for row in connection.execute(query))
 
         return await self._database.read(work)
 
@@ -250,7 +354,32 @@ class Catalog:
 
 
 def _version(file: FileVersion) -> dict[str, object]:
-    return {"id": file.id, "size": file.size, "changed": file.changed}
+    return {"id": file.id, "revision": file.revision}
+
+
+def _versions(rows: list[tuple[int, int, int, str, str, int, int]]) -> list[FileVersion]:
+    return [
+        FileVersion(file, size, changed, path, scans=tuple(json.loads(scans)), revision=revision, touched=touched)
+        for file, size, changed, path, scans, revision, touched in rows
+    ]
+
+
+def _range(path: str) -> tuple[str, str, str]:
+    """The values for `_AT_OR_BELOW`."""
+    prefix = os.path.join(path, "")
+    return path, prefix, prefix + _LAST_CHARACTER
+
+
+def _remove(connection: sqlite3.Connection, files: Sequence[int]) -> None:
+    rows = [(file,) for file in files]
+    connection.executemany("INSERT OR IGNORE INTO gone VALUES (?)", rows)
+    connection.executemany("DELETE FROM files WHERE id = ?", rows)
+
+
+def _file_info(path: str, state: FileState, passages: int, reason: str, in_cloud: int) -> FileInfo:
+    if in_cloud:
+        return FileInfo(path, "ready" if passages else "failed", passages, IN_THE_CLOUD)
+    return FileInfo(path, state, passages, _decoded(reason))
 
 
 def _outcome(parts: Sequence[Reading]) -> dict[str, object]:

@@ -4,9 +4,12 @@ import asyncio
 import contextlib
 import os
 import shutil
+import sqlite3
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -17,7 +20,10 @@ from deskhand.library import remote, storage
 from deskhand.library.dependencies import LibraryDependencies
 from deskhand.library.indexing.indexer import Indexer
 from deskhand.library.indexing.pool import ReaderPool
+from deskhand.library.indexing.repair import HOW_TO_FINISH, rebuilding
 from deskhand.library.indexing.scan import is_key_file
+from deskhand.library.indexing.watcher import Watcher
+from deskhand.library.language import is_foreign_question
 from deskhand.library.open_collection import OpenCollection
 from deskhand.library.retrieval import Retrieval, Writer
 from deskhand.library.rows import Found, Query
@@ -27,19 +33,29 @@ from deskhand.settings.secrets import Secrets
 from deskhand.store.collections import Collections
 from deskhand.system.priority import Foreground, Priority
 from deskhand.system.tasks import Tasks
-from deskhand.system.terms import is_foreign
 from deskhand.system.text import storable
 from deskhand.system.worker import Worker
+
+T = TypeVar("T")
 
 MAX_QUERY = 4000  # characters of a question that are searched for
 MAX_TOP = 1000
 SETTLE_SECONDS = 6
 SCANS_FIRST_SECONDS = 10
 SETTLE_POLL_SECONDS = 0.05
+CATCH_UP_SECONDS = 10
 WATCH_POLL_SECONDS = 2
+# How long the index worker, the largest process, outlasts its work. After a search, more are likely to follow.
+IDLE_SECONDS_AFTER_INDEXING = 20
+IDLE_SECONDS_AFTER_SEARCH = 300
 _INDEX_ENVIRONMENT = {
     "LANCEDB_LOG": "error",
     "PYDANTIC_DISABLE_PLUGINS": "__all__",  # or importing LanceDB looks through every installed package for them
+    # Building the text index takes large blocks for a moment. By default the allocators keep them, in every thread.
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "MALLOC_ARENA_MAX": "2",
+    "MALLOC_MMAP_THRESHOLD_": str(128 << 10),
+    "MIMALLOC_PURGE_DELAY": "0",
 }
 
 
@@ -61,7 +77,15 @@ class Library:
         self._inference = inference
         self._foreground = foreground
         self._dependencies = dependencies
-        self._index = Worker(message("index.worker", "index"), threads=4, environment=_INDEX_ENVIRONMENT, online=True)
+        self._index = Worker(
+            message("index.worker", "index"),
+            threads=4,
+            idle=IDLE_SECONDS_AFTER_INDEXING,
+            environment=_INDEX_ENVIRONMENT,
+            online=True,
+        )
+        self._searched_lately: asyncio.TimerHandle | None = None
+        self._watcher = Watcher()
         self._readers = ReaderPool(foreground)
         self._retrieval = Retrieval(inference.encoders)
         self._indexers: dict[str, Indexer] = {}  # of the open collections, by id
@@ -74,14 +98,13 @@ class Library:
         async with self._opening:
             definition = await self.collections.get(key)
             storage_options = await storage.options(definition, self._secrets)
-        if definition.id not in self._indexers:
-            collection = OpenCollection(definition, self._folder(definition), self._index, self._dependencies)
-            self._indexers[definition.id] = Indexer(
-                collection, self._home, self._readers, self._inference, self._foreground
-            )
-        indexer = self._indexers[definition.id]
-        indexer.collection.definition = definition
-        indexer.collection.storage_options = storage_options
+            if definition.id not in self._indexers:
+                self._indexers[definition.id] = self._new_indexer(definition)
+            indexer = self._indexers[definition.id]
+            indexer.collection.storage_options = storage_options
+            indexer.collection.definition = definition
+            if await indexer.repair.check_catalog() and indexer.following:
+                self._tasks.start(indexer.start())
         return indexer
 
     async def watch(self) -> None:
@@ -112,12 +135,22 @@ class Library:
 
     async def add(self, key: str, paths: Sequence[str]) -> Collection:
         added = await asyncio.to_thread(checked_paths, paths)
+        indexer = await self.open(key)
+        await indexer.folders.recognise(added)
 
         def edit(old: Collection) -> Collection:
             excluded = [path for path in old.excluded if not any(is_within(new, path) for new in added)]
             return replace(old, roots=_distinct([*old.roots, *added]), excluded=tuple(excluded))
 
         return await self.change(key, edit)
+
+    async def locate(self, key: str, old: str, new: str) -> Collection:
+        """Follow a missing folder to the place that the user names."""
+        indexer = await self.open(key)
+        await indexer.folders.move(old, new)
+        await indexer.scan()
+        await self.restart(key)
+        return indexer.collection.definition
 
     async def remove(self, key: str, paths: Sequence[str]) -> None:
         indexer = await self.open(key)
@@ -179,15 +212,18 @@ class Library:
         self._dependencies.emit(LibraryChanged(definition.id))
 
     async def status(self, definition: Collection) -> CollectionStatus:
-        collection = await self._collection(definition.id)
+        indexer = await self.open(definition.id)
+        collection = indexer.collection
         totals, embedder = await asyncio.gather(collection.catalog.totals(), collection.catalog.note("embedder"))
         return CollectionStatus(
-            definition,
+            collection.definition,
             files=totals.files,
             failed=totals.failed,
             passages=totals.passages,
             embedder=embedder or None,
             progress=collection.progress,
+            missing=await indexer.folders.missing(),
+            rebuilding=await indexer.repair.is_rebuilding(),
         )
 
     async def files(self, key: str) -> tuple[FileInfo, ...]:
@@ -217,31 +253,46 @@ class Library:
         if not 0 < top <= MAX_TOP:
             cause = message("library.bad_top", "The number of hits must be from 1 to {most}.", most=MAX_TOP)
             raise DeskhandError("input", cause)
-        collections = await self._searchable(keys)
-        text = storable(text.strip()[:MAX_QUERY])
-        if not (collections and text):
-            return Found([])
-        if is_foreign(text):
-            for collection in collections:
-                await self._make_multilingual(collection.definition)
-        query = Query(text, top, method, earlier=earlier[:MAX_QUERY])
-        with self._foreground.busy():
-            return await self._retrieval.search(collections, query, write)
+        query = Query(storable(text.strip()[:MAX_QUERY]), top, method, earlier=earlier[:MAX_QUERY])
+        found = await self._repairing(keys, partial(self._search, keys, query, write))
+        if not found.hits:
+            await self._raise_if_rebuilding(keys)
+        return replace(found, hits=await self._marking_missing(keys, found.hits))
 
     async def passages(self, keys: Sequence[str], paths: Sequence[str], most: int) -> tuple[list[Hit], bool]:
         """The passages of some files or folders, in order. Beyond `most` they are sampled, and False says so."""
         all_hits: list[Hit] = []
         all_complete = True
         for collection in await self._searchable(keys):
-            hits, complete = await collection.call_index(remote.search.passages, tuple(paths), most)
+            read = partial(collection.call_index, remote.search.passages, tuple(paths), most)
+            hits, complete = await self._repairing([collection.definition.id], read)
             all_hits += hits
             if not complete:
                 all_complete = False
-        return list(dict.fromkeys(all_hits)), all_complete
+        return await self._marking_missing(keys, list(dict.fromkeys(all_hits))), all_complete
+
+    async def catch_up(self, keys: Sequence[str]) -> int:
+        """Take in what has changed, for a few seconds at most. Returns how many files are still unread."""
+        indexers = [await self.open(key) for key in keys]
+        self._tasks.start(self.warm_up(keys))
+        for indexer in indexers:
+            await indexer.repair.check_presence()
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(asyncio.gather(*(indexer.catch_up() for indexer in indexers)), CATCH_UP_SECONDS)
+        for indexer in indexers:
+            if await indexer.repair.is_rebuilding():
+                indexer.repair.tell()
+        return sum([await indexer.collection.catalog.count_waiting() for indexer in indexers])
+
+    async def check_index(self, key: str) -> None:
+        indexer = await self.open(key)
+        if await indexer.repair.check():
+            await self.restart(key)
 
     async def settle(self, keys: Sequence[str]) -> int:
         """Wait for files that are about to become searchable. Returns how many are still unread."""
         indexers = [await self.open(key) for key in keys]
+        await self._repair(keys, thoroughly=False)
         deadline = time.monotonic() + SETTLE_SECONDS
         for indexer in indexers:
             while await _is_worth_waiting_for(indexer, seconds=deadline - time.monotonic()):
@@ -259,11 +310,8 @@ class Library:
         for collection in await self._searchable(keys):
             names = await _encoder_names(collection)
             preloads = [self._inference.encoders.preload(name) for name in names]
-            await asyncio.gather(collection.call_index(remote.search.warm_up), *preloads)
-
-    async def start_warm_up(self, keys: Sequence[str]) -> None:
-        await self._searchable(keys)  # an unknown name is the caller's error
-        self._tasks.start(self.warm_up(keys))
+            with contextlib.suppress(DeskhandError):  # the search itself deals with it
+                await asyncio.gather(collection.call_index(remote.search.warm_up), *preloads)
 
     async def check_storage(self, key: str) -> None:
         """Raises if the collection's index cannot be written."""
@@ -273,7 +321,18 @@ class Library:
     async def close(self) -> None:
         await self._tasks.close()
         await asyncio.gather(*(self._close(key) for key in list(self._indexers)))
-        await asyncio.gather(self._index.close(), self._readers.close())
+        await asyncio.gather(self._index.close(), self._readers.close(), self._watcher.close())
+
+    def _new_indexer(self, definition: Collection) -> Indexer:
+        return Indexer(
+            OpenCollection(definition, self._folder(definition), self._index, self._dependencies),
+            collections=self.collections,
+            home=self._home,
+            watcher=self._watcher,
+            readers=self._readers,
+            inference=self._inference,
+            foreground=self._foreground,
+        )
 
     def _folder(self, definition: Collection) -> Path:
         return self._home / "library" / definition.id
@@ -286,6 +345,60 @@ class Library:
         """Those of the collections that have passages, each once."""
         collections = dict.fromkeys([await self._collection(key) for key in keys])
         return [collection for collection in collections if await collection.catalog.has_passages()]
+
+    async def _search(self, keys: Sequence[str], query: Query, write: Writer | None) -> Found:
+        collections = await self._searchable(keys)
+        if not (collections and query.text):
+            return Found([])
+        if is_foreign_question(query.text):
+            for collection in collections:
+                await self._make_multilingual(collection.definition)
+        with self._foreground.busy():
+            return await self._retrieval.search(collections, query, write)
+
+    async def _repairing(self, keys: Sequence[str], read: Callable[[], Awaitable[T]]) -> T:
+        """The result of reading the indexes. If that fails, they are checked, and it is tried once more."""
+        self._keep_index_loaded()
+        await self._repair(keys, thoroughly=False)
+        try:
+            return await read()
+        except (DeskhandError, sqlite3.DatabaseError):
+            await self._repair(keys, thoroughly=True)
+            return await read()
+
+    async def _repair(self, keys: Sequence[str], thoroughly: bool) -> None:
+        for key in keys:
+            indexer = await self.open(key)
+            check = indexer.repair.check if thoroughly else indexer.repair.check_presence
+            if await check() or await indexer.repair.is_unscanned():
+                await self.restart(key)
+                await self.catch_up([key])
+            elif await indexer.repair.is_rebuilding():  # another process may have found the damage
+                indexer.wake()
+
+    async def _raise_if_rebuilding(self, keys: Sequence[str]) -> None:
+        """For a search that found nothing, which would otherwise pass for the truth."""
+        for key in keys:
+            indexer = await self.open(key)
+            if await indexer.repair.lacks_text():
+                raise DeskhandError("disk", rebuilding(indexer.collection.definition.name), HOW_TO_FINISH)
+
+    async def _marking_missing(self, keys: Sequence[str], hits: list[Hit]) -> list[Hit]:
+        paths = list({hit.path for hit in hits})
+        missing: set[str] = set()
+        for key in keys:
+            indexer = await self.open(key)
+            missing.update(await indexer.folders.missing_among(paths))
+        return [replace(hit, missing=True) if hit.path in missing else hit for hit in hits]
+
+    def _keep_index_loaded(self) -> None:
+        def let_go() -> None:
+            self._index.idle = IDLE_SECONDS_AFTER_INDEXING
+
+        if self._searched_lately:
+            self._searched_lately.cancel()
+        self._index.idle = IDLE_SECONDS_AFTER_SEARCH
+        self._searched_lately = asyncio.get_running_loop().call_later(IDLE_SECONDS_AFTER_SEARCH, let_go)
 
     async def _follow(self, definition: Collection) -> None:
         running = self._indexers.get(definition.id)

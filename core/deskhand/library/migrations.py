@@ -37,4 +37,14 @@ MIGRATIONS = (
     WHERE reason != '';
     INSERT INTO notes VALUES ('old_reasons', 'yes')
     """,
+    """
+    ALTER TABLE files ADD touched INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE files ADD digest TEXT NOT NULL DEFAULT '';     -- of the content that was read
+    ALTER TABLE files ADD revision INTEGER NOT NULL DEFAULT 0; -- counts changes to the content
+    ALTER TABLE files ADD in_cloud INTEGER NOT NULL DEFAULT 0; -- offline, because only a placeholder is here
+    ALTER TABLE files ADD outdated INTEGER NOT NULL DEFAULT 0; -- read by an older Deskhand
+    CREATE INDEX files_offline ON files (path) WHERE offline;
+    CREATE TABLE folders (path TEXT PRIMARY KEY, inode TEXT NOT NULL);
+    DELETE FROM notes WHERE name = 'old_reasons'               -- every file is due to be read again
+    """,
 )

@@ -2,12 +2,15 @@
 
 import asyncio
 import contextlib
+import shutil
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Literal, TypeVar, TypeVarTuple
 
+from deskhand.common import placeholders
 from deskhand.inference.encoders import access
-from deskhand.library.catalog import Catalog
+from deskhand.library import index_files, remote
+from deskhand.library.catalog import Catalog, Changes, FileVersion
 from deskhand.library.dependencies import LibraryDependencies
 from deskhand.library.rows import Location
 from deskhand.protocol.base import Problem
@@ -17,7 +20,7 @@ from deskhand.system.worker import Worker
 
 Arguments = TypeVarTuple("Arguments")
 T = TypeVar("T")
-Job = Literal["text", "ocr", "context", "vectors", "write"]  # only one process at a time does each
+Job = Literal["scan", "text", "refresh", "ocr", "context", "vectors", "write"]  # only one process at a time does each
 
 FOREIGN_SHARE = 0.02  # of passages; with more, the folder is not English
 _STAGE_ORDER: tuple[Stage, ...] = ("text", "ocr", "context", "download", "vectors")
@@ -35,6 +38,60 @@ class OpenCollection:
         self._index = index
         self._running_stages: dict[Stage, Progress] = {}
         self._writing = asyncio.Lock()
+        self._opening = asyncio.Lock()
+        self._catalog_inode: int | None = None  # once it has been checked
+
+    async def open_catalog(self, thoroughly: bool) -> bool:
+        """Start a new catalog in place of one that is damaged or deleted, and return whether that was so.
+
+        It is read through the first time, and if `thoroughly`.
+        """
+        path = self._folder / "files.db"
+        async with self._opening:
+            is_open = self._catalog_inode is not None
+            is_replaced = is_open and _inode(path) != self._catalog_inode  # by the user, or another process's repair
+            if is_open and not (is_replaced or thoroughly):
+                return False
+            if is_replaced:
+                self._folder.mkdir(parents=True, exist_ok=True)
+                await self.catalog.reopen(afresh=not path.exists())
+            is_damaged = not await self.catalog.is_sound()
+            if is_damaged:
+                await self.catalog.reopen(afresh=True)
+            is_new = not await self.catalog.note("version")
+            was_lost = is_damaged or (is_new and (is_replaced or bool(await self.table_names())))
+            if was_lost:  # and with it which file each passage belongs to
+                await self.write(lambda: asyncio.to_thread(shutil.rmtree, self._folder / "index", ignore_errors=True))
+            if (was_lost or is_replaced) and self._index.running:
+                await self._index.call(remote.search.forget)
+            self._catalog_inode = _inode(path)
+            return was_lost
+
+    async def has_left_for_the_cloud(self, file: FileVersion) -> bool:
+        """Whether a file has become a placeholder since it was queued. If so, it leaves the queues."""
+        has_left = await asyncio.to_thread(placeholders.is_in_the_cloud, file.path)
+        if has_left:
+            await self.catalog.apply(Changes(in_cloud=[file.path]))
+        return has_left
+
+    async def table_names(self) -> list[str]:
+        """Of the tables on this machine."""
+        return await asyncio.to_thread(index_files.table_names, self._folder / "index")
+
+    async def lacks_tables(self) -> bool:
+        """Whether the catalog counts on tables that are not on this machine's disk."""
+        if self.definition.storage or not await self.catalog.has_passages():
+            return False
+        tables = await self.table_names()
+        needed = 2 if await self.catalog.note("embedded") else 1  # the passages, and their vectors
+        return "passages" not in tables or len(tables) < needed
+
+    async def seal(self) -> None:
+        await self.catalog.set_note("seal", await self._index_state())
+
+    async def is_sealed(self) -> bool:
+        """Never for an index in a bucket, whose files cannot be looked at."""
+        return not self.definition.storage and await self.catalog.note("seal") == await self._index_state()
 
     async def call_index(self, function: Callable[[Location, *Arguments], T], *arguments: *Arguments) -> T:
         """Run `function(location, *arguments)` in the index worker."""
@@ -45,7 +102,13 @@ class OpenCollection:
 
     async def write_index(self, function: Callable[[Location, *Arguments], T], *arguments: *Arguments) -> T:
         """As `call_index`, for a function that writes."""
-        return await self.write(lambda: self.call_index(function, *arguments))
+
+        async def write_and_seal() -> T:
+            result = await self.call_index(function, *arguments)
+            await self.seal()
+            return result
+
+        return await self.write(write_and_seal)
 
     async def write(self, change: Callable[[], Awaitable[T]]) -> T:
         """One writer at a time, across processes. A write that has begun is finished even if its caller stops."""
@@ -119,3 +182,13 @@ class OpenCollection:
 
     def _emit_progress(self) -> None:
         self.dependencies.emit(IndexProgress(self.definition.id, self.progress))
+
+    async def _index_state(self) -> str:
+        return await asyncio.to_thread(index_files.state, self._folder / "index")
+
+
+def _inode(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except FileNotFoundError:
+        return None

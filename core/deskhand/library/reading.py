@@ -12,12 +12,11 @@ from deskhand.documents import parsing
 from deskhand.documents.blocks import Document, UnreadableError
 from deskhand.inference.model import SmallModel
 from deskhand.library.chunker import chunk
-from deskhand.library.rows import Reading, Row
+from deskhand.library.rows import ROWS_PER_PART, Reading, Row
 from deskhand.system.terms import is_foreign, terms
 from deskhand.system.text import storable
 
 HEADING_BOOST = 2  # how many more times a heading's words count
-_ROWS_PER_PART = 1 << 24
 _MAX_TITLE_LENGTH = 200
 _TITLE_BLOCKS = 3  # a heading among the first few is the title
 
@@ -72,7 +71,7 @@ def _rows(file: int, document: Document, part: int) -> list[Row]:
         row = Row(
             id=_passage_id(f"{file} {part} {occurrences[text]} {text}"),
             file=file,
-            position=abs(part) * _ROWS_PER_PART + index,
+            position=abs(part) * ROWS_PER_PART + index,
             page=passage.page,
             place=storable(passage.place),
             heading=heading,

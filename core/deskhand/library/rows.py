@@ -5,7 +5,8 @@ from deskhand.protocol.base import Message, Value
 from deskhand.protocol.library import Hit, Method
 
 # Raise this when readers, the chunker or terms change what a file yields: every file is then read again.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
+ROWS_PER_PART = 1 << 24  # a row's position is the number of its part times this, plus its place in the part
 _NO_ROWS = b"\x90"  # an empty list in MessagePack
 
 
@@ -57,6 +58,14 @@ class Location(Value):
     catalog: str
     uri: str
     storage: tuple[tuple[str, str], ...] = ()
+
+
+class Findings(Value):
+    """What a check of the index found, once it had dropped whatever was damaged."""
+
+    is_damaged: bool
+    files: frozenset[int]  # that have passages
+    has_vectors: bool
 
 
 class Steering(Value):

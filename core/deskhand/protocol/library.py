@@ -22,6 +22,7 @@ class Hit(Value):
     place: str = ""  # where a page number says too little: "slide 3", "Sales, rows 2-40"
     boxes: tuple[Box, ...] = ()  # the lines that OCR found; other text is located when it is shown
     rows: tuple[tuple[int, int], ...] = ()  # of a sheet, as first and last numbers: those that a query drew on
+    missing: bool = False  # its folder is gone or unplugged, so the text may be out of date
 
     @property
     def text(self) -> str:
@@ -41,7 +42,8 @@ class Hit(Value):
 
     @property
     def label(self) -> str:
-        return f"{self.name}, {self.where}" if self.where else self.name
+        label = f"{self.name}, {self.where}" if self.where else self.name
+        return f"{label} (its folder is missing, so this may be out of date)" if self.missing else label
 
 
 class Storage(Value):
@@ -90,6 +92,8 @@ class CollectionStatus(Value):
     passages: int
     embedder: str | None
     progress: Progress
+    missing: tuple[str, ...] = ()  # folders that are gone or unplugged, whose text is still searched
+    rebuilding: bool = False  # after damage to the index
 
 
 class FileInfo(Value):
@@ -180,6 +184,20 @@ class RemovePaths(Command[None]):
     collection: str = DEFAULT_COLLECTION
 
 
+class LocateFolder(Command[Collection]):
+    """Say where a missing folder is now."""
+
+    collection: str
+    old: str
+    new: str
+
+
+class CheckIndex(Command[None]):
+    """Read a collection's index through. What is damaged is queued to be rebuilt."""
+
+    collection: str
+
+
 class FinishIndexing(Command[CollectionStatus]):
     """Bring a collection up to date, and return when nothing is left to do."""
 
@@ -194,8 +212,8 @@ class RetryIndexing(Command[None]):
     collection: str
 
 
-class CatchUp(Command[None]):
-    """Take in what has changed since the last run, for a few seconds at most."""
+class CatchUp(Command[int]):
+    """Take in what has changed since the last run, for a few seconds at most. Returns how many files are unread."""
 
     collections: tuple[str, ...]
 
@@ -226,6 +244,13 @@ class LibraryChanged(Event):
     """A collection, or the state of its files, has changed."""
 
     collection: str  # empty if any may have
+
+
+class IndexDamaged(Event):
+    """A collection's index is being rebuilt, so searches may miss things."""
+
+    collection: str
+    text: Text
 
 
 class IndexProgress(Event):

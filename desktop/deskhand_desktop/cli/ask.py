@@ -8,6 +8,7 @@ from deskhand.protocol import chat
 from deskhand.protocol.agents import ReadAgent
 from deskhand.protocol.library import CatchUp
 from deskhand_desktop.cli.arguments import Commands, add_command
+from deskhand_desktop.cli.output import report_damage
 from deskhand_desktop.cli.turns import TurnFollower
 
 
@@ -33,6 +34,7 @@ async def ask(engine: Engine, arguments: argparse.Namespace) -> int:
         temperature=None if arguments.temperature is None else checked_temperature(arguments.temperature),
         effort=None if arguments.effort is None else checked_effort(arguments.effort),
     )
+    report_damage(engine)
     await engine.call(CatchUp((arguments.collection,)))
     if arguments.agent:
         await engine.call(ReadAgent(arguments.agent))  # an unknown name fails before a conversation is made for it

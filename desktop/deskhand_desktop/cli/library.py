@@ -12,7 +12,7 @@ from deskhand.protocol import library
 from deskhand.protocol.base import DeskhandError, Text
 from deskhand.protocol.library import CollectionStatus, FileInfo, Hit
 from deskhand_desktop.cli.arguments import Commands, add_command, read_text
-from deskhand_desktop.cli.output import ProgressLine, hit_json, say, show, show_hits, show_json
+from deskhand_desktop.cli.output import ProgressLine, hit_json, report_damage, say, show, show_hits, show_json
 from deskhand_desktop.wording import count
 
 QUERIES_AT_ONCE = 3
@@ -43,6 +43,7 @@ async def index(engine: Engine, arguments: argparse.Namespace) -> int:
     if not paths:
         return 1
     engine.subscribe(ProgressLine().follow_indexing)
+    report_damage(engine)
     add = library.AddPaths(paths, arguments.collection, embedder=arguments.embedder, confirmed=arguments.allow_cloud)
     try:
         await engine.call(add)
@@ -101,10 +102,12 @@ def _why_unread(file: FileInfo) -> Text:
 
 
 async def search(engine: Engine, arguments: argparse.Namespace) -> int:
+    report_damage(engine)
+    if unread := await engine.call(library.CatchUp((arguments.collection,))):
+        say(f"Not searched, because they have not been read yet: {count(unread, 'file')}.")
     if arguments.batch:
         await _search_batch(engine, arguments)
         return 0
-    await engine.call(library.CatchUp((arguments.collection,)))
     hits = await _find(engine, arguments.query, arguments)
     if arguments.json:
         show_json([hit_json(hit) for hit in hits])
@@ -119,7 +122,6 @@ async def _search_batch(engine: Engine, arguments: argparse.Namespace) -> None:
     """Runs a few queries at once, and prints their hits in the order of the queries."""
     waiting = deque(_read_lines(arguments.batch))
     running: deque[asyncio.Task[tuple[Hit, ...]]] = deque()
-    await engine.call(library.CatchUp((arguments.collection,)))
     try:
         while waiting or running:
             while waiting and len(running) < QUERIES_AT_ONCE:
@@ -153,7 +155,8 @@ async def list_collections(engine: Engine, arguments: argparse.Namespace) -> int
         for status in statuses:
             show(f"{status.collection.name}: {count(status.files, 'file')}, {count(status.passages, 'passage')}")
             for root in status.collection.roots:
-                show(f"    {root}")
+                is_missing = any(is_within(root, folder) for folder in status.missing)
+                show(f"    {root} (missing)" if is_missing else f"    {root}")
     return 0
 
 
@@ -161,6 +164,7 @@ def _collection_json(status: CollectionStatus) -> dict[str, object]:
     return {
         "name": status.collection.name,
         "folders": status.collection.roots,
+        "missing": status.missing,
         "files": status.files,
         "failed": status.failed,
         "passages": status.passages,

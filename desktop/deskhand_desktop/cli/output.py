@@ -9,8 +9,9 @@ from collections.abc import Iterable
 
 from msgspec.structs import asdict
 
+from deskhand.engine import Engine
 from deskhand.protocol.base import Event, Message, Text, Value
-from deskhand.protocol.library import Hit, IndexProgress
+from deskhand.protocol.library import Hit, IndexDamaged, IndexProgress
 from deskhand_desktop.wording import progress_text
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -34,13 +35,28 @@ def show_json(value: object) -> None:
 
 
 def hit_json(hit: Hit) -> dict[str, object]:
-    return {"path": hit.path, "page": hit.page, "text": hit.text, "score": hit.score}
+    fields: dict[str, object] = {"path": hit.path, "page": hit.page, "text": hit.text, "score": hit.score}
+    if hit.missing:
+        fields["missing"] = True
+    return fields
 
 
 def show_hits(hits: Iterable[Hit]) -> None:
     for number, hit in enumerate(hits, 1):
         show(f"[{number}] {hit.label}  ({hit.path})")
         show("".join(f"    {line}\n" for line in hit.text.splitlines() if line.strip()))
+
+
+def report_damage(engine: Engine) -> None:
+    """From now on, say once for each collection that its index is being rebuilt."""
+    reported: set[str] = set()
+
+    def follow(event: Event) -> None:
+        if isinstance(event, IndexDamaged) and event.collection not in reported:
+            reported.add(event.collection)
+            say(event.text)
+
+    engine.subscribe(follow)
 
 
 class ProgressLine:

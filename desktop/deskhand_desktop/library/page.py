@@ -14,6 +14,7 @@ from deskhand.protocol.library import DEFAULT_COLLECTION, CollectionStatus, File
 from deskhand_desktop.library.collection_dialogs import CollectionSettings, NewCollection
 from deskhand_desktop.library.evaluation import EvaluationDialog
 from deskhand_desktop.library.hit_card import HitCard
+from deskhand_desktop.library.notices import Notices
 from deskhand_desktop.library.progress import ProgressCard
 from deskhand_desktop.library.state import LibraryState
 from deskhand_desktop.link import Link
@@ -36,7 +37,7 @@ _STATE_NAMES = {
     "scanning": translatable("Waiting for OCR"),
     "ready": translatable("Searchable"),
     "failed": translatable("Not read"),
-    "offline": translatable("Drive not connected; still searchable"),
+    "offline": translatable("Folder missing; still searchable"),
 }
 _STATE_COLOURS = {"waiting": "muted", "scanning": "muted", "ready": "good", "failed": "danger", "offline": "warning"}
 
@@ -55,6 +56,9 @@ class LibraryPage(QWidget):
         self._root_chips = Flow()
         self._shown_roots: tuple[str, ...] = ()
         self.progress = ProgressCard(link, retry=self._retry)
+        self._notices = Notices(
+            locate=lambda folder: link.spawn(self._locate(folder)), remove=lambda folder: self._remove([folder])
+        )
 
         invitation = tr("Drop files or folders here. Deskhand follows their changes, and never alters them.")
         self._empty_view = Label(invitation, "muted")
@@ -67,7 +71,14 @@ class LibraryPage(QWidget):
         for view in (self._empty_view, self._files_view, self._hits_view):
             self._views.addWidget(view)
 
-        parts = (self._build_header(), self._build_toolbar(), panel(self._root_chips), self.progress, self._views)
+        parts = (
+            self._build_header(),
+            self._build_toolbar(),
+            panel(self._root_chips),
+            self._notices,
+            self.progress,
+            self._views,
+        )
         self.setLayout(column(*parts, gap=3 * GAP // 2, margins=3 * GAP, grow=self._views))
         self.setFocusProxy(self.query)
         self.picker.currentIndexChanged.connect(self._refresh)
@@ -133,6 +144,7 @@ class LibraryPage(QWidget):
         self.only_failed.setVisible(status.failed > 0)
         self._retry_button.setVisible(status.failed > 0)
         self._show_roots(status.collection.roots)
+        self._notices.present(status)
         self._show_progress()
         self._reload_files()
         self._search()
@@ -206,6 +218,11 @@ class LibraryPage(QWidget):
         text = tr("The text is erased from Deskhand's index. Your own files are not touched.")
         if await dialogs.confirm(self, tr("Remove {} from the library?").format(what), text, tr("Remove")):
             await self._link.call(library.RemovePaths(tuple(paths), collection))
+
+    async def _locate(self, folder: str) -> None:
+        collection = self.collection
+        for found in await dialogs.pick_folder(self, tr("Where is {} now?").format(PurePath(folder).name)):
+            await self._link.call(library.LocateFolder(collection, old=folder, new=found))
 
     async def _add_files(self) -> None:
         await self._add(await dialogs.pick_files(self, tr("Add to the library")))

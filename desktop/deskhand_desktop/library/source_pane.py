@@ -86,7 +86,7 @@ class SourcePane(QFrame):
     def present(self, hit: Hit) -> None:
         self.hit = hit
         self.view = None
-        self.title.setText(hit.name)
+        self.title.setText(tr("{} (folder missing)").format(hit.name) if hit.missing else hit.name)
         self.title.setToolTip(tooltip(hit.path))
         self.location.setText(hit_place(hit))
         self._page_area.setAccessibleDescription(hit.body)

@@ -78,11 +78,11 @@ async def test_the_window_and_the_command_line_work_at_the_same_time(watching, d
 
 async def test_changes_made_while_closed_are_found_and_an_unplugged_drive_is_no_deletion(app, docs, tmp_path):
     await app.index(files.write(docs, a_txt="aardvark", b_txt="badger"))
-    docs.rename(tmp_path / "unplugged")
+    docs.rename(tmp_path / ".unplugged")  # hidden, so that it is not followed there
     await app.call(library.FinishIndexing(keywords_only=True))
     assert {file.state for file in (await app.files()).values()} == {"offline"}
     assert await app.names("aardvark") == ["a.txt"]
-    (tmp_path / "unplugged").rename(docs)
+    (tmp_path / ".unplugged").rename(docs)
     (docs / "b.txt").unlink()
     await app.call(library.FinishIndexing(keywords_only=True))
     assert {name: file.state for name, file in (await app.files()).items()} == {"a.txt": "ready"}
@@ -95,7 +95,7 @@ def test_an_empty_mount_point_is_an_unplugged_drive_but_an_emptied_folder_is_not
         str(docs / "a.txt"): KnownFile(1, Stamp(size=1, changed=1, inode="1", device="other"), offline=False),
         str(docs / "b.txt"): KnownFile(2, Stamp(size=1, changed=1, inode="2", device=here), offline=False),
     }
-    changes = scan.compare(collection, known, collection.roots, str(home))
+    changes = scan.compare(collection, known, None, str(home))
     assert (changes.offline, changes.gone) == ([1], [2])
 
 

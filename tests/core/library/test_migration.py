@@ -15,11 +15,14 @@ def rewrite_in_format_1(catalog):
     with contextlib.closing(sqlite3.connect(catalog, isolation_level=None)) as connection:
         connection.execute("UPDATE files SET reason = json_extract(reason, '$.text') WHERE reason != ''")
         connection.execute("UPDATE files SET reason = ? WHERE path LIKE '%bad.pdf'", (OLD_REASON,))
-        connection.execute("DELETE FROM notes WHERE name = 'old_reasons'")
+        connection.execute("UPDATE notes SET value = 1 WHERE name = 'version'")
+        connection.executescript("DROP TABLE folders; DROP INDEX files_offline")
+        for column in ("touched", "digest", "revision", "in_cloud", "outdated"):
+            connection.execute(f"ALTER TABLE files DROP {column}")
         connection.execute("PRAGMA user_version = 1")
 
 
-async def test_it_opens_whole_and_only_files_with_old_reasons_are_tried_again(home, docs):
+async def test_it_opens_whole_and_its_files_are_read_again_once(home, docs):
     files.write(docs, good_txt="aardvark", empty_txt=" ", bad_pdf="nonsense")
     async with Engine() as engine:
         await Driver(engine).index(docs)
@@ -37,7 +40,7 @@ async def test_it_opens_whole_and_only_files_with_old_reasons_are_tried_again(ho
         assert await app.names("aardvark") == ["good.txt"]
 
         await app.call(library.FinishIndexing(keywords_only=True))
-        assert {event.progress.total for event in app.seen(library.IndexProgress) if event.progress.total} == {1}
+        assert {event.progress.total for event in app.seen(library.IndexProgress) if event.progress.total} == {3}
         listed = await app.files()
         assert listed["bad.pdf"].reason.id == "document.damaged"
 

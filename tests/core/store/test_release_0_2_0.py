@@ -26,7 +26,7 @@ from tests.support.scripted import call
 ARCHIVE = Path(__file__).with_name("release_0_2_0.zip")
 OLD_PATH = re.compile(r'/tmp/made-up/([^"\\\s]*[^"\\\s.])')
 OLD_SERVER = re.compile(r"http://127\.0\.0\.1:\d+")
-SETTINGS_ADDED_SINCE = re.compile(r',\n *"(temperature|effort)": null')
+SETTINGS_ADDED_SINCE = re.compile(r',\n *"(temperature|effort)": null|,\n *"missing": false')
 FILE_TIME = 1_790_000_000  # of the user's files when they were indexed
 EVENTS = 92
 TITLES = [
@@ -184,12 +184,25 @@ async def test_search_works_without_reading_the_files_again(app, root):
     for path in (root / "documents").iterdir():  # the same size and time, so only reading them would show it
         path.write_bytes(b"x" * path.stat().st_size)
         os.utime(path, (FILE_TIME, FILE_TIME))
-    status = await app.call(library.FinishIndexing(keywords_only=True))
+    assert await app.call(library.CatchUp(("default",))) == 0
+    status, *_ = await app.call(library.ListCollections())
     assert (status.files, status.failed, status.passages) == (3, 1, 3)
     assert str((await app.files())["blank.txt"].reason) == "empty: no text was found in it"
     best = (await app.search("notice period"))[0]
     assert (best.path, best.page) == (str(root / "documents" / "lease.pdf"), 2)
     assert await app.names("押金") == ["宠物.txt"]
+
+
+async def test_its_files_are_read_again_and_a_refused_one_is_tried_again(app, root):
+    (root / "documents" / "blank.txt").write_text("7")  # as if this release could read what that one could not
+    os.utime(root / "documents" / "blank.txt", (FILE_TIME, FILE_TIME))
+    status = await app.call(library.FinishIndexing(keywords_only=True))
+    assert {event.progress.total for event in app.seen(library.IndexProgress)} == {0, 3}
+    assert (status.files, status.failed, status.rebuilding) == (3, 0, False)
+    assert await app.names("notice period") == ["lease.pdf"]
+    app.events.clear()
+    await app.call(library.FinishIndexing(keywords_only=True))
+    assert app.seen(library.IndexProgress) == []
 
 
 async def test_the_grant_and_the_policy_still_hold(app, root, server):

@@ -16,7 +16,7 @@ from deskhand.inference.encoders.values import QueryVector
 from deskhand.library.index import fusion
 from deskhand.library.index.fusion import KeywordScores, Scores
 from deskhand.library.index.names import FileNames, file_names, forget_names
-from deskhand.library.index.tables import one_of, select, tables_at
+from deskhand.library.index.tables import forget_tables, one_of, select, tables_at
 from deskhand.library.rows import Found, Location, Query, Steering
 from deskhand.protocol.library import Box, Hit, Method
 from deskhand.system.terms import identifiers, query_terms
@@ -76,7 +76,7 @@ def warm_up(location: Location) -> None:
 
 def forget() -> None:
     """Drop all that is cached and close every file, so that a collection can be deleted."""
-    tables_at.cache_clear()
+    forget_tables()
     forget_names()
 
 

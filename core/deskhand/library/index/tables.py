@@ -4,7 +4,7 @@ import hashlib
 import threading
 from collections.abc import Iterable
 from datetime import timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import lancedb
@@ -13,7 +13,11 @@ from lancedb.expr import col
 from deskhand.library.rows import Location
 
 PASSAGES = "passages"
-_session = lancedb.Session(index_cache_size_bytes=384 << 20, metadata_cache_size_bytes=64 << 20)
+
+
+@cache
+def _session() -> lancedb.Session:
+    return lancedb.Session(index_cache_size_bytes=384 << 20, metadata_cache_size_bytes=64 << 20)
 
 
 class Tables:
@@ -24,7 +28,7 @@ class Tables:
             location.uri,
             read_consistency_interval=timedelta(0),
             storage_options=dict(location.storage) or None,
-            session=_session,
+            session=_session(),
         )
         self._open: dict[str, Any] = {}
         self._opening = threading.Lock()
@@ -57,6 +61,12 @@ class Tables:
 @lru_cache(maxsize=32)
 def tables_at(location: Location) -> Tables:
     return Tables(location)
+
+
+def forget_tables() -> None:
+    """Close every table, and drop all that was cached of them."""
+    tables_at.cache_clear()
+    _session.cache_clear()
 
 
 def vector_table_name(embedder: str) -> str:

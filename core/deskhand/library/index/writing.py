@@ -14,7 +14,7 @@ from lancedb.expr import col
 from lancedb.index import FTS, BTree, IvfSq
 
 from deskhand.library.index.tables import PASSAGES, one_of, select, tables_at, vector_table_name
-from deskhand.library.rows import Location, PassageText, PassageVector, Row
+from deskhand.library.rows import ROWS_PER_PART, Location, PassageText, PassageVector, Row
 from deskhand.system.terms import terms
 
 UNINDEXED_ROWS = 3000  # rows outside the text index are searched by a slow scan
@@ -41,8 +41,6 @@ def replace_files(location: Location, files: list[int], packed_rows: list[bytes]
     rows = []
     for packed in packed_rows:
         rows += [_with_context(row, old_contexts.get(row.id, "")) for row in _unpacked(packed)]
-    if removed := old_contexts.keys() - {row.id for row in rows}:
-        _delete_vectors(location, list(removed))
     if rows and old_contexts:  # in one commit, so that a search never finds the file missing
         merge = table.merge_insert("id").when_matched_update_all().when_not_matched_insert_all()
         merge.when_not_matched_by_source_delete(one_of("file", files).to_sql()).execute(_arrow(rows))
@@ -50,6 +48,7 @@ def replace_files(location: Location, files: list[int], packed_rows: list[bytes]
         table.add(_arrow(rows))
     elif old_contexts:
         table.delete(one_of("file", files))
+    _delete_other_vectors(location, files, keep=[row.id for row in rows])
     if table.index_stats("terms_idx").num_unindexed_rows > UNINDEXED_ROWS:
         _optimize_passages(location, erase=False)
     return bool(old_contexts)
@@ -63,10 +62,21 @@ def add_passages(location: Location, packed_rows: bytes) -> None:
 def texts(location: Location, ids: list[int]) -> list[PassageText]:
     """Of the passages that still exist."""
     rows = select(_passages(location), ["id", "file", "context", "heading", "body"], one_of("id", ids)).to_pylist()
-    return [
-        PassageText(row["id"], row["file"], f"{row['context']}\n{row['heading']}\n{row['body']}".strip())
-        for row in rows
-    ]
+    return [_passage_text(row) for row in rows]
+
+
+def unembedded_texts(location: Location, embedder: str, packed_rows: list[bytes]) -> list[PassageText]:
+    """Of those among some new passages that have no vector."""
+    rows = [row for packed in packed_rows for row in _unpacked(packed)]
+    embedded = set(_ids(tables_at(location).vectors(embedder), one_of("file", {row.file for row in rows})).tolist())
+    return [_passage_text(msgspec.structs.asdict(row)) for row in rows if row.id not in embedded]
+
+
+def with_text_from_ocr(location: Location, pdfs: list[int]) -> set[int]:
+    """OCR gives the lines of a page their boxes. A picture's text has none, but comes as a later part of its file."""
+    in_later_part = (col("position") >= ROWS_PER_PART) & ~one_of("file", pdfs)
+    rows = select(_passages(location), ["file"], (col("boxes") != "") | in_later_part)
+    return set(rows["file"].unique().to_pylist())
 
 
 def opening(location: Location, file: int) -> str:
@@ -99,9 +109,11 @@ def without_vectors(location: Location, embedder: str) -> list[int]:
 def add_vectors(location: Location, embedder: str, vectors: list[PassageVector]) -> None:
     """For those of the passages that still exist."""
     existing = set(_ids(_passages(location), one_of("id", [vector.id for vector in vectors])).tolist())
-    vectors = [vector for vector in vectors if vector.id in existing]
-    if not vectors:
-        return
+    if vectors := [vector for vector in vectors if vector.id in existing]:
+        store_vectors(location, embedder, vectors)
+
+
+def store_vectors(location: Location, embedder: str, vectors: list[PassageVector]) -> None:
     values = np.frombuffer(b"".join(vector.data for vector in vectors), np.float32)
     columns = {
         "id": pa.array([vector.id for vector in vectors], pa.int64()),
@@ -140,6 +152,14 @@ def rebuild_text_index(location: Location) -> None:
         _passages(location).create_index("terms", config=_TEXT_INDEX, replace=True)
 
 
+def rebuild_indexes(location: Location) -> None:
+    """In place of damaged ones. The index of ids comes back with the next `tidy`."""
+    table = _passages(location)
+    for index in table.list_indices():
+        table.drop_index(index.name)
+    rebuild_text_index(location)
+
+
 def destroy(location: Location) -> None:
     tables = tables_at(location)
     for name in tables.names():
@@ -173,6 +193,10 @@ def _arrow(rows: list[Row]) -> Any:
     return pa.table([list(column) for column in columns], schema=_SCHEMA)
 
 
+def _passage_text(row: dict[str, Any]) -> PassageText:
+    return PassageText(row["id"], row["file"], f"{row['context']}\n{row['heading']}\n{row['body']}".strip())
+
+
 def _with_context(row: Row, context: str) -> Row:
     if not context:
         return row
@@ -182,6 +206,13 @@ def _with_context(row: Row, context: str) -> Row:
 def _delete_vectors(location: Location, ids: list[int]) -> None:
     for table in tables_at(location).all_vectors():
         table.delete(one_of("id", ids))
+
+
+def _delete_other_vectors(location: Location, files: list[int], keep: list[int]) -> None:
+    for table in tables_at(location).all_vectors():
+        others = np.setdiff1d(_ids(table, one_of("file", files)), keep)
+        if others.size:
+            table.delete(one_of("id", others))
 
 
 def _tidy(location: Location, erase: bool) -> None:

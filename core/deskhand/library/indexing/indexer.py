@@ -5,31 +5,27 @@ import contextlib
 import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from deskhand.common.errors import explain
-from deskhand.common.messages import message
 from deskhand.inference.service import Inference
 from deskhand.library import remote
 from deskhand.library.indexing import scan
 from deskhand.library.indexing.context import ContextStage
+from deskhand.library.indexing.folders import Folders
 from deskhand.library.indexing.ocr import OcrStage
 from deskhand.library.indexing.pool import ReaderPool
+from deskhand.library.indexing.refresh import RefreshStage
+from deskhand.library.indexing.repair import Repair
 from deskhand.library.indexing.text import TextStage
 from deskhand.library.indexing.vectors import VectorStage
+from deskhand.library.indexing.watcher import Watcher
 from deskhand.library.open_collection import OpenCollection
 from deskhand.library.rows import Found
 from deskhand.protocol.library import Collection
+from deskhand.store.collections import Collections
 from deskhand.system.priority import Foreground, Priority
 from deskhand.system.tasks import cancel
-from deskhand.system.worker import RemoteModule, Worker
 
-if TYPE_CHECKING:
-    from deskhand.library.indexing import watch
-else:
-    watch = RemoteModule("deskhand.library.indexing.watch")
-
-MAX_SCANNED_PATHS = 500  # with more changed paths, one scan of everything is quicker
 # Seconds of quiet before old text is erased from the index's files, by the catalog's note on why it is there.
 ERASE_DELAY = {"removed": 1, "begun": 1, "edited": 60}
 
@@ -38,18 +34,28 @@ log = logging.getLogger(__name__)
 
 class Indexer:
     def __init__(
-        self, collection: OpenCollection, home: Path, readers: ReaderPool, inference: Inference, foreground: Foreground
+        self,
+        collection: OpenCollection,
+        collections: Collections,
+        home: Path,
+        watcher: Watcher,
+        readers: ReaderPool,
+        inference: Inference,
+        foreground: Foreground,
     ) -> None:
         self.collection = collection
         self.following: Collection | None = None  # the definition that the background tasks were started with
+        self.folders = Folders(collection, collections, str(home))
+        self.repair = Repair(collection)
         self._home = str(home)
+        self._watcher = watcher
         self._foreground = foreground
         self._text = TextStage(collection, readers)
         self._ocr = OcrStage(collection, inference.runner, foreground, self._give_way)
         self._context = ContextStage(collection, self._give_way)
         self._vectors = VectorStage(collection, inference.encoders, self._give_way)
+        self._refresh = RefreshStage(collection, readers, inference.runner, self._vectors, self._give_way)
         self._reading_text = Foreground()  # the later stages give way to the first
-        self._scanning = asyncio.Lock()
         self._text_due = asyncio.Event()
         self._enrichment_due = asyncio.Event()
         self._erasure_due = asyncio.Event()
@@ -59,26 +65,31 @@ class Indexer:
     def is_reading(self) -> bool:
         """Whether files are about to become searchable."""
         about_to_read = bool(self._tasks) and self._text_due.is_set()
-        return self._reading_text.held or self._scanning.locked() or about_to_read
+        return self._reading_text.held or self.folders.is_scanning or about_to_read
 
     async def scan(self, paths: Sequence[str] | None = None) -> None:
         """Note in the catalog what has changed at or below some paths, or anywhere."""
-        if paths is not None and len(paths) > MAX_SCANNED_PATHS:
-            paths = None
-        catalog = self.collection.catalog
-        async with self._scanning:
-            await catalog.queue_outdated()
-            known = await catalog.known(paths)
-            definition = self.collection.definition
-            changes = await asyncio.to_thread(scan.compare, definition, known, paths or definition.roots, self._home)
-            if changes:
-                await catalog.apply(changes)
-                self.collection.report_change()
-                await self._text.requeue()
+        if await self.folders.scan(paths):
+            self.collection.report_change()
+            await self._text.requeue()
+
+    async def catch_up(self) -> None:
+        """Read what is new or was lost, unless another process is at it. Outdated files do not hold this up."""
+        if self.collection.definition.paused:
+            return
+        await self.scan()
+        if not self.collection.is_locked("text"):
+            await self.read_text(Priority.INTERACTIVE)
 
     async def read_text(self, priority: Priority = Priority.BACKGROUND) -> None:
         with self._reading_text.busy():
-            await self._text.run(priority)
+            try:
+                await self._text.run(priority)
+            except Exception:
+                if not await self.repair.check():
+                    raise
+                await self.scan()
+                await self._text.run(priority)
 
     async def read_scans(self, priority: Priority = Priority.BACKGROUND) -> None:
         if not self.collection.definition.options.keywords_only:
@@ -90,11 +101,19 @@ class Indexer:
             return False
         return await self._ocr.read_first(question, found, seconds)
 
-    async def enrich(self) -> None:
+    async def enrich(self, keywords_only: bool = False) -> None:
         """The stages after the text. A failure here leaves keyword search working, so it is reported and not raised."""
+        keywords_only = keywords_only or self.collection.definition.options.keywords_only
+        has_more = True
+        while has_more:
+            has_more = False
+            if not keywords_only:
+                await self._add_scans_and_vectors()
+            with self._reporting_failure():
+                has_more = await self._refresh.run(keywords_only)
+
+    async def _add_scans_and_vectors(self) -> None:
         options = self.collection.definition.options
-        if options.keywords_only:
-            return
         self.collection.problem = None
         with self._reporting_failure():
             await self._ocr.run(Priority.BACKGROUND)
@@ -125,6 +144,10 @@ class Indexer:
             jobs = (self._watch(), self._keep_reading(), self._keep_enriching(), self._keep_erasing())
             self._tasks = [asyncio.ensure_future(job) for job in jobs]
 
+    def wake(self) -> None:
+        """Have the background tasks look for work."""
+        self._text_due.set()
+
     async def stop(self) -> None:
         while self._tasks:  # a second start() may have slipped in while the first was waiting here
             tasks = self._tasks
@@ -132,18 +155,15 @@ class Indexer:
             await cancel(*tasks)
 
     async def _watch(self) -> None:
-        watcher = Worker(message("library.folder_watcher", "folder watcher"))
         own_files = scan.own_files(self._home)
+        roots = self.collection.definition.roots
         with self._reporting_failure():
-            try:
-                await self._notice(None)  # without waiting for the watches to be set up
-                changes = watcher.stream(watch.changes, self.collection.definition.roots)
-                async with contextlib.aclosing(changes):
-                    async for paths in changes:
-                        if users_paths := [path for path in paths if not path.startswith(own_files)]:
-                            await self._notice(users_paths)
-            finally:
-                await watcher.close()
+            await self.repair.check_if_touched()
+        await self._notice(None)  # without waiting for the watches to be set up
+        async with contextlib.aclosing(self._watcher.changes(roots)) as changes:
+            async for paths in changes:
+                if users_paths := [scan.without_stub(path) for path in paths if not path.startswith(own_files)]:
+                    await self._notice(users_paths)
 
     async def _notice(self, paths: Sequence[str] | None) -> None:
         with self._reporting_failure():

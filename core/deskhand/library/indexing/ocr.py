@@ -85,6 +85,8 @@ class OcrStage:
     async def _read_page(self, file: FileVersion, number: int, priority: Priority) -> None:
         if number not in await self._collection.catalog.pending_scans(file):
             return
+        if await self._collection.has_left_for_the_cloud(file):
+            return
         call = self._runner.run(OCR, priority, remote.reading.read_scan, file.id, file.path, number)
         reading = await failure_as_refusal(call, OCR.time_limit)
         await self._collection.write(partial(self._store, file, number, reading))

@@ -4,12 +4,15 @@ import contextlib
 import os
 import re
 import stat
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
+from deskhand.common import placeholders
 from deskhand.common.paths import is_link, is_within
 from deskhand.library.catalog import Changes, KnownFile, Stamp
+from deskhand.library.indexing.stamps import digest_of, is_unchanged, stamp_of
 from deskhand.protocol.library import Collection
 from deskhand.system.text import storable
 
@@ -34,6 +37,10 @@ def is_litter(name: str) -> bool:
     return bool(_LITTER.search(name))
 
 
+def is_skipped_name(name: str) -> bool:
+    return name in _DEPENDENCIES or is_litter(name) or is_key_file(name)
+
+
 def own_files(home: str) -> tuple[str, ...]:
     """What the paths of Deskhand's own data begin with. A watched folder may contain them."""
     files = [os.path.join(home, name) for name in _OWN_FILES]
@@ -41,38 +48,72 @@ def own_files(home: str) -> tuple[str, ...]:
     return (*files, *folders)
 
 
-def compare(collection: Collection, known: dict[str, KnownFile], paths: Sequence[str], home: str) -> Changes:
-    """What has changed at or below `paths`. `known` holds the catalog's files in the same places."""
+def without_stub(path: str) -> str:
+    """For an iCloud stub, the path of the file that it stands for."""
+    folder, name = os.path.split(path)
+    target = placeholders.stub_target(name)
+    return os.path.join(folder, target) if target else path
+
+
+def compare(collection: Collection, known: dict[str, KnownFile], paths: Sequence[str] | None, home: str) -> Changes:
+    """What has changed at or below `paths`, or anywhere. `known` holds the catalog's files in the same places."""
     walker = _Walker(collection, home)
     on_disk: dict[str, Stamp] = {}
-    for path in paths:
+    for path in paths or collection.roots:
         on_disk.update(walker.under(path))
-    missing = {path: file for path, file in known.items() if path not in on_disk}
-    # A renamed file keeps its stamp. With another suffix it would be read differently, so it counts as new.
-    old_paths = {(file.stamp, Path(path).suffix): path for path, file in missing.items()}
     changes = Changes()
+    changes.in_cloud.extend(path for path in walker.in_cloud if not (path in known and known[path].in_cloud))
+    absent = _Absent({path: file for path, file in known.items() if not (path in on_disk or path in walker.in_cloud)})
+    # On Windows, a file that is overwritten and given its old time keeps its stamp. Only the watcher names it.
+    reported = set(paths or ())
     for path, stamp in on_disk.items():
         if file := known.get(path):
-            if (file.stamp.size, file.stamp.changed) != (stamp.size, stamp.changed):
+            if not is_unchanged(file, path, stamp, suspected=path in reported):
                 changes.written[path] = stamp
             elif file.offline or file.stamp != stamp:
                 changes.moved[file.id] = (path, stamp)
-            continue
-        old_path = old_paths.pop((stamp, Path(path).suffix), None) if old_paths else None
-        if old_path:
-            changes.moved[missing.pop(old_path).id] = (path, stamp)
+        elif file := absent.take_if_renamed(path, stamp):
+            changes.moved[file.id] = (path, stamp)
         else:
             changes.written[path] = stamp
-    for path, file in missing.items():
+    for path, file in absent.files.items():
         if not walker.out_of_reach(path, file.stamp.device):
             changes.gone.append(file.id)
-        elif not file.offline:
+        elif file.in_cloud or not file.offline:
             changes.offline.append(file.id)
     return changes
 
 
+class _Absent:
+    """The known files that are no longer at their paths."""
+
+    def __init__(self, files: dict[str, KnownFile]) -> None:
+        self.files = files
+        # With another suffix a file would be read differently, so it counts as new.
+        self._by_size_and_suffix: dict[tuple[int, str], dict[str, list[str]]] = defaultdict(dict)
+        for path, file in files.items():
+            alike = self._by_size_and_suffix[file.stamp.size, Path(path).suffix]
+            alike.setdefault(file.digest or _identity(file.stamp), []).append(path)
+
+    def take_if_renamed(self, path: str, stamp: Stamp) -> KnownFile | None:
+        """The file that is now at `path` with the same content."""
+        if not self.files:
+            return None
+        alike = self._by_size_and_suffix.get((stamp.size, Path(path).suffix))
+        if not alike:
+            return None
+        old_paths = alike.get(_identity(stamp)) or alike.get(digest_of(path))
+        return self.files.pop(old_paths.pop()) if old_paths else None
+
+
+def _identity(stamp: Stamp) -> str:
+    """Stands in for the digest of a file that has none."""
+    return f"{stamp.device} {stamp.inode} {stamp.changed}"
+
+
 class _Walker:
     def __init__(self, collection: Collection, home: str) -> None:
+        self.in_cloud: set[str] = set()  # the placeholders that it has come across
         self._roots = collection.roots
         self._excluded = set(collection.excluded)
         self._own_files = own_files(home)
@@ -112,9 +153,7 @@ class _Walker:
         return (
             path in self._excluded
             or path.startswith(self._own_files)
-            or name in _DEPENDENCIES
-            or is_litter(name)
-            or is_key_file(name)
+            or is_skipped_name(name)
             or (linked and not _is_followed(path))
         )
 
@@ -127,13 +166,15 @@ class _Walker:
                 hidden_on_windows = getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN
                 if hidden_on_windows and path not in self._roots:
                     continue
-                if stat.S_ISREG(status.st_mode):
-                    stamp = Stamp(status.st_size, status.st_mtime_ns, str(status.st_ino), str(status.st_dev))
-                    yield storable(path), stamp
-                elif stat.S_ISDIR(status.st_mode):
+                if stat.S_ISDIR(status.st_mode):
                     pending += self._children(path)
+                elif placeholders.is_dataless(status) and not placeholders.is_cloud_link(path):
+                    self.in_cloud.add(storable(path))
+                elif stat.S_ISREG(status.st_mode):
+                    yield storable(path), stamp_of(status)
             except (FileNotFoundError, NotADirectoryError):
-                continue
+                if placeholders.is_in_the_cloud(path):
+                    self.in_cloud.add(storable(path))
             except OSError:
                 self._unreadable.append(path)
 
@@ -142,7 +183,13 @@ class _Walker:
             entries = list(listing)
         if folder not in self._roots and any(entry.name in _GENERATED for entry in entries):
             return []
-        return [entry.path for entry in entries if not self._is_skipped(entry.path, entry.name, linked=is_link(entry))]
+        children = []
+        for entry in entries:
+            name = placeholders.stub_target(entry.name) or entry.name
+            path = os.path.join(folder, name)
+            if not self._is_skipped(path, name, linked=is_link(entry)):
+                children.append(path)
+        return children
 
 
 def _is_followed(link: str) -> bool:

@@ -3,16 +3,18 @@
 import asyncio
 from collections import deque
 
+from deskhand.common.placeholders import IN_THE_CLOUD
 from deskhand.library import remote
 from deskhand.library.catalog import FileVersion, ReadFile
 from deskhand.library.indexing.meter import Meter
 from deskhand.library.indexing.pool import ReaderPool
+from deskhand.library.indexing.stamps import digest_as_read
 from deskhand.library.open_collection import OpenCollection
 from deskhand.library.rows import Reading
 from deskhand.system.priority import Priority
 
 FLUSH_SECONDS = 1.0
-BUFFER_BYTES = 24 << 20  # readers wait beyond this, which keeps memory flat
+BUFFER_BYTES = 12 << 20  # readers wait beyond this, which keeps memory flat
 BUFFER_FILES = 2000
 
 
@@ -99,31 +101,13 @@ class _Run:
         while self._queue:
             file = self._queue.popleft()
             self._taken.add(file)
-            parts = await self._read_file(file)
+            result = await read_file(self._collection, self._readers, file, self._priority, self._meter)
             self._meter.advance(1, work=0)
-            self._buffer.append(ReadFile(file, parts))
-            self._buffered_bytes += sum(len(part.rows) for part in parts)
+            if result:
+                self._buffer.append(result)
+                self._buffered_bytes += sum(len(part.rows) for part in result.parts)
             if self._buffered_bytes > BUFFER_BYTES or len(self._buffer) > BUFFER_FILES:
                 await self._flush()
-
-    async def _read_file(self, file: FileVersion) -> list[Reading]:
-        """All of its parts, or only the first that was refused."""
-        first = await self._read_part(file, 0)
-        parts = [first]
-        # A few at a time, so that other files are not starved and a hopeless file is given up early.
-        at_once = 2 * self._readers.size
-        for start in range(1, first.parts, at_once):
-            numbers = range(start, min(start + at_once, first.parts))
-            for part in await asyncio.gather(*(self._read_part(file, number) for number in numbers)):
-                if part.refusal:
-                    return [part]
-                parts.append(part)
-        return parts
-
-    async def _read_part(self, file: FileVersion, number: int) -> Reading:
-        reading = await self._readers.read(file.id, file.path, number, self._priority)
-        self._meter.advance(0, work=file.size / reading.parts)
-        return reading
 
     async def _flush(self) -> None:
         async with self._flushing:
@@ -131,17 +115,44 @@ class _Run:
             self._buffer = []
             self._buffered_bytes = 0
             if results:
-                await self._collection.write(lambda: self._store(results))
+                await self._collection.write(lambda: store(self._collection, results))
                 self._collection.report_change()
 
-    async def _store(self, results: list[ReadFile]) -> None:
-        catalog = self._collection.catalog
-        unchanged = await catalog.unchanged([result.file for result in results])
-        results = [result for result in results if result.file.id in unchanged]
-        packed_rows = []
-        for result in results:
-            packed_rows += [part.rows for part in result.parts if part.count]
-        replaced = await self._collection.call_index(remote.writing.replace_files, list(unchanged), packed_rows)
-        if replaced and await catalog.note("erase") != "removed":  # which is erased sooner
-            await catalog.set_note("erase", "edited")
-        await catalog.record_text(results)
+
+async def read_file(
+    collection: OpenCollection, readers: ReaderPool, file: FileVersion, priority: Priority, meter: Meter | None = None
+) -> ReadFile | None:
+    """All of its parts, or only the first that was refused. None if it has become a placeholder."""
+
+    async def read_part(number: int) -> Reading:
+        reading = await readers.read(file.id, file.path, number, priority)
+        if meter:
+            meter.advance(0, work=file.size / reading.parts)
+        return reading
+
+    parts = [await read_part(0)]
+    count = parts[0].parts
+    # A few at a time, so that other files are not starved and a hopeless file is given up early.
+    at_once = 2 * readers.size
+    while len(parts) < count and not any(part.refusal for part in parts):
+        parts += await asyncio.gather(*map(read_part, range(len(parts), min(len(parts) + at_once, count))))
+    if refused := [part for part in parts if part.refusal]:
+        if refused[0].refusal == IN_THE_CLOUD and await collection.has_left_for_the_cloud(file):
+            return None
+        return ReadFile(file, refused[:1])
+    return ReadFile(file, parts, digest=await asyncio.to_thread(digest_as_read, file))
+
+
+def packed_rows(results: list[ReadFile]) -> list[bytes]:
+    return [part.rows for result in results for part in result.parts if part.count]
+
+
+async def store(collection: OpenCollection, results: list[ReadFile]) -> None:
+    """Put what was read in place of the files' old passages. The caller holds the write lock."""
+    catalog = collection.catalog
+    unchanged = await catalog.unchanged([result.file for result in results])
+    results = [result for result in results if result.file.id in unchanged]
+    replaced = await collection.call_index(remote.writing.replace_files, list(unchanged), packed_rows(results))
+    if replaced and await catalog.note("erase") != "removed":  # which is erased sooner
+        await catalog.set_note("erase", "edited")
+    await catalog.record_text(results)

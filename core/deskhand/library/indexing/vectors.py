@@ -79,6 +79,12 @@ class VectorStage:
 
     async def _embed(self, embedder: str, ids: list[int], meter: Meter) -> None:
         passages = await self._collection.call_index(remote.writing.texts, ids)
+        vectors = await self.embed(embedder, passages, meter)
+        await self._collection.write_index(remote.writing.add_vectors, embedder, vectors)
+
+    async def embed(
+        self, embedder: str, passages: list[PassageText], meter: Meter | None = None
+    ) -> list[PassageVector]:
         batch_size = REMOTE_BATCH if is_remote(embedder) else PASSAGES_PER_CORE * usable_cores()
         slots = asyncio.Semaphore(BATCHES_AT_ONCE)
         vectors: list[PassageVector] = []
@@ -89,9 +95,10 @@ class VectorStage:
                 results = await self._encoders.embed_passages(embedder, [passage.text for passage in batch])
             for passage, data in zip(batch, results, strict=True):
                 vectors.append(PassageVector(passage.id, passage.file, data))
-            meter.advance(len(batch))
+            if meter:
+                meter.advance(len(batch))
 
         async with asyncio.TaskGroup() as group:
             for start in range(0, len(passages), batch_size):
                 group.create_task(embed_batch(passages[start : start + batch_size]))
-        await self._collection.write_index(remote.writing.add_vectors, embedder, vectors)
+        return vectors

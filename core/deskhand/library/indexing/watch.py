@@ -1,5 +1,6 @@
 """Runs in a worker: reports which paths have changed. Setting up watches on a large tree takes seconds."""
 
+import itertools
 import os
 import stat
 from collections.abc import Iterator
@@ -10,9 +11,9 @@ from deskhand.protocol.base import Value
 from deskhand.system.child import Call
 
 POLL_SECONDS = 1
-RESCAN_SECONDS = 30
+POLLS_PER_RESCAN = 30
 DEBOUNCE_MILLISECONDS = 400
-QUIET_MILLISECONDS = 250  # after which the roots are looked at
+QUIET_MILLISECONDS = 500  # after which the roots are looked at
 
 
 class _RootState(Value):
@@ -73,8 +74,10 @@ def _events(folders: list[str]) -> Iterator[list[str]]:
                 yield list({path for _, path in events})
     except (OSError, RuntimeError):  # the system's limit on watches, or a file system without them
         yield folders
-        while not stop.wait(RESCAN_SECONDS):
-            yield folders
+        for polls in itertools.count(1):
+            if stop.wait(POLL_SECONDS):
+                break
+            yield [] if polls % POLLS_PER_RESCAN else folders
     while not stop.is_set():
         yield []
         stop.wait(POLL_SECONDS)
