@@ -1,8 +1,10 @@
 """A sheet of a workbook, or a CSV file, before its tables are found. Only the filled cells take memory."""
 
+import bisect
 import itertools
 from collections.abc import Sequence
 
+from deskhand.documents.tables.kinds import Kind, kind_of
 from deskhand.documents.tables.model import Merge, Row, Stored
 from deskhand.protocol.base import Value
 
@@ -14,6 +16,13 @@ class Line(Value, gc=False):
     texts: dict[int, str]
     stored: dict[int, Stored] = {}
     hidden: bool = False
+
+    @property
+    def first_text(self) -> str:
+        return next(iter(self.texts.values()))
+
+    def kinds(self) -> list[Kind]:
+        return [kind_of(text, self.stored.get(column)) for column, text in self.texts.items()]
 
     def as_row(self, columns: Sequence[int]) -> Row:
         cells = tuple(map(self.texts.get, columns, itertools.repeat("")))
@@ -42,6 +51,25 @@ class Sheet(Value):
     defined_tables: Sequence[DefinedTable] = ()
     notes: Sequence[Note] = ()
     hidden: bool = False
+
+
+def merges_within(lines: Sequence[Line], columns: list[int], merges: Sequence[Merge]) -> list[Merge]:
+    """A sheet's merges, sorted by row, as those of the grid that has only these lines and columns."""
+    first = bisect.bisect_left(merges, lines[0].number, key=lambda merge: merge.row)
+    last = bisect.bisect_right(merges, lines[-1].number, key=lambda merge: merge.row)
+    if first == last:
+        return []
+    numbers = [line.number for line in lines]
+    within = []
+    for merge in merges[first:last]:
+        row = bisect.bisect_left(numbers, merge.row)
+        if numbers[row] != merge.row or merge.column not in lines[row].texts:
+            continue
+        column = bisect.bisect_left(columns, merge.column)
+        rows = bisect.bisect_left(numbers, merge.row + merge.rows) - row
+        width = bisect.bisect_left(columns, merge.column + merge.columns) - column
+        within.append(Merge(row=row, column=column, rows=rows, columns=width))
+    return within
 
 
 def used_columns(lines: Sequence[Line]) -> list[int]:

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Sequence
 
 from deskhand.documents.sheets.model import DefinedTable, Line, used_columns
-from deskhand.documents.tables.kinds import SAMPLE_ROWS, Kind, kind_of
+from deskhand.documents.tables.kinds import SAMPLE_ROWS, kind_of
 
 _MAX_GROUPS = 200  # of columns; a sheet with more is a drawing or a calendar, and stays whole
 
@@ -55,44 +55,38 @@ def _stand_apart(left: list[Line], right: list[Line]) -> bool:
     right_body = [line for line in right if len(line.texts) > 1]
     is_far = right_columns[0] - left_columns[-1] > 2
     if not left_body or not right_body:  # a column of labels, of figures or of remarks
-        return is_far and len(right) * 2 < len(left) and "figure" not in _kinds(right[0])
-    if _begins_beside_data(right_body, left_body) or _begins_beside_data(left_body, right_body):
+        return is_far and len(right) * 2 < len(left) and "figure" not in right[0].kinds()
+    has_labels = _has_labels(right_body, right_columns[0])
+    has_header = "figure" not in right_body[0].kinds()
+    if _begins_beside_data(right, left) and (has_labels or has_header):
         return True
-    if not _has_labels(right_body, right_columns[0]):
+    if not has_labels:
         return False
     has_two_titles = left[0] is not left_body[0] and right[0] is not right_body[0]
     has_same_first_name = left_body[0].texts.get(left_columns[0]) == right_body[0].texts.get(right_columns[0])
-    return is_far or has_two_titles or has_same_first_name or _end_apart(left_body, right_body)
-
-
-def _kinds(line: Line) -> list[Kind]:
-    return [kind_of(text, line.stored.get(column)) for column, text in line.texts.items()]
+    if is_far or has_two_titles or has_same_first_name or _begins_beside_data(left, right):
+        return True
+    return _ends_early(left, right_body) or _ends_early(right, left_body)
 
 
 def _begins_beside_data(one: list[Line], other: list[Line]) -> bool:
     """Whether `one` begins with a text in a row in which `other` is already past its header."""
-    if _kinds(one[0])[0] != "text":
-        return False
-    above = [line for line in other[:SAMPLE_ROWS] if line.number <= one[0].number]
-    has_own_header = "figure" not in _kinds(one[0])
-    if len(above) < 2 and has_own_header:
-        return False
-    return len(above) > 2 or any("figure" in _kinds(line) for line in above[1:])
+    passed = bisect.bisect_right(other, one[0].number, key=lambda line: line.number)
+    return one[0].kinds()[0] == "text" and passed > 1 and "figure" in other[passed - 1].kinds()
 
 
 def _has_labels(lines: list[Line], column: int) -> bool:
     """A table of its own begins with a column that says what each row is about."""
-    sample = lines[1:SAMPLE_ROWS]
+    sample = lines[1:SAMPLE_ROWS] or lines
     kinds = [kind_of(line.texts.get(column, ""), line.stored.get(column)) for line in sample]
     return "figure" not in kinds and kinds.count("empty") * 2 < len(kinds)
 
 
-def _end_apart(left: list[Line], right: list[Line]) -> bool:
+def _ends_early(one: list[Line], other: list[Line]) -> bool:
     """Columns that are only filled here and there also end early, but they have gaps."""
-    shorter, longer = sorted((left, right), key=lambda lines: lines[-1].number)
-    beside = [line for line in longer if shorter[0].number <= line.number <= shorter[-1].number]
-    if len(shorter) < len(beside):
+    beside = [line for line in other if one[0].number <= line.number <= one[-1].number]
+    if len(one) < len(beside):
         return False
-    extra_rows = len([line for line in longer if line.number > shorter[-1].number])
-    has_figures = "figure" in _kinds(shorter[-1])
-    return extra_rows > 1 or (extra_rows == 1 and has_figures)
+    extra_rows = len([line for line in other if line.number > one[-1].number])
+    # One more row may be a total, which would have a figure on both sides.
+    return extra_rows > 1 or (extra_rows == 1 and "figure" in one[-1].kinds())

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from deskhand.documents.sheets.margins import is_export_remark
 from deskhand.documents.sheets.model import DefinedTable, Line, used_columns
 from deskhand.documents.tables.headers import MAX_HEADER_ROWS
-from deskhand.documents.tables.kinds import SAMPLE_ROWS, compare, kind_of
+from deskhand.documents.tables.kinds import SAMPLE_ROWS, compare
 
 _NEIGHBOURS = 8  # the rows above and below that a possible header is compared with
 
@@ -39,7 +40,7 @@ def _holds(table: DefinedTable, line: Line) -> bool:
 def _begins_table(lines: list[Line], start: int, last_wide: int, index: int) -> bool:
     """Whether the line at `index` heads another table than the one from `start` to `last_wide`."""
     line = lines[index]
-    if any(kind_of(text, line.stored.get(column)) == "figure" for column, text in line.texts.items()):
+    if "figure" in line.kinds():
         return False
     below = lines[index + 1 : index + 1 + _NEIGHBOURS]
     if not below:
@@ -49,7 +50,7 @@ def _begins_table(lines: list[Line], start: int, last_wide: int, index: int) -> 
     wide_top = [other for other in top if len(other.texts) > 1]
     if any(other.texts == line.texts for other in wide_top[:MAX_HEADER_ROWS]):
         # The same header again begins a new table under a new title, and otherwise only a new page.
-        return any(all(title.texts != other.texts for other in top) for title in titles)
+        return any(all(title.texts != other.texts for other in top) for title in titles if not is_export_remark(title))
     above = lines[max(start, last_wide - _NEIGHBOURS) : last_wide + 1]
     above = [other for other in above if len(other.texts) > 1]
     data_above = [other for other in above if other is not wide_top[0]]
@@ -60,7 +61,8 @@ def _begins_table(lines: list[Line], start: int, last_wide: int, index: int) -> 
     if to_below.alike:
         return False
     if to_below.unlike:
-        return True
+        # One word where a figure is missing, as in "Delivery | free", leaves the row like those above it.
+        return not to_above.alike
     if not data_above or to_above.alike:
         return False
     # Text above text: only its difference from the table before can show that it is a header.

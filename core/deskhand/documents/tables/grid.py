@@ -75,20 +75,19 @@ def _read_top(rows: list[Row], grid: Grid) -> _Top:
     rows = rows[start:]
     merges = [replace(merge, row=merge.row - start) for merge in merges if merge.row >= start]
     count = headers.count_header_rows(rows, merges) if grid.header_rows is None else grid.header_rows - start
-    header = rows[:count]
-    if count > 1 and headers.is_units_row(header[-1], rows[count:]) and not merges:
-        header.pop()
-    columns = headers.column_names(header, [merge for merge in merges if merge.row < len(header)])
-    if header and len(header) < len(rows):
-        following = rows[len(header)]
-        texts = [text for text in following.cells if text]
-        if len(texts) == 1 and units.is_only_units(texts[0]) and not units.is_unit(texts[0].strip("()（）")):
-            captions += texts
-            header.append(following)
-        elif headers.is_units_row(following, rows[len(header) + 1 :]):
+    count = min(count, len(rows))
+    if count > 1 and (headers.is_units_caption(rows[count - 1]) or headers.is_units_row(rows[count - 1], rows[count:])):
+        count -= 1  # it is no part of the names
+    columns = headers.column_names(rows[:count], [merge for merge in merges if merge.row < count])
+    if 0 < count < len(rows):
+        following = rows[count]
+        if headers.is_units_caption(following):
+            captions += filter(None, following.cells)
+            count += 1
+        elif headers.is_units_row(following, rows[count + 1 :]):
             columns = headers.with_units(columns, following)
-            header.append(following)
-    return _Top(captions=captions, header=header, columns=columns, size=start + len(header))
+            count += 1
+    return _Top(captions=captions, header=rows[:count], columns=columns, size=start + count)
 
 
 def _fill_merges(rows: list[Row], merges: Sequence[Merge]) -> list[Text]:
@@ -122,9 +121,7 @@ def _header_doubts(header: list[Row], data: list[Row]) -> list[Text]:
         return []
     if not header:
         return [message("table.no_header", "The table has no header, so its first row is counted as data.")]
-    comparison = compare(header[0], data)
-    has_lone_year = kinds_of(header[0]).count("year") == 1 and comparison.unlike == 1
-    if len(header) > 1 or (comparison.is_names and not has_lone_year):
+    if len(header) > 1 or compare(header[0], data).is_names:
         return []
     names = ", ".join(filter(None, header[0].cells[:3]))
     return [

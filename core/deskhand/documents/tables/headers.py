@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Sequence
 
 from deskhand.documents.tables import units
-from deskhand.documents.tables.kinds import SAMPLE_ROWS, compare, kind_of, kinds_of
+from deskhand.documents.tables.kinds import SAMPLE_ROWS, compare, kind_of
 from deskhand.documents.tables.model import Merge, Row
 
 MAX_HEADER_ROWS = 4
@@ -78,7 +78,7 @@ def continues_header(rows: Sequence[Row], index: int, merges: Sequence[Merge]) -
     has_groups = any(merge.row == index - 1 and merge.columns > 1 for merge in merges)
     names_gaps = any(text and not above for text, above in zip(row.cells, upper.cells, strict=True))
     if not comparison.unlike:
-        return has_groups and not row.cells[0]
+        return (has_groups or names_gaps) and not row.cells[0] and len(filled(row)) > 1
     return has_groups or names_gaps or _repeats_a_name(upper) or not row.cells[0]
 
 
@@ -90,14 +90,27 @@ def _repeats_a_name(row: Row) -> bool:
 def is_units_row(row: Row, below: Sequence[Row]) -> bool:
     """Whether a row under the header gives each column's unit."""
     texts = [text for text in row.cells if kind_of(text) != "empty"]
-    if texts and row.cells[0].casefold().rstrip(":：") in _UNITS_LABELS:
-        return "figure" not in kinds_of(row) and compare(row, below).unlike > 0
-    return bool(texts) and all(map(units.is_unit, texts)) and compare(_as_words(row), below).unlike > 0
+    others = [text for text in texts if not units.is_unit(text)]
+    if not texts or any(kind_of(text) != "text" for text in others):
+        return False
+    if _is_units_label(row.cells[0]):
+        return compare(row, below).is_names
+    # As a word, so that a unit such as "$000" is not compared as a figure.
+    only_units = Row(tuple("unit" if units.is_unit(text) else "" for text in row.cells))
+    above_figures = compare(only_units, below).unlike
+    if not others:
+        return above_figures > 0
+    return above_figures > len(others) and compare(row, below).is_names
 
 
-def _as_words(row: Row) -> Row:
-    """So that a unit such as "$000" is not compared as a figure."""
-    return Row(tuple("unit" if units.is_unit(text) else "" for text in row.cells))
+def _is_units_label(text: str) -> bool:
+    return text.casefold().rstrip(":：") in _UNITS_LABELS
+
+
+def is_units_caption(row: Row) -> bool:
+    """Whether a row holds nothing but the whole table's units. A bare "(€)" belongs to its column."""
+    texts = [text for text in row.cells if text]
+    return len(texts) == 1 and units.is_only_units(texts[0].strip("()（）"))
 
 
 def column_names(header: Sequence[Row], merges: Sequence[Merge]) -> list[str]:
@@ -127,6 +140,6 @@ def with_units(names: Sequence[str], units_row: Row) -> list[str]:
     joined: list[str] = []
     for name, text in zip(names, units_row.cells, strict=True):
         unit = text.strip("()[]（）")
-        is_label = unit.casefold().rstrip(":：") in _UNITS_LABELS and not joined
+        is_label = not joined and _is_units_label(unit)
         joined.append(name if is_label or kind_of(unit) == "empty" else f"{name} ({unit})".strip())
     return joined

@@ -63,26 +63,25 @@ def kinds_of(row: Row) -> list[Kind]:
 def compare(row: Row, data: Sequence[Row]) -> Comparison:
     """The rows must be equally wide."""
     others = [other for other in data[:SAMPLE_ROWS] if other.cells != row.cells]
-    kinds = kinds_of(row)
     other_kinds = [kinds_of(other) for other in others]
-    is_counting = _counts_up(row, kinds)
-    is_periods = "figure" not in kinds or is_counting
+    names_periods = _names_periods(row) and not (others and all(map(_names_periods, others[:3])))
+    kinds = kinds_of(row)
     unlike = 0
     alike = 0
     for column, kind in enumerate(kinds):
         usual = _commonest([of_other[column] for of_other in other_kinds])
-        if kind == "empty":
+        if kind == "empty" or (usual == "empty" and kind != "figure"):
             continue
         if kind == "text" and usual == "text":
             if _resembles(row.cells[column], [other.cells[column] for other in others]):
                 alike += 1
-        elif kind == "text":
-            if usual != "empty":
-                unlike += 1
-        elif is_periods and usual != "empty" and (kind != usual or is_counting):
+        elif kind == "text" or (names_periods and kind != "date"):
             unlike += 1
-        else:
+        elif kind == usual or "figure" in kinds:
             alike += 1
+        elif kind == "date":
+            unlike += 1
+        # What is left is a lone 2000 above amounts, which may be a year or an amount.
     return Comparison(unlike=unlike, alike=alike)
 
 
@@ -90,7 +89,8 @@ def _commonest(kinds: list[Kind]) -> Kind:
     counts = Counter(kind for kind in kinds if kind != "empty")
     if counts["figure"]:  # among amounts, 2000 is an amount
         counts["figure"] += counts.pop("year", 0)
-    return counts.most_common(1)[0][0] if counts else "empty"
+    # Of two that are equally common, text is the exception.
+    return max(counts, key=lambda kind: (counts[kind], kind != "text"), default="empty")
 
 
 def _resembles(text: str, column: list[str]) -> bool:
@@ -101,7 +101,12 @@ def _resembles(text: str, column: list[str]) -> bool:
     return any(_DIGITS.sub("0", other) == shape for other in column)
 
 
-def _counts_up(row: Row, kinds: list[Kind]) -> bool:
-    """Whether its figures are 1, 2, 3 and so on."""
-    figures = [text for text, kind in zip(row.cells, kinds, strict=True) if kind == "figure"]
-    return len(figures) >= _MIN_COUNTED_NAMES and figures == [str(number + 1) for number in range(len(figures))]
+def _names_periods(row: Row) -> bool:
+    """Whether its only numbers are years in order, or 1, 2, 3 and so on."""
+    cells = list(zip(row.cells, kinds_of(row), strict=True))
+    years = [int(text) for text, kind in cells if kind == "year"]
+    if figures := [text for text, kind in cells if kind == "figure"]:
+        return len(figures) >= _MIN_COUNTED_NAMES and figures == [str(number + 1) for number in range(len(figures))]
+    steps = {later - earlier for earlier, later in itertools.pairwise(years)}
+    is_evenly_spaced = len(years) > 2 and len(steps) == 1 and steps != {0}
+    return is_evenly_spaced or (bool(steps - {0}) and steps <= {-2, -1, 0, 1, 2})

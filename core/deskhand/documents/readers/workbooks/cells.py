@@ -80,7 +80,7 @@ class Style:
             return with_hidden_digits(text, value, unit), Stored(value, unit)
         try:
             text, when = self._dates.show(value)
-        except OverflowError:
+        except ArithmeticError:
             return general(value), Stored(value)
         return text, Stored(when)
 
@@ -106,16 +106,18 @@ def exact(number: float) -> Decimal:
 
 
 def with_hidden_digits(text: str, value: Decimal, unit: str) -> str:
-    """Adds a value that someone typed and the format rounds away. The long tail of a division is not added."""
+    """Adds a value that the format shows in thousands, or rounds though someone typed it. A division's tail is left."""
     if unit == "%":
         value = value.scaleb(2)
     plain = general(abs(value))
     digits = plain.replace(".", "").strip("0")
     shown_digits = _NOT_A_DIGIT.sub("", text)
-    if digits in shown_digits:
+    whole, _, decimals = plain.partition(".")
+    is_scaled = len(shown_digits) < len(whole.lstrip("0"))
+    if digits in shown_digits and not is_scaled:
         return text or "0"
-    is_typed = len(plain.partition(".")[2]) <= _TYPED_DECIMALS or len(digits) <= _TYPED_DIGITS
-    if not is_typed and shown_digits.strip("0"):
+    is_typed = len(decimals) <= _TYPED_DECIMALS or len(digits) <= _TYPED_DIGITS
+    if not is_typed and not is_scaled and shown_digits.strip("0"):
         return text
     in_full = general(value) + ("%" if unit == "%" else "")
     return f"{text} (exactly {in_full})" if text.strip("-") else in_full

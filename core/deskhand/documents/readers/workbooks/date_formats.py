@@ -13,7 +13,7 @@ _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _CHINESE_DAYS = "一二三四五六日"
 _HALF_DAYS = {"am/pm": ("AM", "PM"), "a/p": ("A", "P"), "上午/下午": ("上午", "下午")}
 _SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
-_MILLISECONDS_A_DAY = 86_400_000
+_SECONDS_A_DAY = 86_400
 _EPOCH_1900 = datetime.datetime(1899, 12, 30)
 _EPOCH_1904 = datetime.datetime(1904, 1, 1)
 _FALSE_LEAP_DAY = 60  # Excel counts a 29 February 1900
@@ -21,7 +21,9 @@ _MINUTE = "n"  # stands for an "m" that means minutes
 
 
 def is_date_format(section: Section) -> bool:
-    return any(token.kind == "date" for token in section.tokens)
+    """Not `0.00 USD`, whose letters some programs leave unquoted."""
+    has_number = any(token.kind == "digits" and token.text[0] in "0#?" for token in section.tokens)
+    return not has_number and any(token.kind == "date" for token in section.tokens)
 
 
 class DateFormat:
@@ -33,13 +35,14 @@ class DateFormat:
         self._is_duration = any(field.startswith("[") for field in fields)
         self._has_date = any(field[0] in "ymd" or field.startswith("aaa") for field in fields)
         self._has_half_days = any(field in _HALF_DAYS for field in fields)
+        self._decimals = 3 if any(token.text.startswith(".0") for token in section.tokens) else 0  # of a second
         self._has_day = "d" in fields or "dd" in fields
         names_month = any(field.startswith("mmm") for field in fields)
         self._is_unambiguous = "yyyy" in fields and (fields[0] == "yyyy" or names_month)
 
     def show(self, serial: Decimal) -> tuple[str, When]:
-        """Raises OverflowError for a number that is no date."""
-        elapsed = datetime.timedelta(milliseconds=round(serial * _MILLISECONDS_A_DAY))
+        """Raises ArithmeticError for a number that is no date."""
+        elapsed = datetime.timedelta(seconds=float(round(serial * _SECONDS_A_DAY, self._decimals)))
         if self._is_duration or (not self._has_date and not 0 <= serial < 1 and serial < _FALSE_LEAP_DAY):
             sign = "-" if serial < 0 else ""
             return sign + self._text(_EPOCH_1900 + abs(elapsed), abs(elapsed)), elapsed

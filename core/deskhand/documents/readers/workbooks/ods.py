@@ -29,6 +29,7 @@ _DURATION = re.compile(
     r"(?:(?P<minutes>\d+)M)?(?:(?P<seconds>[\d.]+)S)?"
 )
 _AROUND_DIGITS = re.compile(r"[-−( ]*(?P<before>[^\d()−-]*)[-−(]?\d[\d.,'\s]*(?P<after>[^\d()]*)\)?")
+_SCALES = ("k", "K", "M", "bn", "千", "万", "亿")
 _FORMULA_MARKUP = re.compile(r"^\w*:?=|[\[\]]|(?<=[\[:])\.")
 
 
@@ -151,8 +152,13 @@ def _typed(element: Any, kind: str, text: str) -> Cell:
     around = _AROUND_DIGITS.fullmatch(text)
     unit = "%" if kind == "percentage" else element.get(f"{_OFFICE}currency", "")
     if around and kind != "percentage":
-        unit = around["before"].strip() or around["after"].strip() or unit
+        unit = around["before"].strip() or _without_scale(around["after"].strip()) or unit
     return cells.with_hidden_digits(text or general(value), value, unit), Stored(value, unit)
+
+
+def _without_scale(suffix: str) -> str:
+    """The value behind "1.2 M" is the whole number, so such a suffix is not its unit."""
+    return "" if suffix in _SCALES else suffix
 
 
 def _time(text: str) -> datetime.time | datetime.timedelta:

@@ -20,7 +20,9 @@ _MAX_QUOTED = 60  # characters of a cell that a note is about
 def read(source: Source) -> Document:
     blocks: list[Block] = []
     for sheet in _sheets(source.path):
-        blocks += sheet_blocks.blocks(sheet, regions.find(sheet), notes=_note_blocks(sheet))
+        blocks += sheet_blocks.blocks(
+            regions.find(sheet), name=sheet.name, hidden=sheet.hidden, notes=_note_blocks(sheet)
+        )
     return Document(blocks)
 
 

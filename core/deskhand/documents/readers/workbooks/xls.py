@@ -25,6 +25,7 @@ def sheets(path: Path) -> Iterator[Sheet]:
             formatting_info=True,
             on_demand=True,
             ragged_rows=True,
+            ignore_workbook_corruption=True,  # a flaw in the container, which many exports have and Excel accepts
             logfile=io.StringIO(),
         )
     except xlrd.XLRDError as error:

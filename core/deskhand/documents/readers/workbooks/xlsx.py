@@ -81,28 +81,24 @@ class _Workbook:
         stored_values = {}
         column = -1
         for element in row:
-            address = element.get("r")
+            address = element.get(b"r")  # lxml is quicker with bytes
             column = cells.column_index(address.rstrip(string.digits)) if address else column + 1
             if not len(element):
                 continue
-            text, stored = self._cell(element, number, column)
+            first = element[0]
+            if first.tag == self._formula_tag:
+                text, stored = self._result(element, first, number, column)
+            else:
+                text, stored = self._value(element, first.text)
             if text:
                 texts[column] = text
             if stored:
                 stored_values[column] = stored
         return Line(number, texts, stored_values, hidden=row.get("hidden") in _TRUE)
 
-    def _cell(self, element: Any, number: int, column: int) -> Cell:
-        first = element[0]
-        if first.tag == self._value_tag:
-            return self._value(element, first.text)
-        if first.tag == self._formula_tag:
-            return self._result(element, first, number, column)
-        return self._value(element, element.findtext(self._value_tag))
-
     def _value(self, element: Any, value: str | None) -> Cell:
-        kind = element.get("t", "n")
-        style = self._styles.get(element.get("s", "0"), _PLAIN)
+        kind = element.get(b"t", "n")
+        style = self._styles.get(element.get(b"s", "0"), _PLAIN)
         if kind == "inlineStr" and (inline := element.find("{*}is")) is not None:
             return style.text(_text(inline))
         if not value:
