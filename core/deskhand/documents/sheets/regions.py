@@ -39,7 +39,7 @@ def find(sheet: Sheet) -> list[Region]:
         return []
     sheet = replace(sheet, merges=sorted(sheet.merges, key=lambda merge: merge.row))
     pieces = list(_pieces(sheet.lines, sheet, _MAX_DEPTH))
-    found = []
+    found: list[Region] = []
     lead_in: list[Line] = []
     for lines, following in itertools.zip_longest(pieces, pieces[1:]):
         is_above_next = following is not None and lines[-1].number < following[0].number

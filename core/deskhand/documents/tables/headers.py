@@ -130,7 +130,7 @@ def _spread_groups(cells: list[list[str]], index: int) -> None:
     """Where merges were not saved, as in CSV, a group's name stands only above its first column."""
     row = cells[index]
     below = cells[index + 1]
-    for column in range(2, len(row)):
+    for column in range(1, len(row)):
         same_parent = all(above[column] == above[column - 1] for above in cells[:index])
         if not row[column] and below[column] and below[column - 1] and same_parent:
             row[column] = row[column - 1]
