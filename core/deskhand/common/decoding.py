@@ -9,6 +9,8 @@ _MEANINGS = {
     "euc_kr": ("cp949",),
     "shift_jis_2004": ("cp932",),
 }
+# What systems write the names in a zip archive in.
+_NAME_ENCODINGS = ("ascii", "utf-8", "gb18030", "big5", "cp932", "cp949", "cp866", "cp850")
 
 
 def encoding_of(data: bytes, charset: str | None = None) -> str:
@@ -38,6 +40,16 @@ def decode(data: bytes, charset: str | None = None) -> str:
     """Bytes in whatever encoding they were saved, as text with plain newlines."""
     text = data.decode(encoding_of(data, charset), "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode_names(names: list[bytes]) -> list[str]:
+    """File names from one computer. They are judged together, since each alone is too short to tell."""
+    import chardet
+
+    found = chardet.detect(
+        b"\n".join(names), compat_names=False, include_encodings=_NAME_ENCODINGS, no_match_encoding=None
+    )
+    return [name.decode(found["encoding"] or "cp437", "replace") for name in names]
 
 
 def _candidates(charset: str | None) -> tuple[str, ...] | None:

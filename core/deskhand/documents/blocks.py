@@ -28,6 +28,8 @@ class Source(Value):
     path: Path
     part: int = 0  # of a document that is read in parts
     charset: str | None = None  # as declared by the mail or the server that the file came from
+    depth: int = 0  # the number of archives and mails that it is inside
+    allowance: int | None = None  # the bytes that it may unpack, where it shares the limit with files around it
 
 
 class Block(Value):

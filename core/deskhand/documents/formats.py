@@ -17,6 +17,8 @@ class Format(Value):
     tables: str | None = None  # (Source) -> list[Table], where that is quicker than reading the whole document
     pictures: str | None = None  # (path, one of the document's `scans`) -> the pictures for OCR
     page_view: str | None = None  # (hit, page, width) -> PageView; without it, a passage is shown as text
+    part_at: str | None = None  # (Source, place) -> the part that has that place, where places are not pages
+    holds_files: bool = False  # it has attachments or members
     binary: bool = False  # a document that the file tools can read only through its reader, and never write
     zipped: bool = False  # the archive is checked for its size and for encryption first
 
@@ -43,9 +45,12 @@ FORMATS = (
     Format(".odt .odp", "opendocument:read", pictures="embedded:pictures", binary=True, zipped=True),
     Format(".epub", "epub:read", binary=True, zipped=True),
     Format(".html .htm .xhtml", "markup:read"),
-    Format(".eml .mht .mhtml", "mail:read_eml"),
-    Format(".msg", "mail:read_msg", binary=True),
-    Format(".md .markdown .mdx", "plain:read_markdown"),
+    Format(".eml .mht .mhtml", "mail:read_eml", holds_files=True),
+    Format(".msg", "mail:read_msg", binary=True, holds_files=True),
+    Format(".mbox", "mbox:read", part_at="mbox:part_at", holds_files=True),
+    Format(".zip", "archive:read", part_at="archive:part_at", binary=True, holds_files=True),
+    Format(".md .markdown .mdx", "markdown:read"),
+    Format(".ipynb", "notebook:read"),
     Format(".json", "plain:read_json"),
     Format(_CODE_SUFFIXES, "plain:read_code"),
     Format(" ".join(IMAGE_SUFFIXES), "images:read", pictures="images:pictures", page_view="images:view"),
@@ -65,6 +70,8 @@ BY_SUFFIX = _by_suffix()
 
 
 def format_of(path: PurePath) -> Format:
+    if path.name == "mbox":  # Apple Mail exports a folder NAME.mbox, with this file in it
+        return BY_SUFFIX[".mbox"]
     return BY_SUFFIX.get(path.suffix.lower(), PLAIN_TEXT)
 
 

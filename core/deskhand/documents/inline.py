@@ -35,6 +35,10 @@ def hidden_sheet(name: str) -> str:
     return f"{name} [hidden sheet]"
 
 
+def hidden_slide(title: str) -> str:
+    return f"{title} [hidden slide]".strip()
+
+
 def hidden_row(text: str) -> str:
     return f"[hidden row] {text}"
 

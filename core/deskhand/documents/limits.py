@@ -4,10 +4,11 @@ import zipfile
 from pathlib import Path
 
 from deskhand.common.messages import message
-from deskhand.documents.blocks import PASSWORD_PROTECTED, UnreadableError
+from deskhand.documents.blocks import PASSWORD_PROTECTED, Source, UnreadableError
 
 MEGABYTE = 1 << 20
 MAX_FILE_BYTES = 1024 * MEGABYTE
+MAX_MAILBOX_BYTES = 5 * MAX_FILE_BYTES  # it is never loaded whole
 MAX_TEXT_BYTES = 100 * MEGABYTE  # of a file that is all text
 MAX_MARKUP_BYTES = 5 * MAX_TEXT_BYTES  # in an archive, unpacked
 MAX_UNPACKED_BYTES = 2 * MAX_FILE_BYTES
@@ -18,20 +19,35 @@ _EPUB_RIGHTS = "META-INF/rights.xml"
 
 
 def check_size(path: Path) -> None:
-    if path.stat().st_size > MAX_FILE_BYTES:
+    limit = MAX_MAILBOX_BYTES if path.name.lower().endswith("mbox") else MAX_FILE_BYTES
+    if path.stat().st_size > limit:
         raise UnreadableError(
-            message("document.too_large", "too large: over {megabytes} MB", megabytes=MAX_FILE_BYTES // MEGABYTE)
+            message("document.too_large", "too large: over {megabytes} MB", megabytes=limit // MEGABYTE)
         )
 
 
 def text_bytes(path: Path) -> bytes:
     """The content of a file that is all text."""
-    if path.stat().st_size > MAX_TEXT_BYTES:
+    check_text_size(path.stat().st_size)
+    return path.read_bytes()
+
+
+def check_text_size(size: int) -> None:
+    if size > MAX_TEXT_BYTES:
         megabytes = MAX_TEXT_BYTES // MEGABYTE
         raise UnreadableError(
             message("document.too_much_text", "too large: over {megabytes} MB of text", megabytes=megabytes)
         )
-    return path.read_bytes()
+
+
+def allowance(container: Source) -> int:
+    """The bytes that an archive or a mail may unpack, with all that is packed inside it."""
+    return MAX_UNPACKED_BYTES if container.allowance is None else container.allowance
+
+
+def check_unpacked(size: int, container: Source) -> None:
+    if size > allowance(container):
+        raise _unpacks_over(allowance(container))
 
 
 def check_archive(path: Path) -> None:
@@ -40,12 +56,15 @@ def check_archive(path: Path) -> None:
         entries = archive.infolist()
         markup_bytes = sum(entry.file_size for entry in entries if entry.filename.endswith(("ml", ".htm", ".rels")))
         if markup_bytes > MAX_MARKUP_BYTES or sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
-            megabytes = MAX_MARKUP_BYTES // MEGABYTE
-            raise UnreadableError(
-                message("document.unpacks_large", "too large: it unpacks to over {megabytes} MB", megabytes=megabytes)
-            )
+            raise _unpacks_over(MAX_MARKUP_BYTES)
         if _is_protected(archive):
             raise UnreadableError(message("document.protected", "encrypted: save a copy without the protection"))
+
+
+def _unpacks_over(limit: int) -> UnreadableError:
+    return UnreadableError(
+        message("document.unpacks_large", "too large: it unpacks to over {megabytes} MB", megabytes=limit // MEGABYTE)
+    )
 
 
 def _refuse_older_container(path: Path) -> None:

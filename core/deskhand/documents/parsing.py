@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from deskhand.common import placeholders
 from deskhand.common.messages import message
 from deskhand.documents import formats, limits
@@ -17,17 +19,26 @@ _MAX_DETAIL = 200  # characters of a library's error
 
 def read(path: Path, part: int = 0, charset: str | None = None) -> Document:
     """Raises UnreadableError with the reason for any file that cannot be read."""
-    document: Document = _call_reader(formats.format_of(path).reader, Source(path, part, charset))
-    return document
+    return _read(Source(path, part, charset))
+
+
+def read_at(path: Path, place: str) -> Document:
+    """The part of a file that has a passage's place."""
+    part_at = formats.format_of(path).part_at
+    return read(path, part=_call_reader(part_at, Source(path), place) if part_at else 0)
 
 
 def read_whole(path: Path, charset: str | None = None) -> Document:
     """The title and the blocks of all of a file's parts. Its `scans` are the pages that these do not cover."""
-    first = read(path, charset=charset)
+    return read_all_parts(Source(path, charset=charset))
+
+
+def read_all_parts(source: Source) -> Document:
+    first = _read(source)
     blocks = list(first.blocks)
     scans = first.scans
     for number in range(1, first.parts):
-        part = read(path, number, charset)
+        part = _read(replace(source, part=number))
         blocks += part.blocks
         scans += part.scans
     if first.parts > 1:
@@ -42,21 +53,26 @@ def read_tables(path: Path) -> list[Table]:
     return tables
 
 
-def _call_reader(name: str, source: Source) -> Any:
+def _read(source: Source) -> Document:
+    document: Document = _call_reader(formats.format_of(source.path).reader, source)
+    return document
+
+
+def _call_reader(name: str, source: Source, *arguments: str) -> Any:
     if reason := placeholders.why_not_here(source.path):
         raise UnreadableError(reason)
     try:
         limits.check_size(source.path)
         if formats.format_of(source.path).zipped:
             limits.check_archive(source.path)
-        return formats.function(name)(source)
+        return formats.function(name)(source, *arguments)
     except (UnreadableError, ImportError):
         raise
     except Exception as error:
-        raise UnreadableError(_reason(error)) from error
+        raise UnreadableError(reason_for(error)) from error
 
 
-def _reason(error: Exception) -> Message:
+def reason_for(error: Exception) -> Message:
     if isinstance(error, OSError) and error.strerror:
         return message("document.cannot_open", "cannot be opened: {reason}", reason=error.strerror)
     detail = storable(str(error).strip()[:_MAX_DETAIL]) or type(error).__name__

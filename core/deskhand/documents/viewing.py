@@ -52,7 +52,7 @@ def _not_shown(hit: Hit, reason: Text) -> DeskhandError:
 
 
 def _text_view(hit: Hit) -> TextView:
-    all_blocks = with_captions(parsing.read(Path(hit.path)).blocks)
+    all_blocks = with_captions(parsing.read_at(Path(hit.path), hit.place).blocks)
     blocks = [block for block in all_blocks if block.text.strip() or block.kind == "code"]
     highlights = _marked_rows(hit, blocks) if hit.rows else _highlights(hit, blocks)
     if not highlights:  # text from a picture, or text that has since been removed
@@ -101,7 +101,7 @@ def _highlights(hit: Hit, blocks: list[Block]) -> dict[int, dict[int, Span]]:
 def _first_cell_at(place: str, cells: list[_Cell], blocks: list[Block]) -> int:
     for index, cell in enumerate(cells):
         block = blocks[cell.block]
-        if block.place and place.startswith(block.place):
+        if block.place and f"{place}, ".startswith(f"{block.place}, "):
             return index
     return 0
 

@@ -15,13 +15,13 @@ from msgspec.structs import replace
 
 from deskhand.common.messages import message
 from deskhand.common.paths import is_within
+from deskhand.common.skipped_names import is_key_file
 from deskhand.inference.service import Inference
 from deskhand.library import remote, storage
 from deskhand.library.dependencies import LibraryDependencies
 from deskhand.library.indexing.indexer import Indexer
 from deskhand.library.indexing.pool import ReaderPool
 from deskhand.library.indexing.repair import HOW_TO_FINISH, rebuilding
-from deskhand.library.indexing.scan import is_key_file
 from deskhand.library.indexing.watcher import Watcher
 from deskhand.library.language import is_foreign_question
 from deskhand.library.open_collection import OpenCollection

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from deskhand.library.indexing.scan import is_key_file, is_litter
+from deskhand.common.skipped_names import is_key_file, is_litter
 from deskhand.protocol.agents import Trigger
 from deskhand.protocol.records import Finished, Started
 from deskhand.store.audit import Row

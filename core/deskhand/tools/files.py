@@ -7,9 +7,9 @@ from pathlib import Path
 
 from deskhand.common.messages import message
 from deskhand.common.paths import folded, is_within
+from deskhand.common.skipped_names import is_key_file
 from deskhand.documents.formats import format_of
 from deskhand.documents.reader import DocumentReader
-from deskhand.library.indexing.scan import is_key_file
 from deskhand.middleware.base import Result, ToolUse
 from deskhand.middleware.local_only import WITHHELD, LocalOnly
 from deskhand.protocol.base import DeskhandError, Message

@@ -30,6 +30,9 @@ def outline(text):
         ("a.ods", None, "attachment A, row 1, row 7", ["attachment A, row 1", ("place.row", 7)]),
         ("a.eml", None, "attachment slide 3.pdf", ("place.attachment", "slide 3.pdf")),
         ("a.eml", None, "attachment {a}.csv, rows 1-2", [("place.attachment", "{a}.csv"), ("place.rows", 1, 2)]),
+        ("a.ipynb", None, "cell 4", ("place.cell", 4)),
+        ("a.zip", None, "file a, b.pdf, page 3", [("place.file", "a, b.pdf"), ("place.page", 3)]),
+        ("a.mbox", None, "message 2, attachment a.pdf", [("place.message", 2), ("place.attachment", "a.pdf")]),
     ],
 )
 def test_a_place_is_described_and_names_are_left_alone(path, page, place, expected):

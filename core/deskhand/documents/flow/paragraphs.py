@@ -11,7 +11,8 @@ from deskhand.protocol.base import Value
 
 BULLET = "-"
 BULLET_IN_CELL = "•"  # where a dash would read as a minus
-_MAX_SUBJECT = 80  # characters
+MAX_SUBJECT = 80  # characters
+_HEADING_STYLE = re.compile(r"heading ?([1-9])|title", re.IGNORECASE)
 _INSIDE_A_WORD = re.compile(r"([A-Za-z0-9]|[0-9][.,])\Z")
 
 
@@ -105,10 +106,16 @@ def one_line(blocks: Iterable[Block]) -> str:
     return " ".join(" ".join(block.text for block in blocks).split())
 
 
+def heading_level_of_style(name: str) -> int:
+    """0 unless it is one of a word processor's own styles for headings, whose names are stored in English."""
+    named = _HEADING_STYLE.fullmatch(name)
+    return int(named[1] or 1) if named else 0
+
+
 def subject(covered: str) -> str:
     """The start of the text that a comment is about."""
     text = " ".join(covered.split())
-    return text if len(text) <= _MAX_SUBJECT else f"{text[:_MAX_SUBJECT]}…"
+    return text if len(text) <= MAX_SUBJECT else f"{text[:MAX_SUBJECT]}…"
 
 
 def _shown(text: str, look: Look) -> str:

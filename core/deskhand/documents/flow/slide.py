@@ -2,14 +2,13 @@
 
 from msgspec.structs import replace
 
+from deskhand.documents import inline
 from deskhand.documents.blocks import Block, placed
-
-_HIDDEN = "[hidden slide]"
 
 
 def slide_blocks(number: int, title: str, content: list[Block], *, hidden: bool) -> list[Block]:
     """A hidden slide says so in its heading, which every passage of it carries."""
-    heading = f"{title} {_HIDDEN}".strip() if hidden else title
+    heading = inline.hidden_slide(title) if hidden else title
     if heading:
         content = [Block(heading, "heading", level=1), *content]
     blocks = placed(content, lambda *_: f"slide {number}", page=number)

@@ -5,9 +5,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from deskhand.common.messages import message
 from deskhand.documents.blocks import Block, UnreadableError, table_blocks, table_row
 from deskhand.documents.flow.paragraphs import BULLET_IN_CELL, Flow, one_line
+from deskhand.documents.tables import units
 from deskhand.documents.tables.grid import Grid, Merge, to_table
 from deskhand.documents.tables.model import Row
 
@@ -45,7 +48,10 @@ def add_table(
     if is_layout or (header_rows is None and _looks_like_layout(rows)):
         flow.blocks += _content(rows)
     else:
-        grid = _grid(rows, header_rows, title=caption or _title_above(flow.blocks))
+        above = flow.blocks[-2:]
+        # A line such as "(in millions)" stands between a table and its title.
+        stated_units = units.units_in(above.pop().text) if above and units.is_only_units(above[-1].text) else ""
+        grid = replace(_grid(rows, header_rows), title=caption or _title_above(above), units=stated_units)
         flow.blocks += table_blocks(to_table(grid))
         for row in rows:  # tables inside cells follow as tables of their own
             flow.blocks += [block for cell in row for block in cell.blocks if block.table]
@@ -98,7 +104,7 @@ def _title_above(blocks: Sequence[Block]) -> str:
     return ""
 
 
-def _grid(rows: list[list[Cell]], header_rows: int | None, title: str) -> Grid:
+def _grid(rows: list[list[Cell]], header_rows: int | None) -> Grid:
     cells = [cell for cell in _with_signs_joined(_placed(rows)) if cell.text]
     # Columns in which no text begins are spacing, or the remains of a finer grid.
     starts = sorted({cell.column for cell in cells})
@@ -115,7 +121,7 @@ def _grid(rows: list[list[Cell]], header_rows: int | None, title: str) -> Grid:
             header_rows = max(header_rows, cell.rows)
     if header_rows == len(rows):  # every row is marked, which says nothing
         header_rows = None
-    return Grid([Row(tuple(row)) for row in texts], merges=merges, header_rows=header_rows, title=title)
+    return Grid([Row(tuple(row)) for row in texts], merges=merges, header_rows=header_rows)
 
 
 def _placed(rows: list[list[Cell]]) -> list[_Placed]:

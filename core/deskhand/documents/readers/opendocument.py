@@ -103,6 +103,8 @@ class _Reader:
                 _write_form_field(element, flow)
             case "content-control" if attribute(element, "showing-place-holder") == "true":
                 pass
+            case "content-control" if attribute(element, "checkbox") == "true":
+                flow.write_box(attribute(element, "checked") == "true")
             case "object":
                 self._embedded(element, flow)
             case "title" | "desc" if "svg" in element.tag:
@@ -115,7 +117,11 @@ class _Reader:
                 self._content(element, flow, look)
 
     def _paragraph(self, element: Any, flow: Flow) -> None:
-        level = 0
+        styles = (
+            attribute(element, "style-name"),
+            self._styles.settings("paragraph", element).get("parent-style-name"),
+        )
+        level = 1 if "Title" in styles else 0
         if name_of(element) == "h":
             level = max(1, integer(attribute(element, "outline-level"), 1))
             if not self._lists:

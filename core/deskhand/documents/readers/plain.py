@@ -1,4 +1,4 @@
-"""Text, Markdown, JSON and source code."""
+"""Text, JSON and source code."""
 
 import json
 import re
@@ -9,26 +9,46 @@ from deskhand.common.decoding import decode
 from deskhand.common.messages import message
 from deskhand.documents import limits
 from deskhand.documents.blocks import Block, Document, Source, UnreadableError
+from deskhand.documents.flow.paragraphs import plain_hyphens
 from deskhand.protocol.base import Message
 
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----(\s|\\n)[^-]{60}|^PuTTY-User-Key-File")
-_FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---\n", re.DOTALL)
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")  # as programs write to a terminal
+_COLOUR_BYTES = re.compile(COLOUR_CODE.pattern.encode())
+# What a power cut leaves in a file. In fours, so that the characters of UTF-16 and UTF-32 stay in step.
+_GAP = re.compile(rb"\0{8}(?:\0{4})*+")
+_WRITTEN_BIT_BY_BIT = (".log", ".txt", ".jsonl", ".csv", ".tsv", ".md")
 _MAX_TITLE_LENGTH = 200
 _SAMPLE_BYTES = 8192
 
 
 def load(source: Source) -> str:
     """A file's text. Refuses binary data and private keys."""
-    with source.path.open("rb") as file:  # a film is refused before it is loaded
-        if b"\0\0\0\0" in file.read(_SAMPLE_BYTES):
-            raise UnreadableError(_not_text(source.path))
+    if not _may_have_gaps(source.path):
+        with source.path.open("rb") as file:  # a film is refused before it is loaded
+            if b"\0\0\0\0" in file.read(_SAMPLE_BYTES):
+                raise UnreadableError(_not_text(source.path))
     try:
-        text = decode(limits.text_bytes(source.path), source.charset)
+        text = _without_controls(limits.text_bytes(source.path), source.charset)
     except UnicodeError:
         raise UnreadableError(_not_text(source.path)) from None
     if _PRIVATE_KEY.search(text):
         raise UnreadableError(message("document.private_key", "skipped: it holds a private key"))
     return text
+
+
+def _may_have_gaps(path: Path) -> bool:
+    """Whether it is named as text that a program appends to. That includes a rotated log, such as app.log.1."""
+    return path.suffix.lower() in _WRITTEN_BIT_BY_BIT or (".log" in path.suffixes and path.suffix[1:].isdecimal())
+
+
+def _without_controls(data: bytes, charset: str | None) -> str:
+    """Colour codes and stray NUL bytes, as logs have them, would make text pass for binary data."""
+    data = _COLOUR_BYTES.sub(b"", _GAP.sub(b"", data))
+    try:
+        return COLOUR_CODE.sub("", decode(data, charset)).replace("\0", "")
+    except UnicodeError:  # so it is not UTF-16, whose NULs belong to it
+        return decode(data.replace(b"\0", b""), charset)
 
 
 def _not_text(path: Path) -> Message:
@@ -38,7 +58,7 @@ def _not_text(path: Path) -> Message:
 
 
 def paragraphs(text: str) -> list[Block]:
-    return [Block(piece.strip("\n")) for piece in re.split(r"\n[ \t]*\n", text) if piece.strip()]
+    return [Block(piece.strip("\n")) for piece in re.split(r"\n[ \t]*\n", plain_hyphens(text)) if piece.strip()]
 
 
 def read_text(source: Source) -> Document:
@@ -51,21 +71,6 @@ def read_text(source: Source) -> Document:
         return Document(blocks)
     title = " ".join(first.text.split())
     return Document([Block(title, "heading", level=1), *rest], title)
-
-
-def read_markdown(source: Source) -> Document:
-    from markdown_it import MarkdownIt
-
-    from deskhand.documents.readers import markup
-
-    text = load(source)
-    blocks = []
-    if front_matter := _FRONT_MATTER.match(text):
-        blocks = paragraphs(front_matter[1])
-        text = text[front_matter.end() :]
-    # Raw HTML stays text: `List<String>` in a note is not a tag.
-    html = MarkdownIt("commonmark", {"html": False}).enable("table").render(text)
-    return Document(blocks + markup.parse(html).blocks)
 
 
 def read_code(source: Source) -> Document:

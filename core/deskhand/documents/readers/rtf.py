@@ -8,16 +8,16 @@ from msgspec.structs import replace
 from deskhand.documents import inline, limits
 from deskhand.documents.blocks import Block, Document, Source
 from deskhand.documents.flow import symbols
-from deskhand.documents.flow.paragraphs import BULLET, PLAIN, Flow, Look, one_line
-from deskhand.documents.readers import plain
+from deskhand.documents.flow.paragraphs import BULLET, PLAIN, Flow, Look, heading_level_of_style, one_line
+from deskhand.documents.readers import plain, rtf_equations
 from deskhand.documents.readers.rtf_tables import TABLE_WORDS, TableBuilder
 from deskhand.documents.readers.rtf_tokens import tokens
 
 _UNREAD = frozenset(
     """colortbl info pict objdata listtable listoverridetable revtbl nonshppict nonesttables shprslt sp xe tc pntxta
-    pntxtb mmathPict fldinst unknown""".split()
+    pntxtb mmathPict moMathParaPr fldinst unknown""".split()
 )
-_OPTIONAL_BUT_READ = frozenset("shpinst do moMath moMathPara".split())
+_OPTIONAL_BUT_READ = frozenset("shpinst do moMathPara".split())
 _NOTES = frozenset("footnote annotation shptxt dptxbxtext".split())
 _MARGINS = frozenset("header headerl headerr headerf footer footerl footerr footerf".split())
 _VALUES = frozenset("listtext pntext atnauthor ffl".split())  # whose text is kept for later
@@ -102,8 +102,12 @@ class _Reader:
         self._margins: list[str] = []
 
     def blocks(self, data: bytes) -> list[Block]:
-        for token in tokens(data):
-            if token.kind == "text":
+        remaining = tokens(data)
+        for token in remaining:
+            if token.word == "moMath":
+                self._write(f" {rtf_equations.read(remaining)} ")
+                self._close()
+            elif token.kind == "text":
                 self._text(token.data)
             elif token.kind == "word":
                 self._word(token.word, token.number)
@@ -111,7 +115,7 @@ class _Reader:
                 self._outer.append(self._group)
                 self._group = copy.copy(self._group)
                 self._group.opened = ""
-            elif self._outer:
+            else:
                 self._close()
         return self._body.finish() + [Block(text) for text in dict.fromkeys(self._margins) if text]
 
@@ -142,6 +146,9 @@ class _Reader:
         group = self._group
         if group.destination == "fonttbl":
             self._font().name += text
+        elif group.destination == "stylesheet":
+            if level := heading_level_of_style(text.strip("; ")):
+                self._heading_styles[self._style_number] = level
         elif not group.destination or group.destination in _VALUES:
             font = symbols.symbol_font(self._font().name.rstrip(";"))
             look = replace(group.look, font=font) if font else group.look
@@ -189,7 +196,7 @@ class _Reader:
         )
 
     def _define_style(self, word: str, number: int) -> None:
-        if word == "s":
+        if word in ("s", "cs"):
             self._style_number = number
         elif word == "outlinelevel" and number < 9:
             self._heading_styles[self._style_number] = number + 1
@@ -259,6 +266,8 @@ class _Reader:
             self._flow().write(str(self._note_count), Look(raised=True))
 
     def _close(self) -> None:
+        if not self._outer:
+            return
         closed = self._group
         self._group = self._outer.pop()
         self._to_skip = 0

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from deskhand.common import placeholders
 from deskhand.common.paths import is_link, is_within, rebased
+from deskhand.common.skipped_names import is_skipped_name
 from deskhand.library.catalog import KnownFile
-from deskhand.library.indexing.scan import is_skipped_name
 from deskhand.library.indexing.stamps import digest_of, stamp_of
 from deskhand.protocol.base import Value
 from deskhand.protocol.library import Collection

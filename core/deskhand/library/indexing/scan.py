@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import stat
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from deskhand.common import placeholders
 from deskhand.common.paths import is_link, is_within
+from deskhand.common.skipped_names import GENERATED_FOLDER_MARKERS, is_key_file, is_skipped_name
 from deskhand.library.catalog import Changes, KnownFile, Stamp
 from deskhand.library.indexing.stamps import digest_of, is_unchanged, stamp_of
 from deskhand.protocol.library import Collection
@@ -18,27 +18,6 @@ from deskhand.system.text import storable
 
 _OWN_FILES = ("deskhand.db", "mcp.json")
 _OWN_FOLDERS = ("library", "locks", "undo", "sign-ins", "prompt-cache")
-_DEPENDENCIES = {"node_modules", "bower_components", "site-packages", "__pycache__", "__MACOSX", "$RECYCLE.BIN"}
-_GENERATED = {"pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"}  # what marks an environment or a build cache
-_LITTER = re.compile(r"^[.]|^~\$|^(thumbs\.db|desktop\.ini)$|(~|\.(tmp|part|crdownload|swp))$", re.IGNORECASE)
-_KEY_FILE = re.compile(
-    r"\.(pem|key|ppk|p12|pfx|p8|jks|keystore|kdbx|gpg|env|ovpn|tfvars|tfstate)$|^id_(rsa|dsa|ecdsa|ed25519)"
-    r"|^\.?(env(\..*)?|netrc|npmrc|pypirc|pgpass|credentials)$"
-    r"|^(credentials|secrets?|token|client_secret.*|service[-_]account.*)\.(json|ya?ml|toml|ini)$",
-    re.IGNORECASE,
-)
-
-
-def is_key_file(name: str) -> bool:
-    return bool(_KEY_FILE.search(name))
-
-
-def is_litter(name: str) -> bool:
-    return bool(_LITTER.search(name))
-
-
-def is_skipped_name(name: str) -> bool:
-    return name in _DEPENDENCIES or is_litter(name) or is_key_file(name)
 
 
 def own_files(home: str) -> tuple[str, ...]:
@@ -145,7 +124,7 @@ class _Walker:
         for step in steps:
             if self._is_skipped(str(step), step.name, linked=is_link(step)):
                 return False
-            if any(os.path.lexists(step / marker) for marker in _GENERATED):
+            if any(os.path.lexists(step / marker) for marker in GENERATED_FOLDER_MARKERS):
                 return False
         return True
 
@@ -181,7 +160,7 @@ class _Walker:
     def _children(self, folder: str) -> list[str]:
         with os.scandir(folder) as listing:
             entries = list(listing)
-        if folder not in self._roots and any(entry.name in _GENERATED for entry in entries):
+        if folder not in self._roots and any(entry.name in GENERATED_FOLDER_MARKERS for entry in entries):
             return []
         children = []
         for entry in entries:

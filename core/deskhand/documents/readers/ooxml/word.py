@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from deskhand.documents import inline
 from deskhand.documents.blocks import Block, Document, Source
 from deskhand.documents.flow.numerals import numeral
-from deskhand.documents.flow.paragraphs import Flow, Look, one_line, subject
+from deskhand.documents.flow.paragraphs import MAX_SUBJECT, Flow, Look, one_line, subject
 from deskhand.documents.flow.symbols import BOXES, symbol_font
 from deskhand.documents.flow.tables import Cell, add_table, is_caption
 from deskhand.documents.readers import embedded, equations
@@ -120,6 +120,7 @@ class _Story:
         end = properties(element.find("{*}rPr")) if "rPr" in own else {}
         is_gone = "del" in end or "moveFrom" in end
         self.read(paragraph, flow)
+        self._fields = [True] * len(self._fields)  # a field that is never closed must not hide all that follows
         is_hidden = is_on(style.run | end, "vanish") and not flow.has_text
         if "numId" in settings and not is_gone and not is_hidden:
             flow.marker = self._reader.numbering.next_marker(settings, style)
@@ -153,7 +154,8 @@ class _Story:
         flow.write(text, look)
         if not look.deleted:
             for covered in self._commented.values():
-                covered.append(text)
+                if len(covered) < MAX_SUBJECT:
+                    covered.append(text)
 
     def _field_mark(self, mark: Any, flow: Flow, look: Look) -> None:
         kind = attribute(mark, "fldCharType")

@@ -1,14 +1,12 @@
 """What a Word paragraph or run takes from its own properties and from its styles."""
 
-import re
 from typing import Any
 
-from deskhand.documents.flow.paragraphs import Look
+from deskhand.documents.flow.paragraphs import Look, heading_level_of_style
 from deskhand.documents.flow.symbols import symbol_font
 from deskhand.documents.readers.safe_xml import attribute, by_id, children, integer
 from deskhand.protocol.base import Value
 
-_HEADING_NAME = re.compile(r"heading ?([1-9])|title", re.IGNORECASE)
 _BODY_TEXT = 9  # the outline level of what is no heading
 _OFF = ("0", "false", "off")
 _RAISED_FROM = 6  # half points above the line; less only adjusts how a character sits
@@ -74,7 +72,7 @@ def is_on(settings: Properties, name: str) -> bool:
 
 def heading_level(style: Style, settings: Properties) -> int:
     """0 for body text."""
-    if named := _HEADING_NAME.fullmatch(style.name):
-        return int(named[1] or 1)
+    if level := heading_level_of_style(style.name):
+        return level
     level = integer(settings.get("outlineLvl"), _BODY_TEXT)
     return level + 1 if 0 <= level < _BODY_TEXT else 0
