@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 # As shares of the height of the ink.
 _SPACE_GAP = 0.3
 _SPACE_GAP_AT_A_ONE = 0.45  # a 1 stands in much white of its own
+_SPACE_GAP_IN_A_WORD = 0.35
 _CELL_GAP = 1.4
 
 _WIDER_THAN_USUAL = 2  # times the gap between letters, which is wide in typewritten text
+_MUCH_WIDER_THAN_USUAL = 3
 _RULE = 0.9  # of a row or a column of pixels; with that much ink it is a table's line
-# Where a space may be missing. Never between digits, where a wrong one would change a figure.
-_JOINT = re.compile(r"\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]|[,;:][A-Za-z]|[A-Za-z][$£€(]")
+_CHANGE_OF_KIND = re.compile(r"\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]|[,;:][A-Za-z]|[A-Za-z][$£€(]")
 
 
 class Character(NamedTuple):
@@ -55,16 +56,23 @@ def stretches(characters: list[Character], grey: NDArray[np.uint8]) -> list[Stre
     for before, after in itertools.pairwise(characters):
         between = [gap for gap in gaps if before.middle <= (gap.left + gap.right) / 2 < after.middle]
         gap = max(between, key=lambda gap: gap.width, default=_Gap(0, 0))
-        joint = before.text[-1] + after.text
-        least = _SPACE_GAP_AT_A_ONE if "1" in joint else _SPACE_GAP
         if gap.width > _CELL_GAP * height:
             found.append(Stretch(text.strip(), left, gap.left))
             text = ""
             left = gap.right
-        elif _JOINT.fullmatch(joint) and gap.width >= max(least * height, _WIDER_THAN_USUAL * usual_gap):
+        elif _is_lost_space(before.text[-1] + after.text, gap.width / height, usual_gap / height):
             text += " "
         text += after.text
     return [*found, Stretch(text.strip(), left, columns[-1] + 1)]
+
+
+def _is_lost_space(joint: str, gap: float, usual_gap: float) -> bool:
+    """Never between digits, where a wrong one would change a figure."""
+    if _CHANGE_OF_KIND.fullmatch(joint):
+        least = _SPACE_GAP_AT_A_ONE if "1" in joint else _SPACE_GAP
+        return gap >= max(least, _WIDER_THAN_USUAL * usual_gap)
+    is_in_word = joint.isascii() and joint.isalpha()
+    return is_in_word and usual_gap > 0 and gap >= max(_SPACE_GAP_IN_A_WORD, _MUCH_WIDER_THAN_USUAL * usual_gap)
 
 
 def _ink(grey: NDArray[np.uint8]) -> NDArray[np.bool_]:
