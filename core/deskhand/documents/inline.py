@@ -57,3 +57,7 @@ def comment(text: str, author: str = "", about: str = "") -> str:
 def footnote(mark: str, text: str) -> str:
     """A footnote or an endnote, to follow the paragraph that refers to it."""
     return f"[Note {mark}: {text}]" if mark else f"[Note: {text}]"
+
+
+def is_comment(text: str) -> bool:
+    return text.startswith("[Comment")

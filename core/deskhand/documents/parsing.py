@@ -49,8 +49,22 @@ def read_all_parts(source: Source) -> Document:
 def read_tables(path: Path) -> list[Table]:
     """Every table in a file, whatever its format."""
     reader = formats.format_of(path).tables
-    tables: list[Table] = _call_reader(reader, Source(path)) if reader else read_whole(path).tables
+    tables: list[Table] = _call_reader(reader, Source(path)) if reader else _tables_in_text(read_whole(path))
     return tables
+
+
+def _tables_in_text(document: Document) -> list[Table]:
+    """OCR may misread a digit, so scans are left out of exact figures, and that is said."""
+    if not document.scans:
+        return document.tables
+    left_out = message(
+        "table.scans_left_out",
+        "Tables in this file's scanned pages or pictures ({count:,}) are not covered. Search finds their text.",
+        count=len(document.scans),
+    )
+    if not document.tables:
+        raise UnreadableError(left_out)
+    return [replace(table, doubts=(*table.doubts, left_out)) for table in document.tables]
 
 
 def _read(source: Source) -> Document:

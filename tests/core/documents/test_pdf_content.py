@@ -20,8 +20,10 @@ def page():
 
 @pytest.fixture
 def saved(page, tmp_path):
+    document = page.parent
+
     def save():
-        page.parent.save(tmp_path / "a.pdf")
+        document.save(tmp_path / "a.pdf")
         return tmp_path / "a.pdf"
 
     return save
@@ -260,3 +262,16 @@ def test_the_highlight_finds_a_passage_with_marks_in_one_of_two_columns(page, sa
     boxes = [pymupdf.Rect(box) * to_page for box in highlights]
     assert [round(box.x0) for box in boxes] == [50, 50, 50]
     assert all(box.x1 < 300 for box in boxes)
+
+
+def test_a_long_comment_does_not_part_a_table_at_a_page_break(page, saved):
+    rows = [("Vessel", "Crew", "Berths"), *[(f"Skiff {name}", "2", "3") for name in "ABCDEF"]]
+    page.add_text_annot((400, 700), "To be checked. " * 30)
+    document = page.parent
+    for number, (top, stretch) in enumerate([(740, rows[:4]), (60, rows[4:])]):
+        sheet = document.new_page() if number else page
+        for index, row in enumerate(stretch):
+            for x, cell in zip((50, 150, 250), row, strict=True):
+                write(sheet, x, top + 16 * index, cell)
+    (table,) = parsing.read_tables(saved())
+    assert [table.columns, *(row.cells for row in table.rows)] == rows

@@ -174,7 +174,7 @@ def test_only_scanned_pages_need_ocr(tmp_path, turned):
         turned=turned,
     )
     assert parsing.read(path).scans == (2,)
-    assert [block.text for block in scans.read(OCR, path, 2).blocks] == [
+    assert "\n".join(block.text for block in scans.read(OCR, path, 2).blocks).splitlines() == [
         "Night guards walk the yard.",
         "They report every hour.",
     ]

@@ -7,7 +7,8 @@ import pymupdf
 import pytest
 from PIL import Image
 
-from deskhand.documents import scans
+from deskhand.documents import parsing, scans
+from deskhand.documents.blocks import UnreadableError
 from deskhand.inference.ocr import OCR, spacing
 from deskhand.inference.ocr.skew import skew
 from tests.support import files
@@ -95,3 +96,17 @@ def test_short_cells_tell_the_skew_by_their_rows():
     level_box = np.array([(0, 0), (60, 0), (60, 30), (0, 30)])
     corners = np.array([level_box + np.array((x, y + x * slope)) for y in range(0, 250, 50) for x in (0, 500, 1100)])
     assert skew(corners) == pytest.approx(2, abs=0.1)
+
+
+def test_a_files_tables_say_that_its_scans_are_not_among_them(tmp_path):
+    path = files.pdf(tmp_path / "a.pdf", ["A scanned page"], scanned=[1])
+    with pytest.raises(UnreadableError, match=r"scanned pages or pictures \(1\)"):
+        parsing.read_tables(path)
+    with pymupdf.open(path) as document:
+        page = document.new_page()
+        for index, row in enumerate([HEADER, *ROWS]):
+            for x, text in zip(LEFTS, row, strict=True):
+                page.insert_text((x, 35 + 20 * index), text)
+        document.saveIncr()
+    (found,) = parsing.read_tables(path)
+    assert "scanned pages or pictures (1)" in str(found.doubts[-1])

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from deskhand.documents import inline
 from deskhand.documents.blocks import Block, table_blocks, table_row
 from deskhand.documents.layout import wording
 from deskhand.documents.layout.slots import covered
@@ -84,7 +85,8 @@ class _Joiner:
 
     def _add_text(self, block: Block) -> None:
         self._items.append(block)
-        self._between.append(block)
+        if not inline.is_comment(block.text):  # which takes no room on the page
+            self._between.append(block)
         self._lines[block.page].update(block.text.splitlines())
 
     def _add_stretch(self, table: Table) -> None:

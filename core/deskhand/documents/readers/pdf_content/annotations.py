@@ -62,7 +62,13 @@ def comments(page: Any) -> list[Block]:
 
 
 def _visible(page: Any) -> list[Any]:
-    return [annotation for annotation in page.annots() if not annotation.flags & _UNSEEN]
+    visible = []
+    annotation = page.first_annot  # `page.annots()` searches from the start for each
+    while annotation:
+        if not annotation.flags & _UNSEEN and annotation.type[0] != pymupdf.PDF_ANNOT_POPUP:
+            visible.append(annotation)
+        annotation = annotation.next
+    return visible
 
 
 def _content(annotation: Any) -> str:
@@ -106,7 +112,7 @@ def _field(page: Any, widget: Any) -> Entry | None:
     if widget.field_type in _CHOICES:
         text = _chosen(widget)
     elif widget.field_type == pymupdf.PDF_WIDGET_TYPE_SIGNATURE:
-        text = _drawn_in(page, widget)
+        text = _drawn_in(page, widget) if widget.is_signed else ""
     elif widget.field_type != pymupdf.PDF_WIDGET_TYPE_TEXT or widget.field_flags & pymupdf.PDF_TX_FIELD_IS_PASSWORD:
         return None
     elif widget.script_format and widget.field_value:  # it holds 0.045, and shows 4.5%
@@ -120,7 +126,7 @@ def _is_ticked(page: Any, widget: Any) -> bool:
     """The buttons of a group share one value, so it is the state that each is drawn in that tells."""
     if state := _key(page, widget.xref, "AS"):
         return state != "/Off"
-    return widget.field_value not in (None, "", "Off") and widget.field_value == widget.on_state()
+    return widget.field_type == pymupdf.PDF_WIDGET_TYPE_CHECKBOX and widget.field_value not in (None, "", "Off")
 
 
 def _chosen(widget: Any) -> str:
