@@ -80,4 +80,5 @@ def _ink(grey: NDArray[np.uint8]) -> NDArray[np.bool_]:
     threshold, _ = cv2.threshold(grey, 0, 255, cv2.THRESH_OTSU)
     dark = grey <= threshold
     ink = dark if dark.mean() < 0.5 else ~dark
-    return ink & (ink.mean(axis=0) < _RULE) & (ink.mean(axis=1, keepdims=True) < _RULE)
+    is_rule = (ink.mean(axis=0) >= _RULE) | (ink.mean(axis=1, keepdims=True) >= _RULE)
+    return np.where(is_rule, False, ink)
