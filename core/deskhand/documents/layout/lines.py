@@ -52,7 +52,8 @@ class Line(Value, gc=False):
 
     @property
     def text(self) -> str:
-        return " ".join([cell.text for cell in self.cells])
+        cells = self.cells
+        return cells[0].text if len(cells) == 1 else " ".join([cell.text for cell in cells])
 
     @property
     def bold(self) -> bool:

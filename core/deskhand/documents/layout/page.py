@@ -20,6 +20,7 @@ from deskhand.documents.tables.model import Placement, Row
 from deskhand.protocol.library import Box
 
 _TOUCHING = 0.25  # sizes of the type
+_NO_RULING = Ruling((), reach=0)
 
 
 def page_blocks(page: Page, *, guess_headings: bool = True) -> list[Block]:
@@ -46,7 +47,7 @@ class _PageReader:
     def read(self) -> list[Block]:
         page_flows = flows(self._page.pieces)
         tables: list[FoundTable] = []
-        if any(unframed.is_row(line) for flow in page_flows for line in flow) or len(page_flows) > 2:
+        if _may_have_table(page_flows):
             tables, rest = self._framed_tables()
             if tables:
                 page_flows = flows(rest)
@@ -81,7 +82,8 @@ class _PageReader:
     def _add_lines(self, lines: list[Line]) -> None:
         done = 0
         for found in unframed.table_ranges(lines):
-            if table := unframed.read_table(lines[found.start : found.stop], self._ruling, self._joiner):
+            ruling = self._ruling if len(found) > 1 else _NO_RULING
+            if table := unframed.read_table(lines[found.start : found.stop], ruling, self._joiner):
                 self._add_prose(lines[done : found.start])
                 self._add_table(table)
                 done = found.stop
@@ -125,6 +127,12 @@ class _PageReader:
             return None
         left, top, right, bottom = box
         return left / page.width, top / page.height, right / page.width, bottom / page.height
+
+
+def _may_have_table(page_flows: list[list[Line]]) -> bool:
+    """Cells stand side by side in a line or, if they are tall, each in a flow of its own."""
+    rows = [line for flow in page_flows for line in flow if len(line.cells) > 1 and not unframed.is_list_item(line)]
+    return len(page_flows) > 2 or len(rows) > 1
 
 
 def _distance(flow: list[Line], table: FoundTable) -> float:

@@ -26,13 +26,17 @@ _MIN_NOTE = 40  # letters; after a bare number, so long a text is a footnote or 
 def is_row(line: Line) -> bool:
     """An item of a list is none, and neither are labels with their values."""
     cells = line.cells
-    if len(cells) == 1:
+    if len(cells) == 1 or is_list_item(line):
         return False
-    if len(cells) == 2 and not wording.is_amount(cells[1].text):
-        mark = cells[0].text
-        if wording.is_list_mark(mark) or (mark.isdigit() and len(mark) < 3 and len(cells[1].text) > _MIN_NOTE):
-            return False
     return not (len(cells) % 2 == 0 and all(wording.is_label(cell.text) for cell in cells[::2]))
+
+
+def is_list_item(line: Line) -> bool:
+    if len(line.cells) != 2:
+        return False
+    mark, text = (cell.text for cell in line.cells)
+    is_note = mark.isdigit() and len(mark) < 3 and len(text) > _MIN_NOTE
+    return is_note or (wording.is_list_mark(mark) and not wording.is_amount(text))
 
 
 def table_ranges(lines: list[Line]) -> Iterator[range]:

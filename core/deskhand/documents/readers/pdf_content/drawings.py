@@ -48,8 +48,8 @@ class Drawings:
     @cached_property
     def _strokes(self) -> list[Box]:
         """Straight strokes, and the sides of outlined rectangles."""
-        if not self._rough_strokes:
-            return []
+        if all(map(_is_thin, self._rough_strokes)):
+            return self._rough_strokes  # so they were hardly enlarged
         strokes = []
         for path in self._page.get_cdrawings():
             if "s" in path["type"] and path.get("color") != (1, 1, 1):
