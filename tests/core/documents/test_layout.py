@@ -301,3 +301,27 @@ def test_no_text_is_lost_or_said_twice():
         # Only a cell that stands over several columns, or is merged over several rows, is repeated.
         may_repeat = " ".join(block.text for block in blocks if block.kind == "header" or (rules and block.table))
         assert not [number for number, count in found.items() if count > 1 and number not in may_repeat], seed
+
+
+@pytest.mark.parametrize("figures_at", [0, 12, 24], ids=["top", "middle", "bottom"])
+def test_the_order_of_drawing_ties_evenly_spaced_lines_to_their_row(tmp_path, figures_at):
+    xs = (50, 100, 300)
+    pieces = row(100, ("Job", "Work", "Cost"), xs)
+    for index in range(3):
+        top = 112 + 36 * index
+        pieces.append(at(50, top + figures_at, f"J{index}"))
+        pieces += [at(100, top + 12 * line, word) for line, word in enumerate(("Sand", "Teak", "Deck"))]
+        pieces.append(at(300, top + figures_at, "40.00"))
+    (table,) = parsing.read_tables(save(tmp_path / "a.pdf", [pieces]))
+    assert table.columns == ("Job", "Work", "Cost")
+    assert [row.cells for row in table.rows] == [(f"J{index}", "Sand Teak Deck", "40.00") for index in range(3)]
+
+
+def test_a_running_header_is_no_row_and_a_row_may_be_cut_by_the_page_break(tmp_path):
+    running = [at(50, 40, "Harbour office"), at(400, 40, "Private")]
+    first = [*running, *row(66, ("Day", "Work", "Hours", "Cost")), *row(80, ("Monday", "Sand the", "2", "40.00"))]
+    second = [*running, at(250, 66, "deck"), *row(80, ("Friday", "Oil", "1", "20.00"))]
+    second += row(94, ("Sunday", "Rest", "0", "0.00"))
+    (table,) = parsing.read_tables(save(tmp_path / "a.pdf", [first, second]))
+    assert table.columns == ("Day", "Work", "Hours", "Cost")
+    assert [row.cells[1] for row in table.rows] == ["Sand the deck", "Oil", "Rest"]

@@ -23,11 +23,41 @@ _PROSE_LINE = 22  # letters
 _LEVEL_SHARE = 0.8  # of a run's pieces; with as many on the lines of the run before, it fills in that one's rows
 _FULL_SHARE = 0.7  # of the longest line's width
 _MAX_GUTTERS = 5
+_MARGIN = 0.1  # of the page's height
+_MAX_RUNNING_PARTS = 3
+_NEAR_LINES = 3
 
 
-def flows(pieces: list[Piece]) -> list[list[Line]]:
+def flows(pieces: list[Piece], page_height: float) -> list[list[Line]]:
     columns = [column for run in _drawn_runs(pieces) for column in _columns(to_lines(run), run, _MAX_GUTTERS)]
-    return [with_justified_lines_whole(column) for column in columns if column]
+    parts = [part for column in columns for part in _margins_apart(column, page_height)]
+    return [with_justified_lines_whole(part) for part in parts if part]
+
+
+def _margins_apart(lines: list[Line], page_height: float) -> list[list[Line]]:
+    """A running header or footer in two or three parts must not become a row of the table next to it."""
+    margin = _MARGIN * page_height
+    start, end = 0, len(lines)
+    for index, (above, below) in enumerate(itertools.pairwise(lines), 1):
+        is_in_margin = above.bottom < margin or below.top > page_height - margin
+        if not is_in_margin or below.top - above.bottom < _PARAGRAPH_GAP * above.size:
+            continue
+        if above.bottom < margin and not start and _is_running_line(above, lines[index : index + _NEAR_LINES]):
+            start = index
+        elif above.bottom >= margin and _is_running_line(below, lines[max(0, index - _NEAR_LINES) : index]):
+            end = min(end, index)
+    return [lines[:start], lines[start:end], lines[end:]]
+
+
+def _is_running_line(line: Line, near: list[Line]) -> bool:
+    last = line.cells[-1]
+    is_sum = wording.is_amount(last.text) and not last.text.isdigit()
+    if not 1 < len(line.cells) <= _MAX_RUNNING_PARTS or is_sum or wording.is_year(last.text):
+        return False
+    return not any(
+        len(other.cells) == len(line.cells) and other.cells[-1].left < last.right and last.left < other.right
+        for other in near
+    )
 
 
 def _drawn_runs(pieces: list[Piece]) -> list[list[Piece]]:

@@ -10,7 +10,7 @@ from deskhand.documents.layout.found import FoundTable
 from deskhand.documents.layout.lines import Line, part_of, to_lines
 from deskhand.documents.layout.pieces import Piece
 from deskhand.documents.layout.rules import Ruling, Stroke
-from deskhand.documents.layout.wrapping import LineJoiner
+from deskhand.documents.layout.wrapping import LineJoiner, is_divided_figure
 from deskhand.documents.tables.headers import count_captions
 from deskhand.documents.tables.model import Merge, Row
 from deskhand.protocol.base import Value
@@ -55,7 +55,7 @@ def read_table(frame: Frame, pieces: list[Piece], ruling: Ruling, joiner: LineJo
     columns = sorted({column for _, column in contents})
     if len(rows) < 2 or len(columns) < 2 or len(contents) < _MIN_FILLED * len(set(owners.values())):
         return None
-    if any(_is_several_cells(cell, joiner) for cell in lines.values()):
+    if any(_is_several_cells(cell) for cell in lines.values()):
         return None
 
     texts = {place: joiner.join(line.text for line in cell) for place, cell in lines.items()}
@@ -77,12 +77,12 @@ def read_table(frame: Frame, pieces: list[Piece], ruling: Ruling, joiner: LineJo
     )
 
 
-def _is_several_cells(lines: list[Line], joiner: LineJoiner) -> bool:
+def _is_several_cells(lines: list[Line]) -> bool:
     """A figure stands apart from other text, or under another figure that it is not the rest of."""
     if any(len(line.cells) > 1 and wording.is_amount(line.cells[-1].text) for line in lines):
         return True
     amounts = [line.text for line in lines if wording.is_amount(line.text) and not wording.is_year(line.text)]
-    return len(amounts) > 1 and joiner.join(amounts) != "".join(amounts)
+    return not all(is_divided_figure(above, below) for above, below in itertools.pairwise(amounts))
 
 
 def _connected(ruling: Ruling) -> list[tuple[list[Stroke], list[Stroke]]]:
@@ -177,7 +177,8 @@ def _merges(owners: dict[_Place, _Place], rows: list[int], columns: list[int]) -
 
 def _count_header_rows(cells: list[tuple[str, ...]], merges: tuple[Merge, ...], is_bold: bool) -> int:
     is_form = all(wording.is_label(text) for text in cells[0][::2])
-    if len(cells) < 2 or is_form or not (is_bold or wording.are_names(cells[0])):
+    is_rest_of_row = not cells[0][0] and 2 * sum(map(bool, cells[0])) < len(cells[0]) and not merges
+    if len(cells) < 2 or is_form or not (is_bold or (wording.are_names(cells[0]) and not is_rest_of_row)):
         return 0
     count = 1
     while count < min(_MAX_HEADER_ROWS, len(cells) - 1) and not wording.has_data(cells[count]):

@@ -1,5 +1,7 @@
 """The header of a table that has no frame: which lines it takes, and which columns each of its cells stands over."""
 
+import itertools
+
 from deskhand.documents.layout import wording
 from deskhand.documents.layout.lines import Line
 from deskhand.documents.layout.pieces import Piece
@@ -15,7 +17,19 @@ def has_data(line: Line) -> bool:
     return wording.has_data([cell.text for cell in line.cells])
 
 
-def count_header_lines(lines: list[Line]) -> int:
+def count_header_lines(lines: list[Line], tied: set[int]) -> int:
+    """`tied` are the lines that are in one row with the line before them, so that the header cannot end there."""
+    count = _count_lines_of_names(lines)
+    end = next(index for index in itertools.count(count) if index not in tied)
+    if end < len(lines) and not any(map(has_data, lines[count:end])):
+        count = end
+    while count in tied:
+        count -= 1
+    # A lone cell names no columns. It is the rest of a row from the page before.
+    return count if any(len(line.cells) > 1 for line in lines[:count]) else 0
+
+
+def _count_lines_of_names(lines: list[Line]) -> int:
     if not wording.are_names([cell.text for cell in lines[0].cells]):
         return int(len(lines) > 1 and lines[0].bold and not any(line.bold for line in lines[1:3]))
     first_data = next((index for index, line in enumerate(lines[: MAX_HEADER_LINES + 1]) if has_data(line)), None)
@@ -34,6 +48,12 @@ def count_header_lines(lines: list[Line]) -> int:
 
 
 def _goes_on(header: list[Line], line: Line, first_column_end: float, over_figures: bool) -> bool:
+    if (
+        len(line.cells) == 1
+        and header[-1].bold
+        and not (line.bold or wording.is_units(line.text) or line.text[0] == "(")
+    ):
+        return False
     if line.left >= first_column_end or all(above.left >= first_column_end for above in header):
         return over_figures or line.bold == header[-1].bold
     if wording.is_units(line.cells[0].text):

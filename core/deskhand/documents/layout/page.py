@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from deskhand.documents.blocks import Block, table_blocks
 from deskhand.documents.layout import framed, unframed
 from deskhand.documents.layout.captions import captions_above, title_of, units_of
+from deskhand.documents.layout.drawing_order import DrawingOrder
 from deskhand.documents.layout.flows import flows
 from deskhand.documents.layout.found import FoundTable
 from deskhand.documents.layout.lines import Line, box_around
@@ -40,17 +41,18 @@ class _PageReader:
         self._guess_headings = guess_headings
         self._usual_size = body_size(page.pieces)
         self._joiner = LineJoiner(page.pieces)
+        self._order = DrawingOrder(page.pieces)
         self._blocks: list[Block] = []
         self._above: list[tuple[list[Line], str]] = []  # the paragraphs since the last table
         self._heading_level = 1
 
     def read(self) -> list[Block]:
-        page_flows = flows(self._page.pieces)
+        page_flows = flows(self._page.pieces, self._page.height)
         tables: list[FoundTable] = []
         if _may_have_table(page_flows):
             tables, rest = self._framed_tables()
             if tables:
-                page_flows = flows(rest)
+                page_flows = flows(rest, self._page.height)
         page_flows = page_flows or [[]]
         homes = [min(page_flows, key=partial(_distance, table=table)) for table in tables]
         for flow in page_flows:
@@ -83,7 +85,7 @@ class _PageReader:
         done = 0
         for found in unframed.table_ranges(lines):
             ruling = self._ruling if len(found) > 1 else _NO_RULING
-            if table := unframed.read_table(lines[found.start : found.stop], ruling, self._joiner):
+            if table := unframed.read_table(lines[found.start : found.stop], ruling, self._joiner, self._order):
                 self._add_prose(lines[done : found.start])
                 self._add_table(table)
                 done = found.stop

@@ -92,6 +92,8 @@ class _Joiner:
     def _add_stretch(self, table: Table) -> None:
         chain = self._chain
         if chain and self._is_next(chain.first, table) and (rows := _rows_under(chain.first, table, self._last_rows)):
+            if chain.stretches and len(rows) > 1 and _is_rest_of(self._last_rows[-1], rows[0]):
+                self._last_rows[-1] = _completed(self._last_rows[-1], rows.pop(0))
             chain.stretches.append(rows)
         elif len(table.rows) == 1 and not table.columns:
             row = table.rows[0]
@@ -114,7 +116,9 @@ class _Joiner:
                 return False
         headings = [block.text for block in self._between if block.kind == "heading" and block.page == page]
         known = self._lines[last_page] | {"", first.title}
-        return all(name in known or _GOES_ON.search(name) for name in [table.title, *headings])
+        # Above rows with no header, plain text is no title but a running header, or the rest of a wrapped cell.
+        names = [table.title, *headings] if table.columns else headings
+        return all(name in known or _GOES_ON.search(name) for name in names)
 
 
 def _with_stretches(blocks: Sequence[Block]) -> Iterator[Block | Table]:
@@ -148,6 +152,20 @@ def _rows_under(first: Table, table: Table, last_rows: list[Row]) -> list[Row] |
     return moved if _is_alike(last_rows, moved) else None
 
 
+def _is_rest_of(last: Row, row: Row) -> bool:
+    """Whether the page break went through a row of figures, so that some words of its cells come after it."""
+    is_under_words = all(
+        above and not wording.is_amount(above) for above, text in zip(last.cells, row.cells, strict=True) if text
+    )
+    return wording.has_data(last.cells) and is_under_words and not (row.cells[0] or wording.has_data(row.cells))
+
+
+def _completed(last: Row, rest: Row) -> Row:
+    return replace(
+        last, cells=tuple(f"{above} {text}".strip() for above, text in zip(last.cells, rest.cells, strict=True))
+    )
+
+
 def _places(table: Table, first: Table) -> list[int] | None:
     """Which of the first stretch's columns each column stands under. Some may be empty on this page."""
     assert table.placement
@@ -171,16 +189,14 @@ def _moved(row: Row, places: list[int], width: int) -> Row:
 
 
 def _is_alike(before: list[Row], after: list[Row]) -> bool:
-    """No column of figures goes on with mostly words."""
-    for above, below in zip(_columns(before), _columns(after), strict=True):
-        if (
-            above
-            and below
-            and all(map(wording.is_amount, above))
-            and 2 * sum(map(wording.is_amount, below)) < len(below)
-        ):
-            return False
-    return True
+    """Whether the columns of figures go on with mostly figures."""
+    under_figures = [
+        text
+        for above, below in zip(_columns(before), _columns(after), strict=True)
+        if above and all(map(wording.is_amount, above))
+        for text in below
+    ]
+    return 2 * sum(map(wording.is_amount, under_figures)) >= len(under_figures)
 
 
 def _columns(rows: list[Row]) -> list[list[str]]:

@@ -9,12 +9,13 @@ from deskhand.documents.layout.slots import Slotted, Span
 from deskhand.documents.layout.wrapping import LineJoiner, fills
 
 _MIN_WIDE_PHRASE = 6  # Chinese characters
-_TIGHT = 0.88  # of the distance between rows
+TIGHT = 0.88  # of the distance between rows
 _INTERLEAVED = 0.8  # sizes of the type; lines so close hold cells that are centred on each other
 _MAX_LEADING = 1.7  # sizes of the type
 
 
-def group_rows(lines: list[Slotted], columns: list[Span], ruling: Ruling) -> list[list[Slotted]]:
+def group_rows(lines: list[Slotted], columns: list[Span], ruling: Ruling, tied: set[int]) -> list[list[Slotted]]:
+    """`tied` are the lines that are known to be in one row with the line before them."""
     if not lines:
         return []
     steps = [below.line.middle - above.line.middle for above, below in itertools.pairwise(lines)]
@@ -37,16 +38,18 @@ def group_rows(lines: list[Slotted], columns: list[Span], ruling: Ruling) -> lis
     in_sentence_case = any(capitals[:1]) and 4 * sum(capitals) >= len(capitals)
 
     rows = [[lines[0]]]
-    for line, step, is_ruled in zip(lines[1:], steps, ruled, strict=True):
+    for index, (line, step, is_ruled) in enumerate(zip(lines[1:], steps, ruled, strict=True), 1):
         row = rows[-1]
         size = line.line.size
-        if is_ruled or _clashes(row, line):
+        if index in tied:
+            joins = True
+        elif is_ruled or _clashes(row, line) or _begins_row(lines, index, tied, row):
             joins = False
         elif step < _INTERLEAVED * size:
             joins = True
         elif step > _MAX_LEADING * size or _is_section_label(row, line):
             joins = False
-        elif is_row_ruled or step < _TIGHT * row_step:
+        elif is_row_ruled or step < TIGHT * row_step:
             joins = True
         else:
             joins = _reads_on(row, line, columns, in_sentence_case)
@@ -74,6 +77,13 @@ def _clashes(row: list[Slotted], line: Slotted) -> bool:
         return False
     is_named_twice = 0 in line.cells and any(0 in above.cells and above.amounts for above in row)
     return is_named_twice or any(above.amounts & line.amounts for above in row)
+
+
+def _begins_row(lines: list[Slotted], index: int, tied: set[int], row: list[Slotted]) -> bool:
+    """The lines that are tied to this one fill several columns, and so does the row above."""
+    end = next(later for later in itertools.count(index + 1) if later not in tied)
+    own = {column for line in lines[index:end] for column in line.cells}
+    return end > index + 1 and len(own) > 1 and any(len(above.cells) > 1 for above in row)
 
 
 def _is_section_label(row: list[Slotted], line: Slotted) -> bool:

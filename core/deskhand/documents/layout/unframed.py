@@ -4,10 +4,11 @@ import itertools
 from collections.abc import Iterator
 
 from deskhand.documents.layout import wording
+from deskhand.documents.layout.drawing_order import DrawingOrder
 from deskhand.documents.layout.found import FoundTable
 from deskhand.documents.layout.header import MAX_HEADER_LINES, count_header_lines, has_data, header_cells
 from deskhand.documents.layout.lines import Line, box_around
-from deskhand.documents.layout.rows import group_rows, row_texts
+from deskhand.documents.layout.rows import TIGHT, group_rows, row_texts
 from deskhand.documents.layout.rules import Ruling
 from deskhand.documents.layout.slots import covered, find_columns, slot
 from deskhand.documents.layout.wrapping import LineJoiner
@@ -54,14 +55,15 @@ def table_ranges(lines: list[Line]) -> Iterator[range]:
         yield range(start, done)
 
 
-def read_table(lines: list[Line], ruling: Ruling, joiner: LineJoiner) -> FoundTable | None:
-    header_lines = count_header_lines(lines) if sum(len(line.cells) > 1 for line in lines) > 1 else 0
+def read_table(lines: list[Line], ruling: Ruling, joiner: LineJoiner, order: DrawingOrder) -> FoundTable | None:
+    tied = order.tied_lines(lines) if len(lines) > 1 else set()
+    header_lines = count_header_lines(lines, tied) if sum(len(line.cells) > 1 for line in lines) > 1 else 0
     columns = find_columns(lines, header_lines)
     if len(columns) < 2:
         return None
     slotted = [slot(line, columns) for line in lines]
     header = slotted[:header_lines]
-    rows = group_rows(slotted[header_lines:], columns, ruling)
+    rows = group_rows(slotted[header_lines:], columns, ruling, {index - header_lines for index in tied})
     texts = [row_texts(row, len(columns), joiner) for row in rows]
     boxes = [box_around([line.line for line in row]) for row in rows]
     if header:
@@ -120,7 +122,7 @@ def _interrupts(line: Line, last: Line, row: Line) -> bool:
 
 def _begins_header(row: Line, is_set_apart: bool) -> bool:
     years = sum(wording.is_year(cell.text) for cell in row.cells)
-    return years > 1 or is_set_apart or wording.is_units(row.cells[0].text)
+    return years > 1 or (row.bold and len(row.cells) > 2) or is_set_apart or wording.is_units(row.cells[0].text)
 
 
 def _lines_up(row: Line, above: list[Line]) -> bool:
@@ -167,7 +169,7 @@ def _last_line(lines: list[Line], rows: list[int], limit: int) -> int:
         else:
             under = covered(line.left, line.right, spans)
             is_further_right = bool(under) and line.left > first_column_end
-            is_tight = line.middle - lines[end].middle < 0.9 * usual_step
+            is_tight = line.middle - lines[end].middle < TIGHT * usual_step and not line.text.endswith((".", "。"))
             reads_on = line.text[0].islower() or wording.ends_open(lines[end].cells[0].text)
             if (
                 gap > _WRAP_GAP

@@ -40,7 +40,7 @@ class LineJoiner:
             return line[:-1] if self._only_divides(line[:-1], following) else line
         if last == SOFT_HYPHEN or (is_wide(last) and is_wide(following[0])):
             return line
-        if following[0].isdigit() and _GROUPED_FIGURE.fullmatch(line + following):  # in too narrow a cell
+        if is_divided_figure(line, following):
             return line
         return f"{line} "
 
@@ -61,6 +61,11 @@ class LineJoiner:
     @cached_property
     def _page_text(self) -> str:
         return "\n".join([piece.text for piece in self._pieces]).lower()
+
+
+def is_divided_figure(line: str, following: str) -> bool:
+    """As in a cell that is too narrow for it."""
+    return following[0].isdigit() and bool(_GROUPED_FIGURE.fullmatch(line + following))
 
 
 def fills(line: Piece, following: Piece, right: float) -> bool:

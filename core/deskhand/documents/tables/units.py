@@ -17,7 +17,7 @@ _COLUMN_UNIT = re.compile(rf"(?:in )?{_UNIT}(?: ?/ ?\w+)?|[(\[（][^\d()]{{1,20}
 _TABLE_UNITS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"(?:金额|金額|货币)?(?:单位|單位) ?[:：] ?(?:{_CHINESE_MONEY}|{_CHINESE_MEASURE}|%)(?!\w)",
+        rf"(?:金额|金額|货币)?(?:单位|單位) ?[:：] ?(?:{_CHINESE_MONEY}|{_CHINESE_MEASURE}|%)(?![^\W币幣])",
         rf"(?:\b(?:all )?(?:amounts|figures|values|dollars) (?:are )?|\$ ?)?\bin (?:{_MONEY})(?!\w)[^()]*",
         rf"\b(?:units?|currency) ?: ?{_UNIT}(?!\w)[^()]*",
         rf"(?<=[(（])(?:{_MONEY}|{_CHINESE_MONEY})(?=[)）])",
