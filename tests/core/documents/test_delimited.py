@@ -29,6 +29,7 @@ def doubts(table):
 def test_each_separator(table_of, separator):
     table = table_of('Part_Cost\n"Nut, small"_4\nBolt_="006"\n'.replace("_", separator))
     assert (table.columns, cells(table), table.doubts) == (("Part", "Cost"), [("Nut, small", "4"), ("Bolt", "006")], ())
+    assert table.separator == separator
 
 
 def test_decimal_commas_do_not_separate(table_of):

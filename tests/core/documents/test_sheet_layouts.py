@@ -65,6 +65,8 @@ def doubts(table):
         ("Town,Rain,,Snow, / ,May,June,May,June / Ash,1,2,3,4", ("", "Town,Rain May,Rain June,Snow May,Snow June", 1)),
         ("Part,Cost / Nut,4 / Bolt,", ("", "Part,Cost", 2)),
         ("Part,Cost / Metal / Nut,4 / / Wood / Peg,6", ("", "Part,Cost", 4)),
+        ("Part,$000 / Nut,4 / Bolt,6", ("", "Part,$000", 2)),
+        ("Part,Cost,Fee / Nut,USD 4,5元 / / Bolt,￥6,2e3 / Pin,8 €,1万元", ("", "Part,Cost,Fee", 3)),
         ("Cost / 4 / 6", ("", "Cost", 2)),
         ("Part,Cost", ("", "Part,Cost", 0)),
     ],
@@ -110,6 +112,7 @@ def test_tables_below_and_beside_each_other_are_apart(saved, layout, expected):
     [
         ("Nut,4 / Bolt,6 / Pin,8", 3, "table.no_header"),
         ("N-101,open / N-102,shut", 2, "table.no_header"),
+        ("Guest / Ann / Bo / Cy,late / Di / Ed,early / Flo", 6, "table.header_assumed"),
         ("Part,2031 / Nut,4 / Bolt,6", 2, "table.header_assumed"),
         ("Part,Maker / Nut,Ash / Bolt,Elm", 2, "table.header_assumed"),
     ],

@@ -339,6 +339,12 @@ def test_cells_that_are_far_apart_take_little_memory(tmp_path):
     assert peak < 20_000_000
 
 
+def test_a_date_that_cannot_be_is_text(tmp_path):
+    cell = ods_cell("###", 'office:value-type="date" office:date-value="-32768-01-01"')
+    content = ods_content("", f'<table:table table:name="Days"><table:table-row>{cell}</table:table-row></table:table>')
+    assert parsing.read(files.zipped(tmp_path / "a.ods", {"content.xml": content})).blocks[-1].text == "###"
+
+
 def test_a_cell_that_is_repeated_without_end_is_refused(tmp_path):
     cell = ods_cell("x", 'table:number-columns-repeated="16384"')
     row = f'<table:table-row table:number-rows-repeated="1048576">{cell}</table:table-row>'

@@ -12,6 +12,7 @@ from deskhand.documents.blocks import UnreadableError
 MAX_UNCLOSED_QUOTES = 1000  # each may have the rest of the file searched for its end
 
 _DELIMITERS = "\t;,|，；"  # of two that fit equally well, the earlier is less likely to be part of a cell
+_END_OF_FILE = "\x1a"  # as DOS programs mark it
 _SAMPLE_LINES = 300
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*')  # Excel's own hint
 _COMMA_IN_NUMBER = re.compile(r"(?<=\d),(?=\d)")
@@ -80,7 +81,7 @@ class Records:
 
 def records(text: str) -> Records:
     csv.field_size_limit(limits.MAX_TEXT_BYTES)
-    lines = text.removesuffix("\x1a").split("\n")  # the mark with which DOS programs end a file
+    lines = text.removesuffix(_END_OF_FILE).replace("\0", "").split("\n")  # exports of fixed width pad with NUL
     if declared := _DECLARED_DELIMITER.fullmatch(lines[0]):
         return Records(lines[1:], declared[1])
     return Records(lines, _delimiter(lines[:_SAMPLE_LINES]))

@@ -31,7 +31,8 @@ def _regions(source: Source) -> list[Region]:
     for index, region in enumerate(found):
         if region.table and region.table.rows:
             doubts = (*region.table.doubts, *_doubts(region.table, records))
-            found[index] = replace(region, table=replace(region.table, doubts=doubts))
+            table = replace(region.table, separator=records.delimiter, doubts=doubts)
+            found[index] = replace(region, table=table)
     return found
 
 

@@ -70,12 +70,11 @@ def count_preamble(lines: list[Line], merges: Sequence[Merge]) -> int:
 
 
 def _heads_table(row: Row, below: list[Row], above: list[Line]) -> bool:
-    comparison = compare(row, below)
-    if not above or comparison.is_names:
+    if not above or compare(row, below).is_names:
         return True
     # A narrow row directly above may be a header that leaves some columns unnamed.
     follows_row = len(above[-1].texts) > 1 and above[-1].number + 1 == row.number
-    return headers.is_header(row, below) and not follows_row
+    return headers.is_header_below_captions(row, below) and not follows_row
 
 
 def _names_groups(lines: list[Line], columns: list[int], merges: Sequence[Merge]) -> bool:

@@ -1,5 +1,6 @@
 """Parts tables that stand one below the other. Empty rows alone do not: a new table begins with a header."""
 
+import itertools
 from collections.abc import Sequence
 
 from deskhand.documents.sheets.margins import is_export_remark
@@ -20,8 +21,7 @@ def split(lines: list[Line], defined_tables: Sequence[DefinedTable]) -> list[lis
     for index, line in enumerate(lines):
         if len(line.texts) < 2:
             continue
-        is_interrupted = last_wide is not None and line.number > lines[last_wide].number + 1
-        if last_wide is not None and (is_interrupted or line.number in defined_rows):
+        if last_wide is not None and (_is_interrupted(lines, last_wide, index) or line.number in defined_rows):
             is_defined = (line.number, min(line.texts)) in defined_starts
             is_inside = any(_holds(table, line) for table in defined_tables)
             if is_defined or (not is_inside and _begins_table(lines, start, last_wide, index)):
@@ -30,6 +30,17 @@ def split(lines: list[Line], defined_tables: Sequence[DefinedTable]) -> list[lis
                 start = end
         last_wide = index
     return [*pieces, lines[start:]]
+
+
+def _is_interrupted(lines: list[Line], last_wide: int, index: int) -> bool:
+    """By single cells or by empty rows. Some programs write an empty row after every row."""
+    if index > last_wide + 1:
+        return True
+    step = lines[index].number - lines[last_wide].number
+    if step == 1:
+        return False
+    around = lines[max(last_wide - 1, 0) : index + 2]
+    return any(lower.number - upper.number != step for upper, lower in itertools.pairwise(around))
 
 
 def _holds(table: DefinedTable, line: Line) -> bool:

@@ -43,7 +43,7 @@ def _is_caption(rows: Sequence[Row], index: int, merges: Sequence[Merge]) -> boo
     below = list(itertools.dropwhile(lambda other: len(filled(other)) < 2, rows[index + 1 :]))
     if not below:
         return False
-    if is_header(below[0], below[1:]):
+    if is_header_below_captions(below[0], below[1:]):
         return True
     # Above data, it is the only column's name, or the first of several sections' labels.
     return columns == [0] and all(len(filled(other)) != 1 for other in below)
@@ -53,6 +53,14 @@ def is_header(row: Row, below: Sequence[Row]) -> bool:
     """Whether the first row of a table names its columns. Text above text is taken to."""
     comparison = compare(row, below)
     return comparison.unlike > 0 or comparison.alike == 0
+
+
+def is_header_below_captions(row: Row, below: Sequence[Row]) -> bool:
+    """In a list with a remark here and there, the first entry that has one is no header."""
+    if compare(row, below).is_names:
+        return True
+    wide = [other for other in below if len(filled(other)) > 1]
+    return is_header(row, below) and len(wide) * 2 > len(below)
 
 
 def count_header_rows(rows: Sequence[Row], merges: Sequence[Merge]) -> int:
@@ -95,8 +103,7 @@ def is_units_row(row: Row, below: Sequence[Row]) -> bool:
         return False
     if _is_units_label(row.cells[0]):
         return compare(row, below).is_names
-    # As a word, so that a unit such as "$000" is not compared as a figure.
-    only_units = Row(tuple("unit" if units.is_unit(text) else "" for text in row.cells))
+    only_units = Row(tuple(text if units.is_unit(text) else "" for text in row.cells))
     above_figures = compare(only_units, below).unlike
     if not others:
         return above_figures > 0

@@ -1,6 +1,7 @@
 """Tells a row of names from a row of data, by comparing its cells with the columns that they stand in."""
 
 import datetime
+import functools
 import itertools
 import re
 from collections import Counter
@@ -8,6 +9,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from deskhand.common.notation import is_figure
+from deskhand.documents.tables import units
 from deskhand.documents.tables.model import Row, Stored
 from deskhand.protocol.base import Value
 
@@ -25,6 +27,8 @@ _DATE = re.compile(
 _NO_VALUE = re.compile(
     r"[-–—−?/.]*|n\.?/?a\.?|tb[acd]|nil|none|null|nan|pending|unknown|#[A-Z/0]+[!?]?|无|暂无|待定|不适用", re.IGNORECASE
 )
+_EXPONENT = re.compile(r"-?[\d.,]+e[-+]?\d+", re.IGNORECASE)
+_MAX_VALUE_LENGTH = 40  # characters of a figure or a date
 _DIGITS = re.compile(r"\d+")
 _MIN_COUNTED_NAMES = 4  # "1 2 3 4" names months or weeks; fewer may well be amounts
 
@@ -49,11 +53,19 @@ def kind_of(text: str, stored: Stored | None = None) -> Kind:
         return "year"
     if stored is not None and not isinstance(stored.value, bool):
         return "date" if isinstance(stored.value, datetime.date | datetime.time) else "figure"
+    return _kind_of_text(text) if len(text) <= _MAX_VALUE_LENGTH else "text"
+
+
+@functools.lru_cache(4096)  # neighbouring rows are compared again and again
+def _kind_of_text(text: str) -> Kind:
     if _NO_VALUE.fullmatch(text):
         return "empty"
     if _DATE.fullmatch(text):
         return "date"
-    return "figure" if is_figure(text) else "text"
+    if units.is_unit(text):  # such as "$000"
+        return "text"
+    number = " ".join(units.without_currency(text).split())
+    return "figure" if is_figure(number) or _EXPONENT.fullmatch(number) else "text"
 
 
 def kinds_of(row: Row) -> list[Kind]:

@@ -14,6 +14,7 @@ _MONEY = rf"(?:{_CURRENCY}) ?(?:{_SCALE}|[km]|mn|bn)?|[kmT](?:{_CURRENCY})|(?:{_
 _UNIT = rf"(?:{_MONEY}|{_CHINESE_MONEY}|{_CHINESE_MEASURE}|{_MEASURE})"
 
 _COLUMN_UNIT = re.compile(rf"(?:in )?{_UNIT}(?: ?/ ?\w+)?|[(\[（][^\d()]{{1,20}}[)\]）]|\({_UNIT}\)", re.IGNORECASE)
+_AROUND_AMOUNT = re.compile(rf"(?:{_CURRENCY})\s?|\s?(?:{_CURRENCY}|{_CHINESE_MONEY})$")
 _TABLE_UNITS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -28,6 +29,11 @@ _TABLE_UNITS = [
 def is_unit(text: str) -> bool:
     """Whether a cell holds nothing but a unit, such as "kg", "(€m)" or "万元"."""
     return bool(_COLUMN_UNIT.fullmatch(text))
+
+
+def without_currency(text: str) -> str:
+    """The figure of an amount such as "USD 40" or "40万元"."""
+    return _AROUND_AMOUNT.sub("", text)
 
 
 def units_in(caption: str) -> str:

@@ -28,9 +28,6 @@ _ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 
 _CACHED_STYLES = 64
 _CACHED_NUMBERS = 2048  # for each format; dates and prices recur
 _LARGEST_EXACT_INTEGER = 2**53
-_TYPED_DECIMALS = 2
-_TYPED_DIGITS = 4
-_NOT_A_DIGIT = re.compile(r"\D")
 _SUM = re.compile(r"\+?(?:SUM\(|SUBTOTAL\(\d+[,;])(?P<cells>[^()]+)\)", re.IGNORECASE)
 _ADDRESS = re.compile(r"\$?(?P<letters>[A-Z]{1,3})\$?(?P<number>\d+)", re.IGNORECASE)
 _WHOLE_TABLE_COLUMN = re.compile(r"SUBTOTAL\(\d+,[\w.]*\[[^@#\[\]]+]\)", re.IGNORECASE)
@@ -77,7 +74,7 @@ class Style:
             return general(value), Stored(value)
         if self._dates is None:
             text, unit = self._numbers.show(value)
-            return with_hidden_digits(text, value, unit), Stored(value, unit)
+            return text, Stored(value, unit)
         try:
             text, when = self._dates.show(value)
         except ArithmeticError:
@@ -91,10 +88,14 @@ def style(code: str, struck_out: bool, from_1904: bool) -> Style:
     return Style(code, struck_out=struck_out, from_1904=from_1904)
 
 
-def from_iso(text: str) -> datetime.datetime | datetime.date | datetime.time:
-    if "-" not in text:
-        return datetime.time.fromisoformat(text)
-    moment = datetime.datetime.fromisoformat(text).replace(tzinfo=None)
+def from_iso(text: str) -> datetime.datetime | datetime.date | datetime.time | None:
+    """None for what is no date, such as one past the year 9999."""
+    try:
+        if "-" not in text:
+            return datetime.time.fromisoformat(text)
+        moment = datetime.datetime.fromisoformat(text).replace(tzinfo=None)
+    except ValueError:
+        return None
     return moment if moment.time() != datetime.time() else moment.date()
 
 
@@ -103,24 +104,6 @@ def exact(number: float) -> Decimal:
     if number.is_integer() and abs(number) <= _LARGEST_EXACT_INTEGER:
         return Decimal(int(number))
     return Decimal(f"{number:.15g}")
-
-
-def with_hidden_digits(text: str, value: Decimal, unit: str) -> str:
-    """Adds a value that the format shows in thousands, or rounds though someone typed it. A division's tail is left."""
-    if unit == "%":
-        value = value.scaleb(2)
-    plain = general(abs(value))
-    digits = plain.replace(".", "").strip("0")
-    shown_digits = _NOT_A_DIGIT.sub("", text)
-    whole, _, decimals = plain.partition(".")
-    is_scaled = len(shown_digits) < len(whole.lstrip("0"))
-    if digits in shown_digits and not is_scaled:
-        return text or "0"
-    is_typed = len(decimals) <= _TYPED_DECIMALS or len(digits) <= _TYPED_DIGITS
-    if not is_typed and not is_scaled and shown_digits.strip("0"):
-        return text
-    in_full = general(value) + ("%" if unit == "%" else "")
-    return f"{text} (exactly {in_full})" if text.strip("-") else in_full
 
 
 def boolean(value: bool) -> Cell:

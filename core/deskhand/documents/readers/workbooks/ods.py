@@ -10,7 +10,7 @@ from deskhand.documents.blocks import UnreadableError
 from deskhand.documents.readers.workbooks import cells
 from deskhand.documents.readers.workbooks.cells import Cell, Font
 from deskhand.documents.readers.workbooks.date_formats import with_iso_date
-from deskhand.documents.readers.workbooks.number_formats import general
+from deskhand.documents.readers.workbooks.number_formats import MINUS_SIGNS, general, with_hidden_digits
 from deskhand.documents.readers.workbooks.package import stream_elements
 from deskhand.documents.sheets import regions
 from deskhand.documents.sheets.model import Line, Note, Sheet
@@ -28,7 +28,7 @@ _DURATION = re.compile(
     r"(?P<sign>-?)P(?:(?P<days>\d+)D)?T?(?:(?P<hours>\d+)H)?"
     r"(?:(?P<minutes>\d+)M)?(?:(?P<seconds>[\d.]+)S)?"
 )
-_AROUND_DIGITS = re.compile(r"[-−( ]*(?P<before>[^\d()−-]*)[-−(]?\d[\d.,'\s]*(?P<after>[^\d()]*)\)?")
+_AROUND_DIGITS = re.compile(r"[-−( ]*(?P<before>[^\d()−-]*)[-−(]*(?:\d[\d.,'\s]*|-\s*)(?P<after>[^\d()]*)\)?")
 _SCALES = ("k", "K", "M", "bn", "千", "万", "亿")
 _FORMULA_MARKUP = re.compile(r"^\w*:?=|[\[\]]|(?<=[\[:])\.")
 
@@ -140,20 +140,25 @@ def _typed(element: Any, kind: str, text: str) -> Cell:
     if kind == "boolean":
         return cells.boolean(element.get(f"{_OFFICE}boolean-value") == "true")
     if kind == "date":
-        when = cells.from_iso(element.get(f"{_OFFICE}date-value"))
-        date = datetime.date.fromisoformat(str(when)[:10])
+        when = cells.from_iso(element.get(f"{_OFFICE}date-value", ""))
+        if not isinstance(when, datetime.date):
+            return text, None
+        date = datetime.date(when.year, when.month, when.day)
         is_year_first = text.startswith(str(date.year)) and len(re.findall(r"\d+", text)) > 2
         return text if is_year_first else with_iso_date(text or str(when), date), Stored(when)
     if kind == "time":
-        return text, Stored(_time(element.get(f"{_OFFICE}time-value", "")))
+        duration = _DURATION.fullmatch(element.get(f"{_OFFICE}time-value", ""))
+        return text, Stored(_time(duration)) if duration else None
     if element.get(f"{_OFFICE}value") is None:
         return text, None
     value = cells.exact(float(element.get(f"{_OFFICE}value")))
+    if value < 0 and text and not any(sign in text for sign in MINUS_SIGNS):  # it was shown only by a colour
+        text = f"-{text}"
     around = _AROUND_DIGITS.fullmatch(text)
     unit = "%" if kind == "percentage" else element.get(f"{_OFFICE}currency", "")
     if around and kind != "percentage":
         unit = around["before"].strip() or _without_scale(around["after"].strip()) or unit
-    return cells.with_hidden_digits(text or general(value), value, unit), Stored(value, unit)
+    return with_hidden_digits(text or general(value), value, unit), Stored(value, unit)
 
 
 def _without_scale(suffix: str) -> str:
@@ -161,10 +166,7 @@ def _without_scale(suffix: str) -> str:
     return "" if suffix in _SCALES else suffix
 
 
-def _time(text: str) -> datetime.time | datetime.timedelta:
-    found = _DURATION.fullmatch(text)
-    if found is None:
-        raise ValueError(f"{text} is no time")
+def _time(found: re.Match[str]) -> datetime.time | datetime.timedelta:
     elapsed = datetime.timedelta(**{name: float(found[name] or 0) for name in ("days", "hours", "minutes", "seconds")})
     if found["sign"]:
         return -elapsed

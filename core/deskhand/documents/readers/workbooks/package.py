@@ -54,7 +54,9 @@ def stream_elements(archive: zipfile.ZipFile, member: str, *names: str) -> Itera
     """The elements with these local names. Each is dropped after its turn, so that the XML is never whole in memory."""
     tags = [f"{{*}}{name}" for name in names]
     with archive.open(member) as file:
-        for _, element in lxml.etree.iterparse(file, tag=tags, resolve_entities=False, huge_tree=True):
+        for _, element in lxml.etree.iterparse(
+            file, tag=tags, resolve_entities=False, huge_tree=True, collect_ids=False
+        ):
             yield element
             element.clear()
             previous = element.getprevious()

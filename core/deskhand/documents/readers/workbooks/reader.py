@@ -62,6 +62,7 @@ def _note_blocks(sheet: Sheet) -> list[Block]:
         label = next(iter(texts.values()), "")
         address = f"{cells.column_letters(note.column)}{note.number}"
         about = [text[:_MAX_QUOTED] for text in dict.fromkeys((address, label, texts.get(note.column))) if text]
-        text = note.text.removeprefix(f"{note.author}:")  # Excel begins a note with its author's name
-        blocks.append(Block(inline.comment(text, note.author, ", ".join(about)), place=sheet.name))
+        author = note.author.strip()
+        text = note.text.removeprefix(f"{author}:")  # Excel begins a note with its author's name
+        blocks.append(Block(inline.comment(text, author, ", ".join(about)), place=sheet.name))
     return blocks

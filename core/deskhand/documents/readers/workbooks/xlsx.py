@@ -101,7 +101,7 @@ class _Workbook:
         style = self._styles.get(element.get(b"s", "0"), _PLAIN)
         if kind == "inlineStr" and (inline := element.find("{*}is")) is not None:
             return style.text(_text(inline))
-        if not value:
+        if not value or value.isspace():
             return cells.EMPTY
         if kind == "s":
             return style.text(self._strings[int(value)])
@@ -111,8 +111,7 @@ class _Workbook:
             return cells.boolean(value in _TRUE)
         if kind == "e":
             return cells.error(value)
-        if kind == "d":
-            when = cells.from_iso(value)
+        if kind == "d" and (when := cells.from_iso(value)) is not None:
             return str(when), Stored(when)
         return style.text(_unescaped(value).strip())
 
