@@ -137,5 +137,8 @@ def test_heavy_libraries_stay_out_of_the_window_process():
         "huggingface_hub",
         "keyring",
     ]
-    script = f"import sys, deskhand_desktop.window, deskhand_desktop.cli.main; print(sys.modules.keys() & {heavy})"
+    script = (
+        f"import sys, deskhand_desktop.window, deskhand_desktop.cli.main as m; m.build_parser(); "
+        f"print(sys.modules.keys() & {heavy})"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

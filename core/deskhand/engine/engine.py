@@ -25,6 +25,7 @@ from deskhand.engine.turns import Turns
 from deskhand.engine.upkeep import UpkeepCommands
 from deskhand.evaluation.run import EvaluationCommands
 from deskhand.inference.service import Inference
+from deskhand.library.index_worker import IndexWorker
 from deskhand.library.library import Library
 from deskhand.mcp.servers import Servers
 from deskhand.middleware.guards import Guards
@@ -58,11 +59,17 @@ class Engine:
     """Use as `async with Engine() as engine`.
 
     With `background`, folders are watched and triggers run unasked. `attended` says that someone is there to fill in
-    a server's form or to sign in.
+    a server's form or to sign in. `index_worker` is one from `head_start`.
     """
 
     def __init__(
-        self, home: Path | None = None, *, background: bool = False, attended: bool = False, language: str = "en"
+        self,
+        home: Path | None = None,
+        *,
+        background: bool = False,
+        attended: bool = False,
+        language: str = "en",
+        index_worker: IndexWorker | None = None,
     ) -> None:
         home = home or paths.home()
         emit = self._emit
@@ -83,7 +90,7 @@ class Engine:
         library_host = LibraryHost(models, lambda: guards, preferences, emit, language)
         inference = Inference(library_host, foreground)
         reader = DocumentReader()
-        library = Library(home, collections, secrets, inference, foreground, library_host)
+        library = Library(home, collections, secrets, inference, foreground, library_host, index_worker)
         guards: Guards = Guards(models, library, preferences, database)
         servers = Servers(home, secrets, Items(database, "trust", str), emit, attended=attended or background)
         toolbox = Toolbox(

@@ -19,6 +19,7 @@ from deskhand.common.skipped_names import is_key_file
 from deskhand.inference.service import Inference
 from deskhand.library import remote, storage
 from deskhand.library.dependencies import LibraryDependencies
+from deskhand.library.index_worker import IndexWorker
 from deskhand.library.indexing.indexer import Indexer
 from deskhand.library.indexing.pool import ReaderPool
 from deskhand.library.indexing.repair import HOW_TO_FINISH, rebuilding
@@ -34,7 +35,6 @@ from deskhand.store.collections import Collections
 from deskhand.system.priority import Foreground, Priority
 from deskhand.system.tasks import Tasks
 from deskhand.system.text import storable
-from deskhand.system.worker import Worker
 
 T = TypeVar("T")
 
@@ -45,18 +45,6 @@ SCANS_FIRST_SECONDS = 10
 SETTLE_POLL_SECONDS = 0.05
 CATCH_UP_SECONDS = 10
 WATCH_POLL_SECONDS = 2
-# How long the index worker, the largest process, outlasts its work. After a search, more are likely to follow.
-IDLE_SECONDS_AFTER_INDEXING = 20
-IDLE_SECONDS_AFTER_SEARCH = 300
-_INDEX_ENVIRONMENT = {
-    "LANCEDB_LOG": "error",
-    "PYDANTIC_DISABLE_PLUGINS": "__all__",  # or importing LanceDB looks through every installed package for them
-    # Building the text index takes large blocks for a moment. By default the allocators keep them, in every thread.
-    "ARROW_DEFAULT_MEMORY_POOL": "system",
-    "MALLOC_ARENA_MAX": "2",
-    "MALLOC_MMAP_THRESHOLD_": str(128 << 10),
-    "MIMALLOC_PURGE_DELAY": "0",
-}
 
 
 class Library:
@@ -70,6 +58,7 @@ class Library:
         inference: Inference,
         foreground: Foreground,
         dependencies: LibraryDependencies,
+        index: IndexWorker | None = None,
     ) -> None:
         self.collections = collections
         self._home = home
@@ -77,14 +66,7 @@ class Library:
         self._inference = inference
         self._foreground = foreground
         self._dependencies = dependencies
-        self._index = Worker(
-            message("index.worker", "index"),
-            threads=4,
-            idle=IDLE_SECONDS_AFTER_INDEXING,
-            environment=_INDEX_ENVIRONMENT,
-            online=True,
-        )
-        self._searched_lately: asyncio.TimerHandle | None = None
+        self._index = index or IndexWorker()
         self._watcher = Watcher()
         self._readers = ReaderPool(foreground)
         self._retrieval = Retrieval(inference.encoders)
@@ -307,6 +289,7 @@ class Library:
 
     async def warm_up(self, keys: Sequence[str]) -> None:
         """Load the index and the encoders that a search of these collections needs."""
+        self._index.expect_searches()
         for collection in await self._searchable(keys):
             names = await _encoder_names(collection)
             preloads = [self._inference.encoders.preload(name) for name in names]
@@ -358,7 +341,7 @@ class Library:
 
     async def _repairing(self, keys: Sequence[str], read: Callable[[], Awaitable[T]]) -> T:
         """The result of reading the indexes. If that fails, they are checked, and it is tried once more."""
-        self._keep_index_loaded()
+        self._index.expect_searches()
         await self._repair(keys, thoroughly=False)
         try:
             return await read()
@@ -390,15 +373,6 @@ class Library:
             indexer = await self.open(key)
             missing.update(await indexer.folders.missing_among(paths))
         return [replace(hit, missing=True) if hit.path in missing else hit for hit in hits]
-
-    def _keep_index_loaded(self) -> None:
-        def let_go() -> None:
-            self._index.idle = IDLE_SECONDS_AFTER_INDEXING
-
-        if self._searched_lately:
-            self._searched_lately.cancel()
-        self._index.idle = IDLE_SECONDS_AFTER_SEARCH
-        self._searched_lately = asyncio.get_running_loop().call_later(IDLE_SECONDS_AFTER_SEARCH, let_go)
 
     async def _follow(self, definition: Collection) -> None:
         running = self._indexers.get(definition.id)

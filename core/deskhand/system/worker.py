@@ -124,6 +124,11 @@ class Worker:
                     result: T = value
         return result
 
+    async def call_without_waiting(self, function: Callable[[], object]) -> None:
+        """Returns once the call is sent. Its result, or its failure, is dropped."""
+        running = await self._start()
+        running.send(next(self._numbers), Request(*_named(function), arguments=(), limit=self._limit))
+
     async def stream(
         self, function: Callable[[*Arguments], Iterator[T]], *arguments: *Arguments
     ) -> AsyncGenerator[T, None]:
@@ -167,8 +172,6 @@ class Worker:
 
     async def _exchange(self, function: Any, arguments: tuple[Any, ...]) -> AsyncGenerator[tuple[str, Any], None]:
         """The kind and value of each reply to one call: any items, then the result."""
-        if not isinstance(function, _Function):
-            function = _Function(function.__module__, function.__name__)
         running = await self._start()
         if self._idle_timer:
             self._idle_timer.cancel()
@@ -178,7 +181,7 @@ class Worker:
         started = time.monotonic()
         finished = False
         try:
-            running.send(number, Request(function.module, function.name, arguments, self._limit))
+            running.send(number, Request(*_named(function), arguments=arguments, limit=self._limit))
             while not finished:
                 kind, value = await replies.get()
                 finished = kind != "item"
@@ -194,6 +197,10 @@ class Worker:
                 running.send(number, None)
             if not running.calls and running is self._running:
                 self._idle_timer = asyncio.get_running_loop().call_later(self.idle, self.kill)
+
+
+def _named(function: Any) -> _Function:
+    return function if isinstance(function, _Function) else _Function(function.__module__, function.__name__)
 
 
 def without_secrets(online: bool) -> dict[str, str]:
