@@ -39,6 +39,13 @@ def sentences():
     return sorted({" ".join(sentence.split()) for sentence in re.findall(r"[A-Z][a-z]+(?:\s+[a-z,]+){7,25}\.", text)})
 
 
+def generate(folder, pool, chance, passages, files):
+    for number in range(files):
+        path = folder / str(number % 100) / f"note-{number}.txt"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(" ".join(chance.choices(pool, k=SENTENCES_PER_PASSAGE * passages // files)))
+
+
 def measured(*arguments):
     """Runs a command. Returns its seconds, and the peak memory of all its processes together in MB."""
     started = time.perf_counter()
@@ -139,12 +146,7 @@ def main():
         home = Path(scratch, "home").resolve()
         folder = Path(scratch, "files").resolve()
         os.environ["DESKHAND_HOME"] = str(home)
-        for number in range(arguments.files):
-            path = folder / str(number % 100) / f"note-{number}.txt"
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(
-                " ".join(chance.choices(pool, k=SENTENCES_PER_PASSAGE * arguments.passages // arguments.files))
-            )
+        generate(folder, pool, chance, passages=arguments.passages, files=arguments.files)
         queries = [" ".join(sentence.split()[:10]) for sentence in chance.sample(pool, WARM_UP_QUERIES + QUERIES)]
         report("searchable", measured("index", folder, "--keywords-only"))
         report("rescan", measured("index", folder, "--keywords-only"))

@@ -1,7 +1,8 @@
-"""A cold search from the command line, and what many watched collections cost at rest.
+"""A cold search, what many watched collections cost at rest, and the peak memory of indexing at ten times the size.
 
 uv run python -m tests.benchmarks.upkeep cold FOLDER [--against PROGRAM]
 uv run python -m tests.benchmarks.upkeep rest [--collections 50] [--window]
+uv run python -m tests.benchmarks.upkeep memory
 
 PROGRAM is another version's `deskhand`. The two take turns, each with its own index of FOLDER.
 """
@@ -9,6 +10,7 @@ PROGRAM is another version's `deskhand`. The two take turns, each with its own i
 import argparse
 import asyncio
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -20,7 +22,7 @@ import psutil
 
 from deskhand.engine import Engine
 from deskhand.protocol import library
-from tests.benchmarks.library import report
+from tests.benchmarks.library import generate, measured, report, sentences
 from tests.support import files
 from tests.support.driver import COMMAND, Driver
 
@@ -91,13 +93,25 @@ def rest(scratch, collections, window):
     report(f"{collections} collections at rest", figures)
 
 
+def memory(scratch):
+    peaks = []
+    for passages in (20_000, 200_000):
+        folder = scratch / str(passages)
+        generate(folder, sentences(), random.Random(0), passages=passages, files=passages // 10)
+        os.environ["DESKHAND_HOME"] = str(scratch / f"home {passages}")
+        figures = measured("index", folder, "--keywords-only")
+        report(f"{passages} passages", figures)
+        peaks.append(figures["peak_mb"])
+    report("growth", {"percent": round(100 * (peaks[1] / peaks[0] - 1))})
+
+
 def cpu_seconds(processes):
     return sum(process.cpu_times().user + process.cpu_times().system for process in processes)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=("cold", "rest"))
+    parser.add_argument("what", choices=("cold", "rest", "memory"))
     parser.add_argument("folder", nargs="?")
     parser.add_argument("--against", metavar="PROGRAM")
     parser.add_argument("--collections", type=int, default=50)
@@ -106,6 +120,8 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.what == "cold":
             cold(Path(scratch).resolve(), arguments.folder, arguments.against)
+        elif arguments.what == "memory":
+            memory(Path(scratch).resolve())
         else:
             rest(Path(scratch).resolve(), arguments.collections, arguments.window)
 
