@@ -3,7 +3,10 @@
 import stat
 import zipfile
 import zlib
+from functools import lru_cache
 from pathlib import PurePosixPath
+
+from msgspec.structs import replace
 
 from deskhand.common.decoding import decode_names
 from deskhand.common.messages import message
@@ -27,19 +30,21 @@ class _Member(Value):
     entry: zipfile.ZipInfo
 
 
+class _Contents(Value):
+    members: list[_Member]
+    allowances: list[int]  # beside `members`
+    parts: list[range]  # of indexes in `members`
+
+
 def read(source: Source) -> Document:
+    contents = _contents(source)
+    blocks = []
+    unread = []
     with zipfile.ZipFile(source.path) as archive:
-        members = _members(archive)
-        _refuse_if_locked(members)
-        sizes = [(member.name, max(member.entry.file_size, _SMALLEST_SIZE)) for member in members]
-        allowances = contained.allowances(source, sizes)
-        parts = _parts(members)
-        blocks = []
-        unread = []
-        for index in parts[source.part]:
-            member = members[index]
+        for index in contents.parts[source.part]:
+            member = contents.members[index]
             try:
-                document = _read_member(source, archive, member, allowances[index])
+                document = _read_member(source, archive, member, contents.allowances[index])
             except UnreadableError as error:
                 unread.append(f"{member.name} ({error.reason})")
                 continue
@@ -49,14 +54,29 @@ def read(source: Source) -> Document:
                 blocks += contained.under_heading(document.blocks, member.name, place=_place(member))
     if unread:
         blocks += [Block("Not read in this archive", "heading", level=1), Block("\n".join(unread))]
-    return Document(blocks, title=source.path.name if source.depth == 0 else "", parts=len(parts))
+    return Document(blocks, title=source.path.name if source.depth == 0 else "", parts=len(contents.parts))
 
 
 def part_at(source: Source, place: str) -> int:
+    contents = _contents(source)
+    for number, part in enumerate(contents.parts):
+        if any(f"{place}, ".startswith(f"{_place(contents.members[index])}, ") for index in part):
+            return number
+    return 0
+
+
+def _contents(source: Source) -> _Contents:
+    return _list(replace(source, part=0), contained.version_of(source.path))
+
+
+@lru_cache(maxsize=4)
+def _list(source: Source, _version: tuple[int, ...]) -> _Contents:
+    """Kept, so that a worker goes through the names once and not for each part."""
     with zipfile.ZipFile(source.path) as archive:
         members = _members(archive)
-    found = [index for index, member in enumerate(members) if f"{place}, ".startswith(f"{_place(member)}, ")]
-    return next((number for number, part in enumerate(_parts(members)) if found and found[-1] in part), 0)
+    _refuse_if_locked(members)
+    sizes = [(member.name, max(member.entry.file_size, _SMALLEST_SIZE)) for member in members]
+    return _Contents(members, contained.allowances(source, sizes), _parts(members))
 
 
 def _place(member: _Member) -> str:

@@ -44,6 +44,12 @@ def read(container: Source, name: str, data: IO[bytes], allowance: int, charset:
         return parsing.read_all_parts(Source(copy, charset=charset, depth=container.depth + 1, allowance=allowance))
 
 
+def version_of(path: Path) -> tuple[int, ...]:
+    """Changes when the file does. It tells whether what was noted about a container still holds."""
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
 def under_heading(blocks: list[Block], heading: str, place: str, level: int = 1) -> list[Block]:
     """A file's blocks as a section of its container, with the container's place before each one's own."""
     lowered = [replace(block, level=block.level + level) if block.kind == "heading" else block for block in blocks]

@@ -59,8 +59,7 @@ def _message(source: Source, file: IO[bytes], size: int) -> list[Block]:
 
 
 def _contents(path: Path) -> _Contents:
-    status = path.stat()
-    return _scan(path, (status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return _scan(path, contained.version_of(path))
 
 
 @lru_cache(maxsize=4)
