@@ -27,6 +27,10 @@ def lines(blocks):
         ("<ol reversed><li>a<li>b</ol>", ["2. a", "1. b"]),
         ("<math><mfrac><mi>a</mi><mn>2</mn></mfrac><mo>+</mo><msup><mi>x</mi><mn>2</mn></msup></math>", ["(a/2)+x²"]),
         ("<table><tr><td><h2>News</h2><p>Open<td>Menu<tr><td>Fee<td>5</table>", ["News", "Open", "Menu", "Fee | 5"]),
+        (
+            "<table><tr><td colspan=2>Harbour dues<tr><td>Item<td>Price<tr><td>Rope<td>12<tr><td>Hook<td>3</table>",
+            ["Harbour dues", "Item | Price", "Rope | 12", "Hook | 3"],
+        ),
         ("<p>one</p></body></html><p>two", ["one", "two"]),
         ("", []),
     ],

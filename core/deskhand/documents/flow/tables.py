@@ -12,7 +12,7 @@ from deskhand.documents.blocks import Block, UnreadableError, table_blocks, tabl
 from deskhand.documents.flow.paragraphs import BULLET_IN_CELL, Flow, one_line
 from deskhand.documents.tables import units
 from deskhand.documents.tables.grid import Grid, Merge, to_table
-from deskhand.documents.tables.model import Row
+from deskhand.documents.tables.model import Row, Table
 
 MAX_CELLS = 2_000_000
 MAX_COLUMN_SPAN = 1000  # as in browsers
@@ -52,7 +52,9 @@ def add_table(
         # A line such as "(in millions)" stands between a table and its title.
         stated_units = units.units_in(above.pop().text) if above and units.is_only_units(above[-1].text) else ""
         grid = replace(_grid(rows, header_rows), title=caption or _title_above(above), units=stated_units)
-        flow.blocks += table_blocks(to_table(grid))
+        table = to_table(grid)
+        flow.blocks += _captions_from_rows(grid, table)
+        flow.blocks += table_blocks(table)
         for row in rows:  # tables inside cells follow as tables of their own
             flow.blocks += [block for cell in row for block in cell.blocks if block.table]
     flow.end_paragraph()
@@ -92,6 +94,14 @@ def _content(rows: list[list[Cell]]) -> list[Block]:
         else:
             blocks += [block for content in filled for block in content]
     return blocks
+
+
+def _captions_from_rows(grid: Grid, table: Table) -> list[Block]:
+    """What the table's top rows gave to its title and units. It stays text, or no passage might hold it."""
+    captions = [table.title.removeprefix(grid.title).strip()]
+    if table.units not in " ".join((grid.units, grid.title, table.title, *table.columns)):
+        captions.append(table.units)
+    return [Block(caption) for caption in captions if caption]
 
 
 def _title_above(blocks: Sequence[Block]) -> str:

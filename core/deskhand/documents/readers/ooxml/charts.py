@@ -1,16 +1,12 @@
 """The figures that a chart draws, as a table with a column for each series."""
 
-import datetime
-import re
 from typing import Any
 
 from deskhand.documents.blocks import Block
 from deskhand.documents.flow.paragraphs import Flow
 from deskhand.documents.flow.tables import Cell, add_table
 from deskhand.documents.readers.safe_xml import integer
-
-_DAY_ZERO = datetime.date(1899, 12, 30)
-_LITERAL = re.compile(r'"[^"]*"|\[[^\]]*\]|\\.')  # in a number format
+from deskhand.documents.readers.workbooks import cells
 
 
 def write(chart: Any, flow: Flow) -> None:
@@ -65,11 +61,8 @@ def _level(level: Any, number_format: str | None) -> dict[int, str]:
 
 
 def _shown(text: str, number_format: str) -> str:
-    codes = _LITERAL.sub("", number_format).lower()
     try:
-        value = float(text)
-        if "y" in codes or "d" in codes or "mmm" in codes:
-            return str(_DAY_ZERO + datetime.timedelta(days=value))
-    except (ValueError, OverflowError):
+        shown, _ = cells.style(number_format, struck_out=False, from_1904=False).number(text)
+    except ValueError:  # such as #N/A
         return text
-    return f"{value * 100:.12g}%" if "%" in codes else f"{value:.12g}"
+    return shown

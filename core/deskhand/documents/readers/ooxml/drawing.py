@@ -11,7 +11,7 @@ from deskhand.documents.flow.paragraphs import Flow, Look, one_line
 from deskhand.documents.flow.tables import Cell, add_table
 from deskhand.documents.readers import equations
 from deskhand.documents.readers.ooxml import charts
-from deskhand.documents.readers.ooxml.package import Part, chosen_children
+from deskhand.documents.readers.ooxml.parts import Part, chosen_children
 from deskhand.documents.readers.safe_xml import attribute, children, integer
 
 _TRUE = ("1", "true")

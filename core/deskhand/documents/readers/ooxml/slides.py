@@ -11,8 +11,9 @@ from deskhand.documents.flow.paragraphs import Flow
 from deskhand.documents.flow.reading_order import Shape, in_reading_order
 from deskhand.documents.flow.slide import slide_blocks
 from deskhand.documents.readers import embedded
+from deskhand.documents.readers.office_package import Package
 from deskhand.documents.readers.ooxml import drawing
-from deskhand.documents.readers.ooxml.package import Part, chosen_children, main_part
+from deskhand.documents.readers.ooxml.parts import Part, chosen_children, main_part
 from deskhand.documents.readers.safe_xml import attribute, children, integer, name_of
 
 _MAIN_PART = "ppt/presentation.xml"
@@ -25,7 +26,7 @@ def read(source: Source) -> Document:
     blocks = []
     scans = []
     with zipfile.ZipFile(source.path) as archive:
-        presentation = main_part(archive, _MAIN_PART)
+        presentation = main_part(Package(archive), _MAIN_PART)
         authors = _authors(presentation)
         templates: dict[str, Part] = {}
         for number, slide in enumerate(_slides(presentation), 1):
@@ -38,9 +39,9 @@ def read(source: Source) -> Document:
 
 def pictures(path: Path, number: int) -> Iterator[Picture]:
     with zipfile.ZipFile(path) as archive:
-        slide = _slides(main_part(archive, _MAIN_PART))[number - 1]
+        slide = _slides(main_part(Package(archive), _MAIN_PART))[number - 1]
         for image in slide.all_related("image"):
-            if picture := embedded.decoded(archive.read(image.name), place=f"slide {number}", page=number):
+            if picture := embedded.decoded(image.package.read(image.name), place=f"slide {number}", page=number):
                 yield picture
 
 

@@ -14,8 +14,9 @@ from deskhand.documents.flow.paragraphs import MAX_SUBJECT, Flow, Look, one_line
 from deskhand.documents.flow.symbols import BOXES, symbol_font
 from deskhand.documents.flow.tables import Cell, add_table, is_caption
 from deskhand.documents.readers import embedded, equations
+from deskhand.documents.readers.office_package import Package
 from deskhand.documents.readers.ooxml import drawing
-from deskhand.documents.readers.ooxml.package import Part, chosen_children, main_part
+from deskhand.documents.readers.ooxml.parts import Part, chosen_children, main_part
 from deskhand.documents.readers.ooxml.word_numbering import NUMERALS, Numbering
 from deskhand.documents.readers.ooxml.word_styles import Styles, heading_level, is_on, properties
 from deskhand.documents.readers.safe_xml import attribute, by_id, children, integer, name_of
@@ -27,13 +28,14 @@ _USUAL_NOTE_NUMERALS = {"footnote": "decimal", "endnote": "lowerRoman"}
 
 def read(source: Source) -> Document:
     with zipfile.ZipFile(source.path) as archive:
-        document = main_part(archive, "word/document.xml")
+        package = Package(archive)
+        document = main_part(package, "word/document.xml")
         reader = _Reader(document)
         blocks = reader.blocks(document.root.find("{*}body"), document)
         margins = []
-        for name in archive.namelist():
+        for name in package.parts:
             if name.startswith(("word/header", "word/footer")) and name.endswith(".xml"):
-                part = Part(archive, name)
+                part = Part(package, name)
                 margins += [block.text for block in reader.blocks(part.root, part)]
         blocks += [Block(text) for text in dict.fromkeys(margins)]
     return Document(blocks, scans=embedded.worth_reading(source.path, blocks))
@@ -70,7 +72,8 @@ class _Reader:
         return properties(self._document.root.find(f"{{*}}body/{{*}}sectPr/{{*}}{kind}Pr"))
 
     def _part(self, kind: str) -> Part | None:
-        return self._document.related(kind) or self._document.beside(f"{kind}.xml")
+        usual = Part(self._document.package, f"word/{kind}.xml")
+        return self._document.related(kind) or (usual if usual.name in usual.package.parts else None)
 
     def _root(self, kind: str) -> Any:
         part = self._part(kind)

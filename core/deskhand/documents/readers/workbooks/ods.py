@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from deskhand.documents.blocks import UnreadableError
+from deskhand.documents.readers.office_package import stream_elements
 from deskhand.documents.readers.workbooks import cells
 from deskhand.documents.readers.workbooks.cells import Cell, Font
 from deskhand.documents.readers.workbooks.date_formats import with_iso_date
 from deskhand.documents.readers.workbooks.number_formats import MINUS_SIGNS, general, with_hidden_digits
-from deskhand.documents.readers.workbooks.package import stream_elements
 from deskhand.documents.sheets import regions
 from deskhand.documents.sheets.model import Line, Note, Sheet
 from deskhand.documents.tables.model import Merge, Stored

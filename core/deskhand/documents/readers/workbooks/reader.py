@@ -7,8 +7,8 @@ from pathlib import Path
 from deskhand.common.messages import message
 from deskhand.documents import inline, limits
 from deskhand.documents.blocks import Block, Document, Source, UnreadableError
+from deskhand.documents.readers.office_package import Package
 from deskhand.documents.readers.workbooks import cells, ods, xlsb, xlsx
-from deskhand.documents.readers.workbooks.package import Package
 from deskhand.documents.sheets import regions, sheet_blocks
 from deskhand.documents.sheets.model import Sheet
 from deskhand.documents.tables.model import Table

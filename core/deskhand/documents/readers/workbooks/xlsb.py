@@ -5,9 +5,9 @@ import itertools
 import struct
 from collections.abc import Iterator
 
+from deskhand.documents.readers.office_package import Package
 from deskhand.documents.readers.workbooks import cells, format_codes
 from deskhand.documents.readers.workbooks.cells import Cell, Font, Style
-from deskhand.documents.readers.workbooks.package import Package
 from deskhand.documents.sheets.model import DefinedTable, Note, Sheet
 from deskhand.documents.tables.model import Merge
 

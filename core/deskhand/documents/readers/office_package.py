@@ -1,4 +1,4 @@
-"""The zip archive of an Excel workbook: its parts, and which part refers to which."""
+"""The zip archive of an Office file: its parts, and which part refers to which."""
 
 import posixpath
 import zipfile
@@ -23,6 +23,7 @@ class Package:
         self._archive = archive
         # Part names ignore case, and some programs write them with backslashes.
         self._names = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
+        self.parts = self._names.keys()
 
     def read(self, part: str) -> bytes:
         return self._archive.read(self._names[part])
