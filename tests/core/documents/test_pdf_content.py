@@ -275,3 +275,12 @@ def test_a_long_comment_does_not_part_a_table_at_a_page_break(page, saved):
                 write(sheet, x, top + 16 * index, cell)
     (table,) = parsing.read_tables(saved())
     assert [table.columns, *(row.cells for row in table.rows)] == rows
+
+
+def test_the_bar_of_a_fraction_strikes_nothing(page, text):
+    start = write(page, 50, 100, "The slope is ")
+    end = write(page, start, 95.5, "3", size=8)
+    write(page, start, 104, "4", size=8)
+    page.draw_line((start, 97), (end, 97), width=0.4)
+    write(page, end, 100, " at most.")
+    assert "struck" not in text()

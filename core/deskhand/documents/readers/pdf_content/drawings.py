@@ -72,7 +72,7 @@ def with_strikes(layer: Layer, drawn: list[Box], marked: list[Any]) -> Layer:
 
     lines = []
     for line in layer.lines:
-        line_strikes = level.through(line.main)
+        line_strikes = [box for box in level.through(line.main) if any(_cuts(box, run) for run in line.runs)]
         runs = [replace(run, struck=True) if is_struck(run, line_strikes) else run for run in line.runs]
         lines.append(replace(line, runs=runs))
     return replace(layer, lines=lines)
@@ -104,6 +104,15 @@ def _crossings(lines: list[Line], boxes: list[Box]) -> dict[Box, list[Box]]:
             if text_box[0] < box[2] and box[0] < text_box[2]:
                 crossed[box].append(text_box)
     return crossed
+
+
+def _cuts(shape: Box, glyph: Run) -> bool:
+    """Whether it goes right through a letter or a digit. The bar of a fraction goes between them."""
+    left, top, right, bottom = shape
+    height = (glyph.baseline - (top + bottom) / 2) / glyph.size
+    slack = (glyph.right - glyph.left) / 4
+    is_across = left <= glyph.left + slack and glyph.right - slack <= right
+    return is_across and _LOWEST_STRIKE <= height <= _HIGHEST_STRIKE and glyph.text.isalnum()
 
 
 def _ends_with(shape: Box, texts: list[Box]) -> bool:

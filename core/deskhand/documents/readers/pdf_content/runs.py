@@ -78,8 +78,9 @@ def layers(blocks: list[dict[str, Any]], page_box: Any) -> list[Layer]:
         for line in block["lines"]:
             angle = _angle(line["dir"])
             runs = _runs(line["spans"], _turn(page_box, angle) if angle else None)
-            if any(run.text.strip() for run in runs):
-                by_angle[angle].append(Line(runs, paragraph))
+            read = Line(runs, paragraph)
+            if read.text.strip():
+                by_angle[angle].append(read)
     found = []
     for angle, lines in (by_angle or {0: []}).items():
         matrix = _turn(page_box, angle) if angle else pymupdf.Matrix(1, 1)
