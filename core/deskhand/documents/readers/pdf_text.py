@@ -56,12 +56,13 @@ def _read(page: Any) -> tuple[list[Layer], drawings.Drawings]:
     drawn = drawings.Drawings(page, blocks)
     strikes = drawn.strikes(main)
     is_right_to_left = bool(right_to_left.LETTER.search("".join([line.text for line in main.lines])))
-    if not (is_annotated or strikes or is_right_to_left or marks.strays(main.lines)):
-        return layers, drawn
+    strays = marks.strays(main.lines)
+    if not (is_annotated or strikes or is_right_to_left or any(marks.is_inside_a_run(*pair) for pair in strays)):
+        return [replace(main, lines=marks.with_strays_in_place(main.lines, strays)), *layers[1:]], drawn
 
     main = runs.layers(text_page.extractRAWDICT()["blocks"], page_box)[0]
     main = drawings.with_strikes(main, strikes, annotations.struck_areas(page))
-    main = replace(main, lines=marks.with_strays_in_place(main.lines))
+    main = replace(main, lines=marks.with_strays_in_place(main.lines, marks.strays(main.lines)))
     if is_right_to_left:
         main = right_to_left.in_reading_order(main)
     if entries := annotations.entries(page):

@@ -55,9 +55,15 @@ def strays(lines: list[Line]) -> list[tuple[Line, Line]]:
     return pairs
 
 
-def with_strays_in_place(lines: list[Line]) -> list[Line]:
-    """For lines of single glyphs."""
-    pairs = strays(lines)
+def is_inside_a_run(mark: Line, host: Line) -> bool:
+    """Such a mark can only be placed among single glyphs."""
+    left, _, right, _ = mark.box
+    return any(run.left < left and right < run.right for run in host.runs)
+
+
+def with_strays_in_place(lines: list[Line], pairs: list[tuple[Line, Line]]) -> list[Line]:
+    if not pairs:
+        return lines
     for mark, host in reversed(pairs):
         left = mark.box[0]
         place = len([run for run in host.runs if (run.left + run.right) / 2 < left])
