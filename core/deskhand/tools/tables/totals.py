@@ -8,7 +8,7 @@ import itertools
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -25,6 +25,7 @@ _NEAR_STARTS = 40  # rows back, at any of which the parts of a labelled total ma
 _SECTION_STARTS = 8  # sections back
 _SHORT_TABLE = 2000  # rows. In a longer one, a row that looks like any other is tried only at either end
 _TELLING_DIGITS = 3  # a sum with fewer significant digits may well be chance
+_MANY = 4  # rows with one label, from which on it may be a name
 _MAX_ROUNDING = 0.01  # of a total
 _NEAR_MISS = 0.1
 
@@ -42,6 +43,17 @@ class Totals(NamedTuple):
     kept: list[int]  # data, in spite of their labels
 
 
+class _Kind(NamedTuple):
+    """Rows that look alike."""
+
+    look: Look
+    label: str  # if many rows have it
+    gaps: tuple[int, ...]
+
+
+_PLAIN = _Kind("plain", "", ())
+
+
 class _Match(NamedTuple):
     parts: int
     digits: list[int]  # the significant digits of each figure that adds up
@@ -56,30 +68,48 @@ def find_totals(rows: Sequence[Row], numbers: dict[int, Sequence[float | None]])
     """`numbers` has the values of each column of numbers, by its position."""
     if not numbers or len(rows) < 2:
         return Totals([], [], [], [])
-    return _Finder(rows, numbers).find()
+    beginning = _Finder(rows[:_SHORT_TABLE], numbers)
+    totals = beginning.find()
+    kinds_of_data = beginning.kinds_of_data()
+    if len(rows) <= _SHORT_TABLE and not kinds_of_data:
+        return totals
+    return _Finder(rows, numbers, kinds_of_data).find()  # without the rows that added up by chance
 
 
 class _Finder:
-    def __init__(self, rows: Sequence[Row], numbers: dict[int, Sequence[float | None]]) -> None:
+    def __init__(
+        self, rows: Sequence[Row], numbers: dict[int, Sequence[float | None]], kinds_of_data: Collection[_Kind] = ()
+    ) -> None:
         self._rows = rows
         self._numbers = list(numbers.values())
-        self._findings: dict[int, Finding] = {}
         columns = list(zip(*(row.cells for row in rows), strict=True))
         self._usual = [index for index, cells in enumerate(columns) if cells.count("") < len(rows) / 2]
         self._descriptive = [index for index in self._usual if index not in numbers]
         self._labels = _total_labels(columns)
-        self._headings = set()
-        self._looks: dict[int, Look] = {}
-        ends = (0, len(rows) - 1)
-        tries_all = len(rows) <= _SHORT_TABLE
+        self._label_counts = Counter(self._labels.values())
+        self._headings: set[int] = set()
+        self._kinds: dict[int, _Kind] = {}  # of the rows that may be totals
+        self._findings: dict[int, Finding] = {}
         for position, row in enumerate(rows):
-            if not (tries_all or position in ends or position in self._labels or "" in row.cells):
+            is_tried = len(rows) <= _SHORT_TABLE or self._is_at_end(position)
+            if not (is_tried or position in self._labels or "" in row.cells):
                 continue
             if all(values[position] is None for values in self._numbers):
                 if sum(map(bool, row.cells)) == 1:
                     self._headings.add(position)
-            elif (look := self._look(position)) and (look != "plain" or tries_all or position in ends):
-                self._looks[position] = look
+            elif (kind := self._kind(position)) and kind not in kinds_of_data:
+                if is_tried or kind.look != "plain":
+                    self._kinds[position] = kind
+            elif kind and self._is_at_end(position):
+                self._kinds[position] = _PLAIN
+
+    def kinds_of_data(self) -> set[_Kind]:
+        """Once `find` has run: the kinds that stand out but have many rows, most of which do not add up."""
+        alike = Counter(self._kinds.values())
+        adding_up = Counter(self._kinds[position] for position in self._findings)
+        frequent = {kind for kind, count in alike.items() if count >= _MANY and adding_up[kind] < count / 2}
+        unmarked = {kind for kind in frequent if kind.look in ("bare", "gapped")}
+        return unmarked | {kind for kind in frequent if kind.label and not _SURE_LABEL.fullmatch(kind.label)}
 
     def find(self) -> Totals:
         downwards = range(len(self._rows))
@@ -92,50 +122,52 @@ class _Finder:
         totals = Totals([], [], [], [])
         for position, finding in sorted(self._findings.items()):
             (totals.found if finding == "total" else totals.doubtful).append(position)
-        for position, look in self._looks.items():
-            if position not in self._findings and look in ("labelled", "labelled like data"):
-                self._place_unproven(position, look, totals)
+        for position, kind in self._kinds.items():
+            if position not in self._findings and kind.look in ("labelled", "labelled like data"):
+                self._place_unproven(position, kind.look, totals)
         return totals
+
+    def _is_at_end(self, position: int) -> bool:
+        return position in (0, len(self._rows) - 1)
 
     def _gaps(self, position: int) -> tuple[int, ...]:
         cells = self._rows[position].cells
         return tuple(index for index in self._descriptive or self._usual if not cells[index])
 
-    def _look(self, position: int) -> Look | None:
+    def _kind(self, position: int) -> _Kind | None:
         """None for a row that is surely data."""
         gaps = self._gaps(position)
-        is_described = len(self._descriptive) > 1 and not gaps
-        if position in self._labels:
-            return "labelled like data" if is_described else "labelled"
-        if gaps and len(gaps) >= len(self._descriptive):
-            return "bare"
+        is_described = len(self._descriptive) - len(gaps) > 1
+        if label := self._labels.get(position):
+            frequent_label = label if self._label_counts[label] >= _MANY else ""
+            return _Kind("labelled like data" if is_described else "labelled", frequent_label, ())
         if gaps:
-            return "gapped"
+            return _Kind("bare" if len(gaps) >= len(self._descriptive) else "gapped", "", gaps)
         if self._has_sum_formulas(position):
-            return "labelled like data"
-        return None if is_described else "plain"
+            return _Kind("labelled like data", "", ())
+        return None if is_described else _PLAIN
 
     def _has_sum_formulas(self, position: int) -> bool:
         return any(stored and stored.adds_up for stored in self._rows[position].stored)
 
     def _search(self, order: range) -> None:
         """Looks for the totals that come after their parts in this order."""
-        if self._looks.keys() <= self._findings.keys():
+        if self._kinds.keys() <= self._findings.keys():
             return
         sums = [[0.0] for _ in self._numbers]  # running, over the rows of data so far
         section_starts = [0]
         done = 0
-        for position in sorted({*self._looks, *self._headings}, key=order.index):
+        for position in sorted({*self._kinds, *self._headings}, key=order.index):
             step = order.index(position)
             self._add(sums, order[done:step])
-            if position in self._looks and position not in self._findings:
+            if position in self._kinds and position not in self._findings:
                 self._try(position, sums, section_starts)
             if position in self._headings or self._findings.get(position) in ("total", "weak"):
                 section_starts.append(len(sums[0]) - 1)
                 done = step + 1
             else:
                 done = step
-                if self._looks[position] != "plain":  # it may yet turn out to be a total
+                if self._kinds[position].look != "plain":  # it may yet turn out to be a total
                     section_starts.append(len(sums[0]))
 
     def _add(self, sums: list[list[float]], positions: range) -> None:
@@ -144,20 +176,21 @@ class _Finder:
             running += itertools.accumulate(figures, initial=running.pop())
 
     def _try(self, position: int, sums: list[list[float]], section_starts: list[int]) -> None:
-        look = self._looks[position]
+        look = self._kinds[position].look
         count = len(sums[0]) - 1
-        starts = [*reversed(section_starts[-_SECTION_STARTS:]), 0]
+        sections = [*reversed(section_starts[-_SECTION_STARTS:]), 0]
+        starts = list(sections)
         if look == "labelled":
             starts += range(max(0, count - _NEAR_STARTS), count)
         for start in dict.fromkeys(starts):
             match = self._match(position, sums, start) if start < count else None
-            if match and (finding := self._judge(position, match)):
+            if match and (finding := self._judge(position, match, is_section=start in sections)):
                 self._findings[position] = finding
                 return
 
     def _match(self, position: int, sums: list[list[float]], start: int) -> _Match | None:
         parts = len(sums[0]) - 1 - start
-        may_be_rounded = parts > 1 and self._looks[position] in ("labelled", "bare")
+        may_be_rounded = parts > 1 and self._kinds[position].look in ("labelled", "bare")
         is_average = bool(_AVERAGE_LABEL.fullmatch(self._labels.get(position, "")))
         digits = []
         figures = 0
@@ -183,46 +216,46 @@ class _Finder:
             places.append(10.0 ** -max(decimals, default=0))
         return places
 
-    def _judge(self, position: int, match: _Match) -> Finding | None:
-        look = self._looks[position]
+    def _judge(self, position: int, match: _Match, is_section: bool) -> Finding | None:
+        """`is_section` says whether the parts begin at a heading, a total or the table's edge."""
+        kind = self._kinds[position]
         telling = sum(digits >= _TELLING_DIGITS for digits in match.digits)
-        if look == "labelled" and match.parts > 1:
-            return "total" if match.share >= 0.5 or telling or self._gaps(position) else None
-        if match.share < 0.5:
+        is_strong = telling > 0 and match.parts > 2
+        if kind.look == "plain":
+            return self._judge_plain(position, match, telling)
+        if match.share < (0.5 if is_section else 1) and not (telling and kind.look == "labelled"):
             return None
-        if match.parts == 1:  # a group of one row, among groups that have their totals
-            if look == "plain" or not self._has_total_like(position):
-                return None
-            return "total" if look == "labelled" else "weak"
-        is_at_end = position in (0, len(self._rows) - 1)
-        if look != "plain":
-            is_telling = telling and match.parts > 2
-            return "total" if (is_at_end and (is_telling or look != "gapped")) else "weak"
-        if match.share < 1 and telling < 2:
+        if match.parts == 1 and not self._has_total_like(kind):  # a group of one, among groups that have totals
             return None
-        if telling > 1 or (telling and match.parts > 2 and sum(match.digits) > _TELLING_DIGITS):
+        if kind.look == "labelled" and not kind.label:
             return "total"
-        return "doubtful" if telling and match.parts > 2 and is_at_end else None
+        return "total" if is_strong and self._is_at_end(position) else "weak"
 
-    def _has_total_like(self, position: int) -> bool:
+    def _judge_plain(self, position: int, match: _Match, telling: int) -> Finding | None:
+        """Nothing but its figures speaks for this row. `telling` counts those that are unlikely to be chance."""
+        if telling > 1 and match.parts > 1 and match.share >= 0.5:
+            return "total"
+        if not telling or match.parts < 3 or match.share < 0.5:
+            return None
+        if sum(match.digits) > _TELLING_DIGITS or (position in self._labels and self._is_at_end(position)):
+            return "total"
+        return "doubtful" if self._is_at_end(position) else None
+
+    def _has_total_like(self, kind: _Kind) -> bool:
         recent = itertools.islice(reversed(self._findings), _SECTION_STARTS)
-        return any(self._shape(other) == self._shape(position) for other in recent)
-
-    def _shape(self, position: int) -> tuple[Look, tuple[int, ...]]:
-        return self._looks[position], self._gaps(position)
+        return any(self._kinds[position] == kind for position in recent)
 
     def _settle_weak(self) -> None:
         """Rows that look alike are totals if most of them add up. Among many, a few do so by chance."""
-        alike = Counter(map(self._shape, self._looks))
-        adding_up = Counter(map(self._shape, self._findings))
+        alike = Counter(self._kinds.values())
+        adding_up = Counter(self._kinds[position] for position in self._findings)
         for position in [position for position, finding in self._findings.items() if finding == "weak"]:
-            shape = self._shape(position)
-            if adding_up[shape] < alike[shape] / 2:
+            kind = self._kinds[position]
+            is_marked = kind.look == "bare" or (kind.look != "gapped" and self._is_at_end(position))
+            if adding_up[kind] < alike[kind] / 2:
                 del self._findings[position]
-            elif adding_up[shape] > 1 or self._looks[position] == "bare":
-                self._findings[position] = "total"
             else:
-                self._findings[position] = "doubtful"
+                self._findings[position] = "total" if adding_up[kind] > 1 or is_marked else "doubtful"
 
     def _place_unproven(self, position: int, look: Look, totals: Totals) -> None:
         """Decides on a row that is marked as a total but does not add up."""

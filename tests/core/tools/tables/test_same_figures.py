@@ -158,7 +158,7 @@ WRITERS = {"csv": write_csv, "xlsx": write_xlsx, "html": write_html, "docx": wri
 SEEDS = {"csv": 100, "xlsx": 25, "html": 15, "docx": 10, "pdf": 6}
 
 
-@pytest.mark.parametrize("suffix", ["csv", "xlsx", "html", "docx"])
+@pytest.mark.parametrize("suffix", WRITERS)
 def test_a_table_gives_the_same_figures_however_it_is_written(tmp_path, suffix):
     for seed in range(SEEDS[suffix]):
         rng = random.Random(f"{suffix} {seed}")

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from tests.support.tables import figures, notes, query
@@ -62,3 +64,12 @@ def test_it_asks_about_a_row_that_may_be_either(csv):
 def test_total_rows_can_be_queried_by_themselves(csv):
     path = csv("Item|Amount", "a|10", "b|20", "Total|30")
     assert figures(query(path, "SELECT * FROM t__totals")) == "Total 30"
+
+
+@pytest.mark.parametrize("length", [300, 3000])
+def test_sums_that_arise_by_chance_in_a_long_table_are_data(csv, length):
+    rng = random.Random(length)
+    amounts = [rng.choice([10, 20, 30, 50]) for _ in range(length)]
+    lines = [f"{rng.choice(['Aral', 'Esso', 'Total'])}|{rng.choice(['van', 'car', ''])}|{n}" for n in amounts]
+    path = csv("Shop|Memo|Amount", *lines, f"Total||{sum(amounts)}")
+    assert figures(query(path, SUM)) == str(sum(amounts))
