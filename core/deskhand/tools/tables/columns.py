@@ -35,6 +35,7 @@ _DATE_HEADER = re.compile(
     r"^date(?:\b|_)|(?<!to)[ _]date$|^(?:day|datum|dob|born|birthda(?:y|te)|timestamp)$|日期|生日", re.IGNORECASE
 )
 _BIRTH_HEADER = re.compile(r"birth|\bborn\b|\bdob\b|出生|生日", re.IGNORECASE)
+_HALF_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _YEARS_AHEAD = 30  # that a year of two digits may lie, unless it is a birth's
 _SAMPLED = 200  # cells, which show whether a column is worth reading as figures or as dates
 
@@ -84,8 +85,7 @@ def read_columns(table: str, names: Sequence[str], rows: Sequence[Row], separato
         elif cells.figures:
             columns.append(_number_column(table, cells, notation.decide_mark(cells.figures.values(), shown, separator)))
         else:
-            values = [text or None for text in cells.texts]
-            columns.append(Column(name=cells.name, kind="text", values=values, notes=cells.notes))
+            columns.append(_text_column(cells))
     return columns
 
 
@@ -188,6 +188,31 @@ def _holds_codes(cells: _Cells, figures: Collection[Entry]) -> bool:
         return bool(padded) or has_letters or any(text[:1] == "+" for text in texts)
     longest = max(map(len, padded), default=0)
     return longest >= 4 or (longest == 3 and widths == {3})
+
+
+def _text_column(cells: _Cells) -> Column:
+    """A label that is typed in several ways gets its commonest spelling, so that its rows are counted together."""
+    commonest: dict[str, str] = {}
+    respelled = {}
+    for text, _ in Counter(filter(None, cells.texts)).most_common():
+        usual = commonest.setdefault(text.translate(_HALF_WIDTH).casefold().rstrip(".。") or text, text)
+        if usual != text and not (text.isascii() and text.lower() == usual.lower()):  # as SQLite compares them anyway
+            respelled[text] = usual
+    notes = list(cells.notes)
+    if respelled:
+        text, usual = next(iter(respelled.items()))
+        notes.append(
+            message(
+                "tables.respelled",
+                "In “{column}”, labels that differ only in case, width or a full stop count as one: "
+                "“{cell}” is “{usual}”.",
+                column=cells.name,
+                cell=text,
+                usual=usual,
+            )
+        )
+    values = [respelled.get(text, text) or None for text in cells.texts]
+    return Column(name=cells.name, kind="text", values=values, notes=notes)
 
 
 def _number_column(table: str, cells: _Cells, verdict: Verdict) -> Column:

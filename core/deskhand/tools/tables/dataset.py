@@ -131,7 +131,12 @@ class Dataset:
     def _total_notes(self) -> Iterator[Text]:
         if self.totals.found:
             rows = self._quoted_rows(self.totals.found)
-            yield message("tables.totals", "Left out as totals, since they add up other rows: {rows}.", rows=rows)
+            yield message(
+                "tables.totals",
+                "Left out as totals, since they add up other rows: {rows}. The table {name} holds them.",
+                rows=rows,
+                name=self.totals_name,
+            )
         if self.totals.unproven:
             rows = self._quoted_rows(self.totals.unproven)
             yield message(

@@ -13,6 +13,7 @@ OPPOSITE: dict[Notation, Notation] = {
     "day_first": "month_first",
     "month_first": "day_first",
 }
+_WRITTEN_WITH_POINT = ("$", "USD", "GBP", "¥", "CNY", "JPY")
 
 
 class Verdict(NamedTuple):
@@ -58,6 +59,8 @@ def decide_mark(figures: Collection[Figure], elsewhere: set[Notation], separator
     suggests_comma = "decimal_comma" in others or separator == ";"
     suggests_point = "decimal_point" in others or separator == ","
     if has_commas:
+        if not suggests_comma and any(figure.unit in _WRITTEN_WITH_POINT for figure in figures):
+            return Verdict("decimal_point", "shown")
         if _looks_grouped(figures, ambiguous) or not suggests_comma or others == {"decimal_point"}:
             return Verdict("decimal_point", "assumed")
         return Verdict("decimal_point", "open")

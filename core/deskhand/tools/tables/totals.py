@@ -26,6 +26,7 @@ _SECTION_STARTS = 8  # sections back
 _SHORT_TABLE = 2000  # rows. In a longer one, a row that looks like any other is tried only at either end
 _TELLING_DIGITS = 3  # a sum with fewer significant digits may well be chance
 _MANY = 4  # rows with one label, from which on it may be a name
+_MOST = 0.7  # of many rows that look alike, that have to add up
 _MAX_ROUNDING = 0.01  # of a total
 _NEAR_MISS = 0.1
 
@@ -104,10 +105,10 @@ class _Finder:
                 self._kinds[position] = _PLAIN
 
     def kinds_of_data(self) -> set[_Kind]:
-        """Once `find` has run: the kinds that stand out but have many rows, most of which do not add up."""
+        """Once `find` has run: the kinds that stand out but have many rows, too few of which add up."""
         alike = Counter(self._kinds.values())
         adding_up = Counter(self._kinds[position] for position in self._findings)
-        frequent = {kind for kind, count in alike.items() if count >= _MANY and adding_up[kind] < count / 2}
+        frequent = {kind for kind, count in alike.items() if count >= _MANY and adding_up[kind] < count * _MOST}
         unmarked = {kind for kind in frequent if kind.look in ("bare", "gapped")}
         return unmarked | {kind for kind in frequent if kind.label and not _SURE_LABEL.fullmatch(kind.label)}
 
@@ -176,11 +177,11 @@ class _Finder:
             running += itertools.accumulate(figures, initial=running.pop())
 
     def _try(self, position: int, sums: list[list[float]], section_starts: list[int]) -> None:
-        look = self._kinds[position].look
+        kind = self._kinds[position]
         count = len(sums[0]) - 1
         sections = [*reversed(section_starts[-_SECTION_STARTS:]), 0]
         starts = list(sections)
-        if look == "labelled":
+        if kind.look == "labelled" and not kind.label:
             starts += range(max(0, count - _NEAR_STARTS), count)
         for start in dict.fromkeys(starts):
             match = self._match(position, sums, start) if start < count else None
@@ -252,7 +253,7 @@ class _Finder:
         for position in [position for position, finding in self._findings.items() if finding == "weak"]:
             kind = self._kinds[position]
             is_marked = kind.look == "bare" or (kind.look != "gapped" and self._is_at_end(position))
-            if adding_up[kind] < alike[kind] / 2:
+            if adding_up[kind] < alike[kind] * (_MOST if alike[kind] >= _MANY else 0.5):
                 del self._findings[position]
             else:
                 self._findings[position] = "total" if adding_up[kind] > 1 or is_marked else "doubtful"

@@ -47,8 +47,6 @@ def _table_text(table: TableInfo) -> str:
     lines = [_heading(table), ", ".join(map(_column_text, table.columns))]
     lines += [_line(row)[:MAX_SAMPLE] for row in table.first_rows]
     lines += [f"Note: {note}" for note in table.notes]
-    if table.totals_name:
-        lines.append(f"Its total rows are in {table.totals_name}.")
     return "\n".join(lines)
 
 

@@ -99,6 +99,12 @@ def test_codes_keep_their_zeros_and_numbers_do_not(column):
     assert figures(query(column("Zip", "02134", "94110"), "SELECT min(zip) FROM t")) == "02134"
 
 
+def test_a_label_that_is_typed_in_several_ways_is_one(column):
+    path = column("Town", "Évry", "Évry", "évry.", "Éｖｒｙ", "Metz")
+    result = query(path, "SELECT town, count(*) FROM t GROUP BY 1")
+    assert (figures(result), "“évry.” is “Évry”" in notes(result)) == ("Metz 1; Évry 4", True)
+
+
 def test_cells_that_are_not_numbers_are_left_out_and_named(column):
     path = column("Fee", "10", "TBD", "20", "#REF!", "4 or so")
     result = query(path, "SELECT avg(fee), max(fee), count(fee) FROM t")
