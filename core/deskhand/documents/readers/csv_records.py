@@ -11,7 +11,7 @@ from deskhand.documents.blocks import UnreadableError
 
 MAX_UNCLOSED_QUOTES = 1000  # each may have the rest of the file searched for its end
 
-_DELIMITERS = "\t;,|，；"  # of two that fit equally well, the earlier is less likely to be part of a cell
+_DELIMITERS = "\t;|,，；"  # of two that fit equally well, the earlier is less likely to be part of a cell
 _END_OF_FILE = "\x1a"  # as DOS programs mark it
 _SAMPLE_LINES = 300
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*')  # Excel's own hint
