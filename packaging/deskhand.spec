@@ -18,7 +18,7 @@ IMPORTED_BY_NAME = [
     "chardet",
     "huggingface_hub",
     "rapidocr.inference_engine.onnxruntime",
-    "sqlglot.dialects",
+    "sqlglot",
 ]
 STANDARD_PACKAGES = ["email", "xml", "html", "urllib", "http"]
 WITH_DATA = ["chardet", "latex2mathml", "opencc", "pymupdf", "rapidocr", "spellchecker", "stdnum", "ziafont", "ziamath"]

@@ -28,7 +28,10 @@ def locate(passage: str, pieces: list[str], near: int = 0) -> dict[int, Span]:
         kept_offsets = [offset for offset, character in enumerate(pieces[index]) if not _is_ignored(character)]
         matched = kept_offsets[max(0, match.start - starts[index]) : match.end - starts[index]]
         if matched:
-            spans[index] = Span(matched[0], matched[-1] + 1)
+            end = matched[-1] + 1
+            if pieces[index].startswith(".", end):  # a sentence is marked with its full stop
+                end += 1
+            spans[index] = Span(matched[0], end)
     return spans
 
 

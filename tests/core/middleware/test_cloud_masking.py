@@ -91,6 +91,14 @@ async def test_whichever_tool_read_it_nothing_leaves_even_after_a_switch(app, cl
     assert (internet.resolved, len(cloud.requests)) == ([], 2 * len(readers(docs)))
 
 
+async def test_a_querys_result_is_local_only_like_its_table(app, cloud, vault):
+    query = {"sql": "SELECT who FROM deal"}
+    conversation = await app.chat(model="Own:scripted", collections=("Vault",))
+    assert (await app.use(vault, "query_tables", query, conversation)).table.rows == (("Kestrel",),)
+    assert "local-only" in (await app.use(vault, "remember", {"fact": "Kestrel"}, conversation)).text
+    assert (await app.use(cloud, "query_tables", query, model="Cloud:scripted", collections=("Vault",))).table is None
+
+
 async def test_retrieval_attachments_copies_fallback_and_evaluation_keep_it_in(app, cloud, vault, docs):
     await app.index(docs)  # the same files in a collection that is not marked
     cloud.say("I cannot tell.", "I cannot see it.")

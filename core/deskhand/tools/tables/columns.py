@@ -3,8 +3,8 @@
 import datetime
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import TypeVar
 
@@ -216,59 +216,44 @@ def _text_column(cells: _Cells) -> Column:
 
 
 def _number_column(table: str, cells: _Cells, verdict: Verdict) -> Column:
-    def read(mark: Notation) -> list[Cell]:
-        pairs = ((figure.with_point, figure.with_comma) for figure in cells.figures.values())
-        return _values(cells.entries, cells.figures, pairs, take_first=mark == "decimal_point")
-
+    readings: dict[Notation, dict[Entry, Cell]] = {
+        "decimal_point": {entry: figure.with_point for entry, figure in cells.figures.items()},
+        "decimal_comma": {entry: figure.with_comma for entry, figure in cells.figures.items()},
+    }
+    column = _in_notation(table, cells, "number", verdict, readings)
     merged = merged_units({figure.unit for figure in cells.figures.values()})
-    unit_names = set(merged.values())
-    units = []
-    if len(unit_names) > 1:
-        units = [merged[cells.figures[entry].unit] if entry in cells.figures else "" for entry in cells.entries]
-    choice = None
-    if verdict.certainty != "shown":
-        entry, figure = next((entry, figure) for entry, figure in cells.figures.items() if figure.is_ambiguous)
-        readings: dict[Notation, Cell] = {"decimal_point": figure.with_point, "decimal_comma": figure.with_comma}
-        choice = _choice(table, cells.name, verdict, str(entry), readings)
-    return Column(
-        name=cells.name,
-        kind="number",
-        values=read(verdict.notation),
-        unit="" if units else unit_names.pop(),
-        units=units,
-        choice=choice,
-        other_values=read(notation.OPPOSITE[verdict.notation]) if choice else (),
-    )
+    units = set(merged.values())
+    if len(units) == 1:
+        return replace(column, unit=units.pop())
+    by_entry = {entry: merged[figure.unit] for entry, figure in cells.figures.items()}
+    return replace(column, units=[by_entry.get(entry, "") for entry in cells.entries])
 
 
 def _date_column(table: str, cells: _Cells, verdict: Verdict) -> Column:
-    def read(order: Notation) -> list[Cell]:
-        pairs = ((day.day_first, day.month_first) for day in cells.days.values())
-        return _values(cells.entries, cells.days, pairs, take_first=order == "day_first")
-
-    choice = None
-    if verdict.certainty != "shown":
-        entry, day = next((entry, day) for entry, day in cells.days.items() if day.is_ambiguous)
-        readings: dict[Notation, Cell] = {"day_first": day.day_first, "month_first": day.month_first}
-        choice = _choice(table, cells.name, verdict, str(entry), readings)
-    return Column(
-        name=cells.name,
-        kind="date",
-        values=read(verdict.notation),
-        choice=choice,
-        other_values=read(notation.OPPOSITE[verdict.notation]) if choice else (),
-        notes=cells.notes,
-    )
+    readings: dict[Notation, dict[Entry, Cell]] = {
+        "day_first": {entry: day.day_first for entry, day in cells.days.items()},
+        "month_first": {entry: day.month_first for entry, day in cells.days.items()},
+    }
+    return _in_notation(table, cells, "date", verdict, readings)
 
 
-def _values(
-    entries: Iterable[Entry], read: Iterable[Entry], pairs: Iterable[tuple[Cell, Cell]], take_first: bool
-) -> list[Cell]:
-    """`pairs` has the two readings of each entry in `read`. A cell that has only one reading keeps it."""
-    by_entry = {}
-    for entry, (first, second) in zip(read, pairs, strict=True):
-        by_entry[entry] = first if second is None or (take_first and first is not None) else second
-    return [by_entry.get(entry) for entry in entries]
+def _in_notation(
+    table: str, cells: _Cells, kind: ColumnKind, verdict: Verdict, readings: Mapping[Notation, Mapping[Entry, Cell]]
+) -> Column:
+    chosen = _completed(readings[verdict.notation], readings[notation.OPPOSITE[verdict.notation]])
+    column = Column(name=cells.name, kind=kind, values=list(map(chosen.get, cells.entries)), notes=cells.notes)
+    if verdict.certainty == "shown":
+        return column
+    other = _completed(readings[notation.OPPOSITE[verdict.notation]], chosen)
+    example = next(entry for entry in chosen if chosen[entry] != other[entry])
+    meanings = {name: values[example] for name, values in readings.items()}
+    choice = _choice(table, cells.name, verdict, str(example), meanings)
+    return replace(column, choice=choice, other_values=list(map(other.get, cells.entries)))
+
+
+def _completed(reading: Mapping[Entry, Cell], other: Mapping[Entry, Cell]) -> dict[Entry, Cell]:
+    """A cell that can be read in one way only keeps that value in both readings."""
+    return {entry: other[entry] if value is None else value for entry, value in reading.items()}
 
 
 def _choice(table: str, column: str, verdict: Verdict, example: str, readings: Mapping[Notation, Cell]) -> Choice:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
-from typing import Any, cast
+from typing import Any
 
 from deskhand.common.messages import listing, message
 from deskhand.common.table_text import join_cells
@@ -53,8 +53,12 @@ class Dataset:
 
     @cached_property
     def totals(self) -> Totals:
-        numbers = {at: column.values for at, column in enumerate(self._own_columns) if column.kind == "number"}
-        return find_totals(self.rows, cast(dict[int, Any], numbers))
+        """A total may add up only under the other reading of figures that are ambiguous."""
+        columns = {at: column for at, column in enumerate(self._own_columns) if column.kind == "number"}
+        readings: list[dict[int, Any]] = [{at: column.values for at, column in columns.items()}]
+        if any(column.choice for column in columns.values()):
+            readings.append({at: column.other_values or column.values for at, column in columns.items()})
+        return max((find_totals(self.rows, numbers) for numbers in readings), key=lambda totals: len(totals.found))
 
     @cached_property
     def left_out(self) -> set[int]:

@@ -7,7 +7,7 @@ looks like a total, the less its figures must look like chance.
 import itertools
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -67,6 +67,7 @@ def has_total_word(text: str) -> bool:
 
 def find_totals(rows: Sequence[Row], numbers: dict[int, Sequence[float | None]]) -> Totals:
     """`numbers` has the values of each column of numbers, by its position."""
+    numbers = {index: values for index, values in numbers.items() if not _counts_rows(values)}
     if not numbers or len(rows) < 2:
         return Totals([], [], [], [])
     beginning = _Finder(rows[:_SHORT_TABLE], numbers)
@@ -88,15 +89,18 @@ class _Finder:
         self._descriptive = [index for index in self._usual if index not in numbers]
         self._labels = _total_labels(columns)
         self._label_counts = Counter(self._labels.values())
+        self._with_sums = _rows_with_sums(rows)
         self._headings: set[int] = set()
         self._kinds: dict[int, _Kind] = {}  # of the rows that may be totals
         self._findings: dict[int, Finding] = {}
         for position, row in enumerate(rows):
             is_tried = len(rows) <= _SHORT_TABLE or self._is_at_end(position)
-            if not (is_tried or position in self._labels or "" in row.cells):
+            if not (is_tried or position in self._labels or position in self._with_sums or "" in row.cells):
                 continue
             if all(values[position] is None for values in self._numbers):
-                if sum(map(bool, row.cells)) == 1:
+                if position in self._with_sums:  # whose results were not stored
+                    self._kinds[position] = _Kind("labelled", "", ())
+                elif sum(map(bool, row.cells)) == 1:
                     self._headings.add(position)
             elif (kind := self._kind(position)) and kind not in kinds_of_data:
                 if is_tried or kind.look != "plain":
@@ -135,21 +139,22 @@ class _Finder:
         cells = self._rows[position].cells
         return tuple(index for index in self._descriptive or self._usual if not cells[index])
 
+    def _is_described(self, position: int) -> bool:
+        """Whether it has more than a label, as a row of data with its date and its customer has."""
+        return len(self._descriptive) - len(self._gaps(position)) > 1
+
     def _kind(self, position: int) -> _Kind | None:
         """None for a row that is surely data."""
         gaps = self._gaps(position)
-        is_described = len(self._descriptive) - len(gaps) > 1
+        is_described = self._is_described(position)
         if label := self._labels.get(position):
             frequent_label = label if self._label_counts[label] >= _MANY else ""
             return _Kind("labelled like data" if is_described else "labelled", frequent_label, ())
         if gaps:
             return _Kind("bare" if len(gaps) >= len(self._descriptive) else "gapped", "", gaps)
-        if self._has_sum_formulas(position):
+        if position in self._with_sums:
             return _Kind("labelled like data", "", ())
-        return None if is_described else _PLAIN
-
-    def _has_sum_formulas(self, position: int) -> bool:
-        return any(stored and stored.adds_up for stored in self._rows[position].stored)
+        return None if is_described and not self._is_at_end(position) else _PLAIN
 
     def _search(self, order: range) -> None:
         """Looks for the totals that come after their parts in this order."""
@@ -224,9 +229,11 @@ class _Finder:
         is_strong = telling > 0 and match.parts > 2
         if kind.look == "plain":
             return self._judge_plain(position, match, telling)
-        if match.share < (0.5 if is_section else 1) and not (telling and kind.look == "labelled"):
+        may_be_partial = is_section and (telling > 0 or position in self._labels)  # beside an average or a rate
+        if match.share < (0.5 if may_be_partial else 1) and not (telling and kind.look == "labelled"):
             return None
-        if match.parts == 1 and not self._has_total_like(kind):  # a group of one, among groups that have totals
+        is_whole_table = len(self._rows) == 2 and position == 1 and position in self._labels
+        if match.parts == 1 and not (is_whole_table or self._has_total_like(kind)):
             return None
         if kind.look == "labelled" and not kind.label:
             return "total"
@@ -234,15 +241,17 @@ class _Finder:
 
     def _judge_plain(self, position: int, match: _Match, telling: int) -> Finding | None:
         """Nothing but its figures speaks for this row. `telling` counts those that are unlikely to be chance."""
-        if telling > 1 and match.parts > 1 and match.share >= 0.5:
-            return "total"
-        if not telling or match.parts < 3 or match.share < 0.5:
+        fewest_parts = 2 if telling > 1 else 3
+        if not telling or match.parts < fewest_parts or match.share < 0.5:
             return None
-        if sum(match.digits) > _TELLING_DIGITS or (position in self._labels and self._is_at_end(position)):
+        if position in self._labels:
+            return "total"
+        if sum(match.digits) > _TELLING_DIGITS and not self._is_described(position):
             return "total"
         return "doubtful" if self._is_at_end(position) else None
 
     def _has_total_like(self, kind: _Kind) -> bool:
+        """Among groups that have their totals, a group of one row has one too."""
         recent = itertools.islice(reversed(self._findings), _SECTION_STARTS)
         return any(self._kinds[position] == kind for position in recent)
 
@@ -262,16 +271,13 @@ class _Finder:
         """Decides on a row that is marked as a total but does not add up."""
         label = self._labels.get(position, "")
         is_last = position == len(self._rows) - 1
-        stands_out = len(self._gaps(position)) == len(self._descriptive) - 1 > 0
-        if _SURE_LABEL.fullmatch(label) or self._has_sum_formulas(position):
-            totals.unproven.append(position)
-        elif look == "labelled like data":
-            return
-        elif stands_out and (is_last or _TOTAL_WORD.fullmatch(label)):
+        is_suspect = is_last or bool(_TOTAL_WORD.fullmatch(label))
+        has_only_label = look == "labelled" and bool(self._gaps(position))
+        if _SURE_LABEL.fullmatch(label) or position in self._with_sums or (is_suspect and has_only_label):
             totals.unproven.append(position)
         elif is_last and any(self._near_misses(position)):
             totals.doubtful.append(position)
-        else:
+        elif look == "labelled" or is_suspect:
             totals.kept.append(position)
 
     def _near_misses(self, position: int) -> Iterator[bool]:
@@ -281,6 +287,22 @@ class _Finder:
                 parts = [part for at, part in enumerate(values[:position]) if at not in self._findings]
                 total = sum(part or 0 for part in parts)
                 yield abs(value - total) <= abs(value) * _NEAR_MISS or (None in parts and value > total)
+
+
+def _counts_rows(values: Sequence[float | None]) -> bool:
+    """Whether a column only numbers the rows, so that its 3 is no total of its 1 and 2."""
+    filled = [value for value in values if value is not None]
+    return filled[:4] == [1, 2, 3, 4] and filled[-1] == len(filled)
+
+
+def _rows_with_sums(rows: Sequence[Row]) -> set[int]:
+    """Those with a SUM formula, except in a column that has one in most rows, as a running total does."""
+    by_column = defaultdict(list)
+    for position, row in enumerate(rows):
+        for index, stored in enumerate(row.stored):
+            if stored and stored.adds_up:
+                by_column[index].append(position)
+    return {position for positions in by_column.values() if len(positions) <= len(rows) / 2 for position in positions}
 
 
 def _total_labels(columns: Sequence[Sequence[str]]) -> dict[int, str]:

@@ -1,4 +1,6 @@
+import pymupdf
 import pytest
+import xlsxwriter
 
 from deskhand.documents import viewing
 from deskhand.protocol.base import DeskhandError
@@ -75,6 +77,34 @@ def test_sql_can_only_read(csv, tmp_path, sql, monkeypatch):
 def test_a_result_opens_on_its_rows(csv, sql, prices):
     (hit,) = query(csv(*SALES), sql).sources
     assert [block.cells[2] for block in viewing.view(hit, None, 0).blocks if block.highlights] == prices
+
+
+def test_a_result_from_a_pdf_opens_on_its_page_and_row(tmp_path):
+    with pymupdf.open() as document:
+        document.new_page()
+        page = document.new_page()
+        for line, row in enumerate(SALES):
+            for index, cell in enumerate(row.split("|")):
+                page.insert_text((72 + 110 * index, 200 + 20 * line), cell)
+        document.save(path := tmp_path / "sales.pdf")
+    result = query(path, "SELECT qty FROM t WHERE area = 'South'")
+    (hit,) = result.sources
+    view = viewing.view(hit, None, 200)
+    assert (figures(result), view.page) == ("3", 2)
+    assert {round(bottom * 842 / 20) for _, _, _, bottom in view.highlights} == {12}
+
+
+def test_units_and_what_is_hidden_are_said(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "t.xlsx") as book:
+        book.add_worksheet("Now").write_row(0, 0, ["a", "b"])
+        sheet = book.add_worksheet("Old")
+        for number, row in enumerate([["Plan (in thousands)"], ["Item", "Amount"], ["x", 4], ["y", 7]]):
+            sheet.write_row(number, 0, row)
+        sheet.set_row(3, options={"hidden": True})
+        sheet.hide()
+    result = query(path, "SELECT sum(amount) FROM t__old")
+    assert figures(result) == "11"
+    assert [note.id for note in result.notes] == ["tables.units", "tables.hidden_sheet", "tables.hidden_rows"]
 
 
 def test_a_changed_file_is_read_again(csv):

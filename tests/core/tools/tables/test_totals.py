@@ -1,6 +1,7 @@
 import random
 
 import pytest
+import xlsxwriter
 
 from tests.support.tables import figures, notes, query
 
@@ -28,6 +29,7 @@ WITH_TOTALS = {
         *("Item|Amount", "Current:|", "Cash|120", "Stock|45", "Total current|165", "Land|300", "Total assets|465"),
         "465",
     ),
+    "of one row": ("Item|Amount", "a|10", "Total|10", "10"),
     "stale": ("Item|Amount", "a|10", "b|20", "Grand total|45", "30"),
 }
 WITHOUT_TOTALS = {
@@ -36,6 +38,7 @@ WITHOUT_TOTALS = {
     "a company": ("Firm|Amount", "Aral|310", "Total|275", "Esso|190", "775"),
     "a company at the end": ("Firm|Amount", "Aral|310", "Esso|190", "Total|275", "775"),
     "a supplier": ("Day|Shop|Amount", "Mon|Aral|40", "Tue|Total|40", "Wed|Total Wine|12", "92"),
+    "numbered rows": ("No|Item|Memo|Amount", "1|a|x|7", "2|b|y|9", "3|c||", "4|d|z|5", "21"),
     "a double order": ("Day|Item|Qty|Amount", "Mon|a|1|12.35", "Tue|a|1|12.35", "Wed|a|2|24.7", "49.4"),
 }
 
@@ -59,6 +62,29 @@ def test_it_asks_about_a_row_that_may_be_either(csv):
     (question,) = query(path, SUM).questions
     assert [figures(query(path, SUM, option.id)) for option in question.options] == ["1020", "500"]
     assert figures(query(path, "SELECT min(amount) FROM t")) == "190"
+
+
+def test_a_sum_formula_marks_a_total_unless_it_is_a_running_one(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "t.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Item", "Amount", "So far"])
+        for number, (amount, so_far) in enumerate([(1, 1), (2, 3), (6, 9)], 1):
+            sheet.write_row(number, 0, [f"item {number}", amount])
+            sheet.write_formula(number, 2, f"=SUM(B$2:B{number + 1})", None, so_far)
+        sheet.write(4, 0, "Spent")
+        sheet.write_formula(4, 1, "=SUM(B2:B4)", None, 9)
+    assert figures(query(path, "SELECT count(*), sum(amount) FROM t")) == "3 9"
+
+
+def test_it_asks_about_a_last_row_that_adds_up_but_looks_like_the_others(csv):
+    path = csv("Day|Item|Amount", "Mon|a|10.25", "Tue|b|20.5", "Wed|c|7.12", "Week|all|37.87")
+    assert figures(query(path, SUM, "t:rows_are_totals")) == "37.87"
+    assert query(path, SUM).questions
+
+
+def test_a_total_is_found_under_either_reading_of_its_column(csv):
+    path = csv("Item|Amount", "a|1.125", "b|951", "Total|2.076")
+    assert figures(query(path, SUM, "t.amount:decimal_comma")) == "2076"
 
 
 def test_total_rows_can_be_queried_by_themselves(csv):
