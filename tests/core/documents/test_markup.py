@@ -32,6 +32,7 @@ def lines(blocks):
             ["Harbour dues", "Item | Price", "Rope | 12", "Hook | 3"],
         ),
         ("<p>one</p></body></html><p>two", ["one", "two"]),
+        ("<table><thead><tr><th></thead><tr><td><td><tr></table><table></table>", []),
         ("", []),
     ],
 )

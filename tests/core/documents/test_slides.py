@@ -55,7 +55,7 @@ def deck(tmp_path_factory):
     figures = CategoryChartData()
     figures.categories = ["May", "June"]
     figures.add_series("Cargo", [12.5, 14])
-    add_slide(deck, "Trend").shapes.add_chart(XL_CHART_TYPE.COLUMN_CLUSTERED, Cm(1), Cm(5), Cm(9), Cm(9), figures)
+    add_slide(deck, "").shapes.add_chart(XL_CHART_TYPE.COLUMN_CLUSTERED, Cm(1), Cm(5), Cm(9), Cm(9), figures)
     path = tmp_path_factory.mktemp("deck") / "a.pptx"
     deck.save(path)
     return path
@@ -70,6 +70,7 @@ def test_powerpoint_keeps_order_formatting_tables_and_charts(deck):
     assert lines(1) == ["Choices", "Two ways", "Hire", "Cheap", "Buy", "Costly"]
     assert lines(2) == ["Steps", "b) Measure 10⁴", "c) Pay [struck out: 20]", "Speak slowly"]
     assert lines(3) == ["Draft [hidden slide]", "Port | Ships", "East | 4", "East | 6"]
+    assert lines(4)[0] == "Slide 4"
     table, chart = document.tables
     assert (table.place, table.hidden) == ("slide 3", True)
     assert (chart.columns[1], [row.cells for row in chart.rows]) == ("Cargo", [("May", "12.5"), ("June", "14")])

@@ -217,6 +217,15 @@ def test_notes_and_tables_inside_cells_follow_their_table(tmp_path):
     assert lines(path) == ["Item | Price", "Kit | 12", "Part | Count", "Pin | 4", "[Comment: Check]"]
 
 
+def test_html_that_word_would_merge_in_is_read(tmp_path):
+    entries = {
+        "word/document.xml": f'<w:document {NAMESPACES}><w:body><w:altChunk r:id="aFChunk"/></w:body></w:document>',
+        "word/_rels/document.xml.rels": links({"aFChunk": "page.html"}),
+        "word/page.html": "<p>Exported report</p>",
+    }
+    assert lines(files.zipped(tmp_path / "a.docx", entries)) == ["Exported report"]
+
+
 def test_repeated_cells_and_rows_of_opendocument(tmp_path):
     def text_cell(text, repeats=1):
         return f'<table-cell number-columns-repeated="{repeats}"><p>{text}</p></table-cell>'

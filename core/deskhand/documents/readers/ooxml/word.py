@@ -1,5 +1,6 @@
 """Word documents, as Word shows them with tracked changes marked."""
 
+import io
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
@@ -7,13 +8,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deskhand.documents import inline
+from deskhand.documents import inline, limits
 from deskhand.documents.blocks import Block, Document, Source
 from deskhand.documents.flow.numerals import numeral
 from deskhand.documents.flow.paragraphs import MAX_SUBJECT, Flow, Look, one_line, subject
 from deskhand.documents.flow.symbols import BOXES, symbol_font
 from deskhand.documents.flow.tables import Cell, add_table, is_caption
-from deskhand.documents.readers import embedded, equations
+from deskhand.documents.readers import contained, embedded, equations
 from deskhand.documents.readers.office_package import Package
 from deskhand.documents.readers.ooxml import drawing
 from deskhand.documents.readers.ooxml.parts import Part, chosen_children, main_part
@@ -30,7 +31,7 @@ def read(source: Source) -> Document:
     with zipfile.ZipFile(source.path) as archive:
         package = Package(archive)
         document = main_part(package, "word/document.xml")
-        reader = _Reader(document)
+        reader = _Reader(source, document)
         blocks = reader.blocks(document.root.find("{*}body"), document)
         margins = []
         for name in package.parts:
@@ -44,7 +45,8 @@ def read(source: Source) -> Document:
 class _Reader:
     """What the body, the notes and the margins of one document share."""
 
-    def __init__(self, document: Part) -> None:
+    def __init__(self, source: Source, document: Part) -> None:
+        self._source = source
         self._document = document
         self.styles = Styles(self._root("styles"))
         self.numbering = Numbering(self._root("numbering"), self.styles)
@@ -56,6 +58,11 @@ class _Reader:
         flow = Flow()
         _Story(self, part).read(parent, flow)
         return flow.finish()
+
+    def inserted(self, part: Part) -> list[Block]:
+        """A whole file, often HTML, that the program which made the document left for Word to merge in."""
+        data = io.BytesIO(part.package.read(part.name))
+        return contained.read(self._source, part.name, data, allowance=limits.allowance(self._source)).blocks
 
     def take_note(self, kind: str, note_id: str) -> tuple[str, str]:
         """The text and the author of a footnote, endnote or comment. Each is given once."""
@@ -104,6 +111,8 @@ class _Story:
                     self._content_control(element, flow, deleted)
                 case "del":
                     self.read(element, flow, deleted=True)
+                case "altChunk" if inserted := self._part.linked_from(element):
+                    flow.blocks += self._reader.inserted(inserted)
                 case "oMath":
                     flow.write(f" {equations.from_office(element)} ", Look(deleted=deleted))
                 case "commentRangeStart":
