@@ -145,6 +145,11 @@ def test_names_that_are_not_marked_as_unicode_are_decoded(tmp_path, name, encodi
     assert hit_with(tmp_path / "a.zip", "text").place == f"file {name}"
 
 
+def test_deskhands_own_backup_is_not_read(tmp_path):
+    with pytest.raises(UnreadableError, match="backup of Deskhand"):
+        parsing.read(files.zipped(tmp_path / "a.zip", {"backup.json": "{}", "deskhand.db": "", "mcp.json": "{}"}))
+
+
 def test_encrypted_members_are_named(tmp_path):
     def with_first_locked(entries):
         data = bytearray(packed(entries))

@@ -21,6 +21,7 @@ PART_MEMBERS = 100
 PART_BYTES = 8 * limits.MEGABYTE
 _SMALLEST_SIZE = 4096  # bytes that a member counts as, so that many empty ones reach the limit too
 _NAMED_IN_A_REFUSAL = 5
+_BACKUP_FILES = frozenset(("backup.json", "deskhand.db"))
 _ENCRYPTED = 0x1
 _UTF8_NAME = 0x800
 
@@ -74,6 +75,8 @@ def _list(source: Source, _version: tuple[int, ...]) -> _Contents:
     """Kept, so that a worker goes through the names once and not for each part."""
     with zipfile.ZipFile(source.path) as archive:
         members = _members(archive)
+    if _BACKUP_FILES.issubset(member.name for member in members):  # it holds settings, and what was pasted into chats
+        raise UnreadableError(message("document.own_backup", "skipped: it is a backup of Deskhand"))
     _refuse_if_locked(members)
     sizes = [(member.name, max(member.entry.file_size, _SMALLEST_SIZE)) for member in members]
     return _Contents(members, contained.allowances(source, sizes), _parts(members))
