@@ -92,6 +92,8 @@ def _stand_side_by_side(runs: list[list[Piece]]) -> bool:
 
 
 def _fills_in(run: list[Piece], earlier: list[Piece], middles: list[float]) -> bool:
+    if all(wording.is_list_mark(piece.text.strip()) for piece in run):
+        return True
     beside = [piece for piece in run if piece.top < middles[-1]]
     level = 0
     for piece in beside:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from deskhand.documents.layout import wording
 from deskhand.documents.layout.found import FoundTable
-from deskhand.documents.layout.lines import Line, part_of, to_lines
+from deskhand.documents.layout.lines import Line, part_of, to_lines, with_justified_lines_whole
 from deskhand.documents.layout.pieces import Piece
 from deskhand.documents.layout.rules import Ruling, Stroke
 from deskhand.documents.layout.wrapping import LineJoiner, is_divided_figure
@@ -58,6 +58,9 @@ def read_table(frame: Frame, pieces: list[Piece], ruling: Ruling, joiner: LineJo
     if any(_is_several_cells(cell) for cell in lines.values()):
         return None
 
+    if _is_only_a_header([line for cell in lines.values() for line in cell]):
+        return None
+
     texts = {place: joiner.join(line.text for line in cell) for place, cell in lines.items()}
     cells = [tuple(texts.get((row, column), "") for column in columns) for row in rows]
     start = count_captions([Row(row) for row in cells], _merges(owners, rows, columns))
@@ -83,6 +86,12 @@ def _is_several_cells(lines: list[Line]) -> bool:
         return True
     amounts = [line.text for line in lines if wording.is_amount(line.text) and not wording.is_year(line.text)]
     return not all(is_divided_figure(above, below) for above, below in itertools.pairwise(amounts))
+
+
+def _is_only_a_header(lines: list[Line]) -> bool:
+    """Of a table whose figures are below the frame, with borders only around groups of columns."""
+    has_figures = any(wording.is_amount(line.text) for line in lines)
+    return not has_figures and sum(len(line.cells) > 2 for line in with_justified_lines_whole(lines)) > 1
 
 
 def _connected(ruling: Ruling) -> list[tuple[list[Stroke], list[Stroke]]]:

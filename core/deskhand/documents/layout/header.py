@@ -3,7 +3,7 @@
 import itertools
 
 from deskhand.documents.layout import wording
-from deskhand.documents.layout.lines import Line
+from deskhand.documents.layout.lines import Line, part_of
 from deskhand.documents.layout.pieces import Piece
 from deskhand.documents.layout.rules import Ruling
 from deskhand.documents.layout.slots import Slotted, Span, covered
@@ -25,8 +25,12 @@ def count_header_lines(lines: list[Line], tied: set[int]) -> int:
         count = end
     while count in tied:
         count -= 1
-    # A lone cell names no columns. It is the rest of a row from the page before.
-    return count if any(len(line.cells) > 1 for line in lines[:count]) else 0
+    # A lone cell above words names no column. It is the rest of a row from the page before.
+    figures = [(cell.left - cell.size, cell.right) for cell in lines[count].cells if wording.is_amount(cell.text)]
+    names_columns = any(
+        len(line.cells) > 1 or line.bold or covered(line.left, line.right, figures) for line in lines[:count]
+    )
+    return count if names_columns else 0
 
 
 def _count_lines_of_names(lines: list[Line]) -> int:
@@ -36,8 +40,9 @@ def _count_lines_of_names(lines: list[Line]) -> int:
     limit = min(len(lines) - 1, MAX_HEADER_LINES) if first_data is None else first_data
     rows = [line for line in lines[limit:] if len(line.cells) > 1] or lines
     first_column_end = min(line.cells[0].right for line in rows)
-    count = 1
-    for index in range(1, limit):
+    # A line of years is in the header, and so is all above it.
+    count = max((index + 1 for index in range(first_data or 0) if _has_years(lines[index])), default=1)
+    for index in range(count, limit):
         line = lines[index]
         if len(line.cells) == 1 and line.left < first_column_end and not wording.is_units(line.text):
             continue  # the label of the first section, unless the header goes on below it
@@ -45,6 +50,10 @@ def _count_lines_of_names(lines: list[Line]) -> int:
             break
         count = index + 1
     return count
+
+
+def _has_years(line: Line) -> bool:
+    return len({cell.text for cell in line.cells[1:] if wording.is_year(cell.text)}) > 1
 
 
 def _goes_on(header: list[Line], line: Line, first_column_end: float, over_figures: bool) -> bool:
@@ -81,10 +90,25 @@ def header_cells(header: list[Slotted], columns: list[Span], ruling: Ruling) -> 
             for column in underlined if len(underlined) > 1 else share or reach:
                 if column and (row[column] == "" or column in share):
                     row[column] = cell.text
+            if not rows and (parts := _names_run_together(cell, [columns[column] for column in reach])):
+                row[reach[0] : reach[-1] + 1] = parts
         rows.insert(0, row)
         below += slotted.cells.values()
         names = [f"{text} {name}".strip() for text, name in zip(row, names, strict=True)]
     return rows
+
+
+def _names_run_together(cell: Piece, columns: list[Span]) -> list[str]:
+    """Names of equally many words that nearly touch, each of which ends where its column does."""
+    words = cell.text.split()
+    size, rest = divmod(len(words), len(columns) or 1)
+    if len(columns) < 2 or rest or size < 2:
+        return []
+    for number, (_, right) in enumerate(columns, 1):
+        end = len(" ".join(words[: number * size]))
+        if abs(part_of(cell, 0, end).right - right) > cell.size:
+            return []
+    return [" ".join(words[start : start + size]) for start in range(0, len(words), size)]
 
 
 def _underlined(cell: Piece, line: Line, columns: list[Span], ruling: Ruling) -> list[int]:

@@ -14,7 +14,7 @@ from deskhand.protocol.base import Value
 from deskhand.protocol.library import Box
 
 # As shares of the type's size.
-_LEVEL = 0.4  # between the middles of pieces on one line
+_LEVEL = 0.47  # between the middles of pieces on one line
 _SPACE_GAP = 0.12
 _FIGURE_GAP = 0.25
 _CELL_GAP = 0.72
@@ -31,6 +31,7 @@ _BETWEEN_FIGURES = re.compile(
     r"(?<=[\d)%—])(?<!,\d\d)\s+(?=[$£])|(?:(?<=[,.]\d{3})|(?<=\.\d\d)|(?<=\.\d)|(?<=[)%—]))\s+(?=\(?\d)"
 )
 
+_AT_SIGN = re.compile(r"(?<=\$) | (?=[%)])")
 _NEIGHBOURS = 3  # lines
 _left = attrgetter("left")
 
@@ -152,8 +153,8 @@ def _cells(level: list[Piece]) -> list[Piece]:
     for piece in level:
         for index, part in enumerate(_split(piece)):
             text = " ".join(part.text.split())
-            if (text.startswith("$ ") or text.endswith(" %")) and wording.is_amount(text):
-                text = text.replace("$ ", "$").replace(" %", "%")
+            if (text[0] == "$" or text[-1] in "%)") and wording.is_amount(closed := _AT_SIGN.sub("", text)):
+                text = closed
             cell = part if text == part.text else _trimmed(part, text)
             if cells and (_is_sign(cells[-1], cell) or (index == 0 and _is_close(cells[-1], cell))):
                 cells[-1] = _joined(cells[-1], cell, spaced=after_space or part.text[0].isspace())
@@ -217,4 +218,7 @@ def _joined(before: Piece, cell: Piece, spaced: bool) -> Piece:
     main = before if len(before.text) >= len(cell.text) else cell
     right = max(before.right, cell.right)
     bold = before.bold and cell.bold
-    return Piece(separator.join(texts), before.left, main.top, right, main.bottom, main.size, bold, main.paragraph)
+    left = before.left
+    if before.text in wording.CURRENCY_SIGNS:  # it may stand so far left that it seems to be in the column before
+        left = max(left, min(before.right + cell.size, cell.left - cell.size))
+    return Piece(separator.join(texts), left, main.top, right, main.bottom, main.size, bold, main.paragraph)

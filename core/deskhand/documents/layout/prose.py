@@ -67,6 +67,8 @@ def _is_heading(line: Line, usual_size: float | None) -> bool:
 
 
 def _is_same_paragraph(above: Line, line: Line) -> bool:
+    if above.size > _LARGE_TYPE * line.size or line.size > _LARGE_TYPE * above.size:
+        return line.text[0].islower() and line.cells[-1].paragraph == above.cells[-1].paragraph
     paragraph = line.cells[-1].paragraph
     if paragraph is not None and paragraph == above.cells[-1].paragraph:
         return True
@@ -75,12 +77,14 @@ def _is_same_paragraph(above: Line, line: Line) -> bool:
         return False
     if paragraph is None and step < _LINE_STEP * line.size:
         return True
+    if above.bold != line.bold:
+        return False
     # Some programs make a paragraph of each line.
     text = above.cells[-1].text
     is_unfinished = wording.length(text) >= _NARROW_LINE and not text.endswith((".", ":", "。", "：", "；"))
     if line.cells[0].text[0].islower():
         return is_unfinished
-    is_as_wide = above.right > line.right - 2 * line.size and abs(above.size - line.size) < 0.1 * line.size
+    is_as_wide = above.right > line.right - 2 * line.size
     is_full = is_as_wide and wording.length(text) >= _FULL_LINE
     return is_unfinished and step < _LINE_STEP * 1.2 * line.size and (is_full or wording.ends_open(text))
 

@@ -26,7 +26,7 @@ def find_columns(lines: list[Line], header_lines: int) -> list[Span]:
     for line in [*rows, *reversed(lines[:header_lines])]:
         if len(line.cells) > 1:
             _add_cells(columns, line.cells)
-    return _without_strays(columns, lines, has_header=header_lines > 0)
+    return _without_strays(columns, lines, header_lines)
 
 
 def slot(line: Line, columns: list[Span]) -> Slotted:
@@ -85,7 +85,7 @@ def _add_cells(columns: list[Span], cells: list[Piece]) -> None:
             columns[index] = (min(start, cell.left), max(end, cell.right))
 
 
-def _without_strays(columns: list[Span], lines: list[Line], has_header: bool) -> list[Span]:
+def _without_strays(columns: list[Span], lines: list[Line], header_lines: int) -> list[Span]:
     """Joins neighbours that no line has both of, such as a centred name and the figures to the right below it.
 
     Without a header they may be money paid out and money paid in, so then they must nearly touch.
@@ -94,7 +94,9 @@ def _without_strays(columns: list[Span], lines: list[Line], has_header: bool) ->
     for number, line in enumerate(lines):
         if len(line.cells) > 1:
             for cell in line.cells:
-                users[_column_of(cell, columns)].add(number)
+                column = _column_of(cell, columns)
+                if column + 1 == len(columns) or cell.right <= columns[column + 1][0] or number >= header_lines:
+                    users[column].add(number)
     while True:
         gaps = [
             (columns[index + 1][0] - columns[index][1], index)
@@ -104,7 +106,7 @@ def _without_strays(columns: list[Span], lines: list[Line], has_header: bool) ->
         if not gaps:
             return columns
         gap, index = min(gaps)
-        if not has_header and gap > _NEAR * lines[0].size:
+        if not header_lines and gap > _NEAR * lines[0].size:
             return columns
         columns[index : index + 2] = [(columns[index][0], columns[index + 1][1])]
         users[index : index + 2] = [users[index] | users[index + 1]]

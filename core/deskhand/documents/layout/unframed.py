@@ -15,19 +15,24 @@ from deskhand.documents.layout.wrapping import LineJoiner
 
 # In sizes of the type.
 _MAX_GAP = 3.0  # between two lines of a table
+_MAX_SECTION_GAP = 4.5
 _WIDE_GAP = 1.0
 _WRAP_GAP = 0.5
 _INTERLEAVED = 0.45  # by which lines overlap whose cells are centred on each other
 
 _MAX_LABEL_LINES = 4  # between two rows
 _LARGER = 1.15
+_MIN_TITLE = 25  # letters
 _MIN_NOTE = 40  # letters; after a bare number, so long a text is a footnote or a clause
 
 
 def is_row(line: Line) -> bool:
-    """An item of a list is none, and neither are labels with their values."""
+    """An item of a list is none, and neither are two titles far apart or labels with their values."""
     cells = line.cells
     if len(cells) == 1 or is_list_item(line):
+        return False
+    are_titles = len(cells) == 2 and all(cell.bold and len(cell.text) >= _MIN_TITLE for cell in cells)
+    if are_titles and cells[1].left - cells[0].right > cells[0].right - cells[0].left:
         return False
     return not (len(cells) % 2 == 0 and all(wording.is_label(cell.text) for cell in cells[::2]))
 
@@ -95,12 +100,12 @@ def _continues(lines: list[Line], rows: list[int], index: int) -> bool:
     last, row = lines[rows[-1]], lines[index]
     between = lines[rows[-1] + 1 : index]
     gap = max(_gap(above, below) for above, below in itertools.pairwise([last, *between, row]))
-    if gap > _MAX_GAP:
+    if gap > (_MAX_SECTION_GAP if between and has_data(row) else _MAX_GAP):
         return False
     if not between and gap < _WIDE_GAP and has_data(row):
         return True
     labels = [
-        line for line in between if line.left < min(last.cells[0].right, row.cells[1].left) and len(line.cells) == 1
+        line for line in between if line.left < min(last.cells[0].right, row.cells[1].left) and not has_data(line)
     ]
     if len(labels) > _MAX_LABEL_LINES or any(_interrupts(line, last, row) for line in labels):
         return False
@@ -108,20 +113,22 @@ def _continues(lines: list[Line], rows: list[int], index: int) -> bool:
     follows_data = any(has_data(lines[earlier]) for earlier in rows[-2:])
     if follows_data and not has_data(row) and _begins_header(row, is_set_apart and gap >= _WIDE_GAP):
         return False
-    is_past_header = follows_data or len(rows) > 2
+    is_past_header = follows_data or (len(rows) > 2 and not has_data(row))
     return not (is_set_apart and is_past_header) or _lines_up(row, [lines[earlier] for earlier in rows[-8:]])
 
 
 def _interrupts(line: Line, last: Line, row: Line) -> bool:
-    """A heading, or prose that runs across the columns."""
+    """A heading, a sentence, or prose that runs across the columns."""
     if line.size > _LARGER * max(last.size, row.size):
+        return True
+    if len(line.text) > 2 * _MIN_NOTE and line.text.endswith("."):
         return True
     crosses = line.right > max(last.cells[1].right, row.cells[1].right)
     return crosses and (line.right > row.cells[-1].left or line.text.endswith((".", "。")))
 
 
 def _begins_header(row: Line, is_set_apart: bool) -> bool:
-    years = sum(wording.is_year(cell.text) for cell in row.cells)
+    years = len({cell.text for cell in row.cells if wording.is_year(cell.text)})
     return years > 1 or (row.bold and len(row.cells) > 2) or is_set_apart or wording.is_units(row.cells[0].text)
 
 
@@ -156,26 +163,28 @@ def _last_line(lines: list[Line], rows: list[int], limit: int) -> int:
     """Below the last row come the rest of its wrapped cells, and a sum whose label ends in a colon."""
     end = rows[-1]
     last = lines[end]
-    spans = [(cell.left, cell.right) for cell in last.cells]
     first_column_end = min(lines[index].cells[0].right for index in rows)
-    steps = [lines[index].middle - lines[index - 1].middle for index in rows[1:]]
-    usual_step = sorted(steps)[len(steps) // 2] if steps else 0
+    steps = sorted(lines[index].middle - lines[index - 1].middle for index in rows[1:])
+    usual_step = steps[len(steps) // 2] if steps else 0
     for line in lines[end + 1 : limit]:
-        gap = _gap(lines[end], line)
+        above = lines[end]
         if len(line.cells) > 1:
-            is_sum = has_data(line) and abs(line.right - last.right) < line.size and gap < _MAX_GAP
-            if not (is_sum and steps):
-                break
+            is_under_figures = abs(line.right - last.right) < line.size and _gap(above, line) < _MAX_GAP
+            belongs = len(rows) > 1 and has_data(line) and is_under_figures
         else:
-            under = covered(line.left, line.right, spans)
-            is_further_right = bool(under) and line.left > first_column_end
-            is_tight = line.middle - lines[end].middle < TIGHT * usual_step and not line.text.endswith((".", "。"))
-            reads_on = line.text[0].islower() or wording.ends_open(lines[end].cells[0].text)
-            if (
-                gap > _WRAP_GAP
-                or len(under) > 1
-                or not (is_further_right or is_tight or reads_on or gap < -_INTERLEAVED)
-            ):
-                break
+            under = covered(line.left, line.right, [(cell.left, cell.right) for cell in last.cells])
+            is_in_later_column = bool(under) and line.left > first_column_end
+            is_near = _gap(above, line) <= _WRAP_GAP and len(under) <= 1
+            belongs = is_near and (is_in_later_column or _goes_on_with(above, line, usual_step))
+        if not belongs:
+            break
         end += 1
     return end
+
+
+def _goes_on_with(above: Line, line: Line, usual_step: float) -> bool:
+    """Whether a line under the first column is the rest of its last cell."""
+    if _gap(above, line) < -_INTERLEAVED or line.text[0].islower():
+        return True
+    is_tight = line.middle - above.middle < TIGHT * usual_step
+    return (is_tight or wording.ends_open(above.cells[0].text)) and not line.text.endswith((".", "。"))

@@ -13,10 +13,11 @@ CLOSING_SIGNS = frozenset(["%", ")", ")%", "%)", "％"])
 
 _DASHES = frozenset("-–—−")
 _AROUND_FIGURE = " $€£¥￥%*†⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾"
+_NOTE_MARK = re.compile(r"\(\d\)")
 _YEAR = re.compile(r"(19|20)\d\d")
 _LIST_MARK = re.compile(
     r"[-–—•·∙●○◦▪■□◆◇►▸➢➤✓✔*§o†\ue000-\uf8ff]|[(（\[]?(\d{1,3}|[a-zA-Z]|[ivx]{2,4}|[一二三四五六七八九十]+)[.)）、\]]"
-    r"|\d{1,2}(\.\d{1,2})+\.?|[⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾]+|第.{1,5}条"
+    r"|\d{1,2}(\.\d{1,2})+\.?|[⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾]+|第.{1,5}[条章节]|(?i:item|article|section) \d[\w()]{0,4}\."
 )
 _OPEN_END = re.compile(r"([,&/，、]|\w-|\b(a|an|and|at|by|for|from|in|of|on|or|the|to|with))$")
 _SENTENCE = re.compile(r" \S*[a-z]{5}\.$|。$|.{70}")
@@ -37,7 +38,11 @@ def is_year(text: str) -> bool:
 
 def has_data(row: Sequence[str]) -> bool:
     """Whether it has figures beside its label. Years name columns."""
-    return any(is_amount(text) and not is_year(text) for text in row[1:])
+    for text in row[1:]:
+        if is_amount(text) and not is_year(text):
+            is_note_among_names = len(row) > 3 and _NOTE_MARK.fullmatch(text) and sum(map(is_amount, row)) == 1
+            return not is_note_among_names
+    return False
 
 
 def are_names(row: Sequence[str]) -> bool:

@@ -13,6 +13,8 @@ SOFT_HYPHEN = "\u00ad"
 
 _HYPHENS = "-\u2010"
 _LETTERS = re.compile(r"[^\W\d_]*")
+_PUNCTUATION = re.compile(r"[^\w\s-]")
+_LONGEST_SYLLABLE = 4
 _LONGEST_WORD = 40
 _GROUPED_FIGURE = re.compile(r"[-(]?\d{1,3}(,\d{3})+(\.\d{1,2})?\)?")
 
@@ -51,16 +53,17 @@ class LineJoiner:
         if len(head) < 2 or len(tail) < 2 or not is_one_case:
             return False
         head, tail = head.lower(), tail.lower()
-        if f"{head}-{tail}" in self._page_text:
+        if f"{head}-{tail}" in self._page_words:
             return False
-        if head + tail in self._page_text or head + tail in _english():
+        if head + tail in self._page_words or head + tail in _english():
             return True
-        # A word of a trade or of another language is in no list, but then neither are both of its halves.
-        return not (head in _english() and tail in _english())
+        # A word of a trade or of another language is in no list, but then its halves are no words either.
+        return not (tail in _english() and (len(tail) > _LONGEST_SYLLABLE or head in _english()))
 
     @cached_property
-    def _page_text(self) -> str:
-        return "\n".join([piece.text for piece in self._pieces]).lower()
+    def _page_words(self) -> set[str]:
+        text = " ".join([piece.text for piece in self._pieces]).lower()
+        return set(_PUNCTUATION.sub(" ", text).split())
 
 
 def is_divided_figure(line: str, following: str) -> bool:

@@ -20,7 +20,7 @@ from deskhand.documents.blocks import (
     with_heading,
 )
 from deskhand.documents.layout.page import unjoined_blocks
-from deskhand.documents.layout.page_breaks import begins_without_header, join_tables
+from deskhand.documents.layout.page_breaks import has_only_rows, join_tables
 from deskhand.documents.layout.pieces import Page
 from deskhand.documents.readers.pdf_content.annotations import comments
 from deskhand.documents.readers.pdf_text import read_page
@@ -86,13 +86,17 @@ def read(source: Source) -> Document:
 @lru_cache(maxsize=64)
 def _page_before(path: Path, changed: int, part: int) -> list[Block]:
     """The last page before a part, with the header of a table that goes on there, however early that began."""
-    number = part * PAGES_PER_PART
+    last = part * PAGES_PER_PART
+    blocks: list[Block] = []
     with open_pdf(path) as document:
-        blocks = unjoined_blocks(read_page(document[number - 1]))
-    if not begins_without_header(blocks):
-        return blocks
-    earlier = [block for block in read(Source(path, part - 1)).blocks if block.page == number]
-    return join_tables(earlier)  # which lets go of the rows on other pages
+        for number in range(last, last - PAGES_PER_PART, -1):
+            on_page = unjoined_blocks(read_page(document[number - 1]))
+            blocks[:0] = on_page
+            if not has_only_rows(on_page):
+                break
+    goes_back_further = part > 1 and has_only_rows(on_page)
+    joined = join_tables(blocks, _page_before(path, changed, part - 1) if goes_back_further else ())
+    return join_tables([block for block in joined if block.page == last])  # which lets go of the other pages' rows
 
 
 @lru_cache(maxsize=2)
@@ -140,7 +144,8 @@ def _mark_headings(blocks: list[Block], entries: list[_OutlineEntry]) -> None:
     """Make a heading of the block that each entry names. An entry that is not found is put before the next one."""
     if not (blocks and entries):
         return
-    letters = ["" if _is_among_rows(block) else _letters(block.text) for block in blocks]
+    titles = {_letters(entry.title) for entry in entries}
+    letters = [_heading_letters(block, titles) for block in blocks]
     start = 0
     for entry in entries:
         wanted = _letters(entry.title)
@@ -155,8 +160,13 @@ def _mark_headings(blocks: list[Block], entries: list[_OutlineEntry]) -> None:
         start = index + 1
 
 
-def _is_among_rows(block: Block) -> bool:
-    return block.table is not None and (len(block.table.rows) > 1 or bool(block.table.columns))
+def _heading_letters(block: Block, titles: set[str]) -> str:
+    """A row among others is no heading. A lone one may be a title with its description beside it."""
+    if block.table and (len(block.table.rows) > 1 or block.table.columns):
+        return ""
+    if block.cells and _letters(block.cells[0]) in titles:
+        return _letters(block.cells[0])
+    return _letters(block.text)
 
 
 def _find_heading(wanted: str, texts: list[str], start: int) -> int | None:
