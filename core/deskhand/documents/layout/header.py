@@ -14,7 +14,7 @@ _MAX_SHARE = 12  # columns under one name
 
 
 def has_data(line: Line) -> bool:
-    return wording.has_data([cell.text for cell in line.cells])
+    return len(line.cells) > 1 and wording.has_data([cell.text for cell in line.cells])
 
 
 def count_header_lines(lines: list[Line], tied: set[int]) -> int:
@@ -35,13 +35,15 @@ def count_header_lines(lines: list[Line], tied: set[int]) -> int:
 
 def _count_lines_of_names(lines: list[Line]) -> int:
     if not wording.are_names([cell.text for cell in lines[0].cells]):
-        return int(len(lines) > 1 and lines[0].bold and not any(line.bold for line in lines[1:3]))
+        return int(_is_bold_over_plain(lines))
     first_data = next((index for index, line in enumerate(lines[: MAX_HEADER_LINES + 1]) if has_data(line)), None)
     limit = min(len(lines) - 1, MAX_HEADER_LINES) if first_data is None else first_data
     rows = [line for line in lines[limit:] if len(line.cells) > 1] or lines
     first_column_end = min(line.cells[0].right for line in rows)
     # A line of years is in the header, and so is all above it.
     count = max((index + 1 for index in range(first_data or 0) if _has_years(lines[index])), default=1)
+    if first_data == count and _is_bold_over_plain(lines[count:]) and lines[count].left >= first_column_end:
+        return count + 1  # the names are numbers
     for index in range(count, limit):
         line = lines[index]
         if len(line.cells) == 1 and line.left < first_column_end and not wording.is_units(line.text):
@@ -50,6 +52,10 @@ def _count_lines_of_names(lines: list[Line]) -> int:
             break
         count = index + 1
     return count
+
+
+def _is_bold_over_plain(lines: list[Line]) -> bool:
+    return len(lines) > 1 and lines[0].bold and not any(line.bold for line in lines[1:3])
 
 
 def _has_years(line: Line) -> bool:

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -38,27 +38,14 @@ _left = attrgetter("left")
 
 class Line(Value, gc=False):
     cells: list[Piece]  # from the left, with no space at their ends
+    text: str  # of all of them
+    left: float
     top: float
+    right: float
     bottom: float
-    middle: float
+    middle: float  # between top and bottom
     size: float
-
-    @property
-    def left(self) -> float:
-        return self.cells[0].left
-
-    @property
-    def right(self) -> float:
-        return self.cells[-1].right
-
-    @property
-    def text(self) -> str:
-        cells = self.cells
-        return cells[0].text if len(cells) == 1 else " ".join([cell.text for cell in cells])
-
-    @property
-    def bold(self) -> bool:
-        return all(cell.bold for cell in self.cells)
+    bold: bool  # all through
 
 
 def to_lines(pieces: Iterable[Piece]) -> list[Line]:
@@ -94,7 +81,7 @@ def _is_justified(line: Line, near: list[Line]) -> bool:
 
 
 def _whole(line: Line) -> Line:
-    return replace(line, cells=[functools.reduce(functools.partial(_joined, spaced=True), line.cells)])
+    return _line([functools.reduce(functools.partial(_joined, spaced=True), line.cells)])
 
 
 def box_around(lines: list[Line]) -> Box:
@@ -140,9 +127,14 @@ def _levels(pieces: Iterable[Piece]) -> list[list[Piece]]:
 
 
 def _line(cells: list[Piece]) -> Line:
-    first = cells[0]
-    main = first if first.size >= cells[-1].size else cells[-1]
-    return Line(cells, main.top, main.bottom, (main.top + main.bottom) / 2, main.size)
+    first, last = cells[0], cells[-1]
+    main = first if first.size >= last.size else last
+    text, bold = first.text, first.bold
+    if first is not last:
+        text = " ".join([cell.text for cell in cells])
+        bold = bold and all(cell.bold for cell in cells)
+    middle = (main.top + main.bottom) / 2
+    return Line(cells, text, first.left, main.top, last.right, main.bottom, middle, main.size, bold)
 
 
 def _cells(level: list[Piece]) -> list[Piece]:
@@ -151,12 +143,10 @@ def _cells(level: list[Piece]) -> list[Piece]:
     cells: list[Piece] = []
     after_space = False
     for piece in level:
-        for index, part in enumerate(_split(piece)):
-            text = " ".join(part.text.split())
-            if (text[0] == "$" or text[-1] in "%)") and wording.is_amount(closed := _AT_SIGN.sub("", text)):
-                text = closed
-            cell = part if text == part.text else _trimmed(part, text)
-            if cells and (_is_sign(cells[-1], cell) or (index == 0 and _is_close(cells[-1], cell))):
+        parts = _split(piece) if " " in piece.text.strip() or ".." in piece.text or "…" in piece.text else (piece,)
+        for part in parts:
+            cell = _tidied(part)
+            if cells and (_is_sign(cells[-1], cell) or (part is parts[0] and _is_close(cells[-1], cell))):
                 cells[-1] = _joined(cells[-1], cell, spaced=after_space or part.text[0].isspace())
             else:
                 cells.append(cell)
@@ -164,15 +154,15 @@ def _cells(level: list[Piece]) -> list[Piece]:
     return cells
 
 
-def _split(piece: Piece) -> list[Piece]:
+def _split(piece: Piece) -> Sequence[Piece]:
     """Cells that came as one piece: parted by a row of dots or of spaces, or figures that nearly touch."""
     text = piece.text.strip()
     if "   " in text or "...." in text or ". . . ." in text or "………" in text:
         gaps = _GAP_IN_PIECE
-    elif " " in text and _ONLY_FIGURES.fullmatch(text) and _BETWEEN_FIGURES.search(text):
+    elif not text[0].isalpha() and _ONLY_FIGURES.fullmatch(text) and _BETWEEN_FIGURES.search(text):
         gaps = _BETWEEN_FIGURES
     else:
-        return [piece]
+        return (piece,)
     parts = []
     start = 0
     for gap in gaps.finditer(piece.text):
@@ -182,13 +172,20 @@ def _split(piece: Piece) -> list[Piece]:
     return [part for part in parts if part.text.strip()]
 
 
-def _trimmed(piece: Piece, text: str) -> Piece:
+def _tidied(piece: Piece) -> Piece:
+    """With single spaces, none at its ends and none between a figure and its signs."""
     raw = piece.text
-    if raw[0].isspace() and raw[1].isspace():
-        piece = part_of(piece, len(raw) - len(raw.lstrip()), len(raw.rstrip()))
-        return replace(piece, text=text)
-    spaces = len(raw) - len(raw.rstrip())
-    right = max(piece.left, piece.right - spaces * _SPACE_WIDTH * piece.size)
+    text = raw.strip()
+    if "  " in text or not text.isprintable():
+        text = " ".join(text.split())
+    if (text[0] == "$" or text[-1] in "%)") and " " in text and wording.is_amount(closed := _AT_SIGN.sub("", text)):
+        text = closed
+    if text == raw:
+        return piece
+    end = len(raw.rstrip())
+    if raw[:2].isspace():
+        return replace(part_of(piece, len(raw) - len(raw.lstrip()), end), text=text)
+    right = max(piece.left, piece.right - (len(raw) - end) * _SPACE_WIDTH * piece.size)
     return Piece(text, piece.left, piece.top, right, piece.bottom, piece.size, piece.bold, piece.paragraph)
 
 

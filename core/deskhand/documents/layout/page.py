@@ -94,7 +94,7 @@ class _PageReader:
     def _add_prose(self, lines: list[Line]) -> None:
         page = self._page
         for paragraph, is_heading in paragraphs(lines, self._usual_size if self._guess_headings else None):
-            box = self._shown(box_around(paragraph))
+            box = self._shown(box_around(paragraph)) if page.boxed else None
             if is_heading:
                 text = self._joiner.join(line.text for line in paragraph)
                 block = Block(text, "heading", level=self._heading_level, page=page.number, box=box)

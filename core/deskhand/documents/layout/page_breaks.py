@@ -45,12 +45,22 @@ def join_tables(blocks: list[Block], page_before: Sequence[Block] = ()) -> list[
     return joiner.blocks()
 
 
+def begins_without_header(blocks: list[Block]) -> bool:
+    """Whether a page begins with rows whose header may be on an earlier one."""
+    characters = 0
+    for block in blocks:
+        if block.table and block.table.placement and not block.table.placement.header_stands_out:
+            return True
+        characters += len(block.text)
+        if characters > _MAX_MARGIN_TEXT:
+            break
+    return False
+
+
 def has_only_rows(blocks: list[Block]) -> bool:
     """Whether a page holds nothing but rows whose header is on an earlier one, between its margins."""
-    placements = [block.table.placement for block in blocks if block.table]
-    if not placements or any(placement and placement.header_stands_out for placement in placements):
-        return False
-    return sum(len(block.text) for block in blocks if not block.table) <= 2 * _MAX_MARGIN_TEXT
+    outside_tables = sum(len(block.text) for block in blocks if not block.table)
+    return outside_tables <= 2 * _MAX_MARGIN_TEXT and begins_without_header(blocks)
 
 
 class _Joiner:

@@ -18,7 +18,6 @@ _MAX_HEADING_LINES = 4
 _FULL_LINE = 40  # letters; a shorter one was only wrapped if the next begins in lower case
 _NARROW_LINE = 15
 _NEARLY_FULL = 0.7
-_CODE = re.compile(r"<-|[={}]|^[#>]")
 _TITLE = re.compile(r"(?=.*[^\W\d]{2})[^a-z].{1,100}[^.,;。，]")
 
 
@@ -49,6 +48,8 @@ def paragraphs(lines: list[Line], usual_size: float | None) -> Iterator[tuple[li
 
 def paragraph_text(lines: list[Line], joiner: LineJoiner) -> str:
     """Lines that were wrapped are joined. Those of an address, a list or a listing stay apart."""
+    if len(lines) == 1:
+        return joiner.join([lines[0].text])
     right = max([line.right for line in lines])
     runs = [[lines[0].text]]
     for above, line in itertools.pairwise(lines):
@@ -62,7 +63,7 @@ def paragraph_text(lines: list[Line], joiner: LineJoiner) -> str:
 def _is_heading(line: Line, usual_size: float | None) -> bool:
     if usual_size is None:
         return False
-    stands_out = line.size > _LARGE_TYPE * usual_size or (line.cells[-1].bold and line.bold)
+    stands_out = line.size > _LARGE_TYPE * usual_size or line.bold
     return stands_out and bool(_TITLE.fullmatch(line.text))
 
 
@@ -95,8 +96,8 @@ def _was_wrapped(above: Line, line: Line, right: float) -> bool:
         return False
     if last.text[-1] == SOFT_HYPHEN or (last.text[-1] == "-" and last.text[-2:-1].isalpha()):
         return True
-    if _CODE.search(last.text):
-        return False
+    if "=" in last.text or "<-" in last.text or last.text[0] in "#>" or last.text[-1] in "{}":
+        return False  # source code
     letters = wording.length(last.text)
     if first.text[0].islower():
         return letters >= _NARROW_LINE and above.right - above.left >= _NEARLY_FULL * (right - above.left)
