@@ -16,7 +16,7 @@ _MAX_DETAILS = 12  # lines
 _MAX_TITLE_LINES = 3
 _MAX_TITLE_LENGTH = 160
 _NOTE = re.compile(
-    r"[*†‡※¹²³]|# |\(?\d\) |(?:notes?|sources?)\b|注[\d:： ]|(?:数据|资料)来源|[^\d:：]+[:：].", re.IGNORECASE
+    r"[*†‡※¹²³]|# |\(?\d\) |(?:notes?|sources?)(?: \d|$)|注[\d:： ]|(?:数据|资料)来源|[^\d:：]+[:：].", re.IGNORECASE
 )
 _PAGE_NUMBER = re.compile(r"page \d+(?: ?(?:of|/) ?\d+)?|第 ?\d+ ?页.{0,8}", re.IGNORECASE)
 _EXPORT_REMARK = re.compile(
@@ -34,6 +34,11 @@ def is_export_remark(line: Line) -> bool:
 
 def is_page_number(line: Line) -> bool:
     return len(line.texts) == 1 and bool(_PAGE_NUMBER.fullmatch(line.first_text))
+
+
+def is_rule(line: Line) -> bool:
+    """A line drawn with characters, as in a report that was made for a terminal."""
+    return line.first_text.startswith(("---", "===", "___")) and not "".join(line.texts.values()).strip("-=_+")
 
 
 def are_details(lines: list[Line]) -> bool:
@@ -60,6 +65,8 @@ def count_preamble(lines: list[Line], merges: Sequence[Merge]) -> int:
     columns = used_columns(top)
     rows = [line.as_row(columns) for line in top]
     first_wide = next(index for index, line in enumerate(top) if len(line.texts) > max(usual_width * _NARROW, 1))
+    while _is_detail(top[first_wide:], columns) and compare(rows[first_wide + 1], rows[first_wide + 2 :]).is_names:
+        first_wide += 1
     if not _heads_table(rows[first_wide], rows[first_wide + 1 :], top[:first_wide]):
         # Without a header there, a narrow row is the header or is data. Only single cells can be titles.
         return headers.count_captions(rows, merges_within(top, columns, merges))
@@ -92,9 +99,13 @@ def _names_groups(lines: list[Line], columns: list[int], merges: Sequence[Merge]
     own_merges = merges_within(lines, columns, merges)
     if any(merge.row == 0 and merge.column > 0 and merge.columns > 1 for merge in own_merges):
         return len(line.texts) > 1 or min(line.texts) > min(used_columns(lines[1:]))
-    # A label and its value, such as "Account | Savings", stand in the first columns above a complete header.
-    is_detail = list(line.texts) == columns[: len(line.texts)] and line.texts.keys() <= lines[1].texts.keys()
-    return len(line.texts) > 1 and not is_detail and headers.continues_header(rows, 1, own_merges)
+    return len(line.texts) > 1 and not _is_detail(lines, columns) and headers.continues_header(rows, 1, own_merges)
+
+
+def _is_detail(lines: list[Line], columns: list[int]) -> bool:
+    """Whether the first line, like "Account | Savings", fills only the first of the next line's columns."""
+    filled = list(lines[0].texts)
+    return len(lines) > 1 and filled == columns[: len(filled)] and set(filled) < lines[1].texts.keys()
 
 
 def _is_words(line: Line) -> bool:
@@ -119,7 +130,7 @@ def titles(preamble: list[Line]) -> list[Line]:
 def count_footnotes(lines: list[Line]) -> int:
     """The lines at the end that are remarks. A last row that only lacks its figures is none."""
     last_row = len(lines) - 1
-    while last_row > 0 and _may_be_footnote(lines[last_row]):
+    while last_row > 0 and _may_be_footnote(lines[last_row], width=len(lines[0].texts)):
         last_row -= 1
     if len(lines[last_row].texts) == 1 and len(lines[0].texts) == 1:
         return 0  # a list
@@ -129,8 +140,8 @@ def count_footnotes(lines: list[Line]) -> int:
     return 0
 
 
-def _may_be_footnote(line: Line) -> bool:
-    if is_export_remark(line):
+def _may_be_footnote(line: Line, width: int) -> bool:
+    if is_export_remark(line) or (len(line.texts) * 2 <= width and _NOTE.match(line.first_text)):
         return True
     return _is_words(line) and (len(line.texts) == 1 or all(map(_NOTE.match, line.texts.values())))
 
@@ -138,7 +149,7 @@ def _may_be_footnote(line: Line) -> bool:
 def _begins_footnotes(line: Line, previous: Line, follows_header: bool) -> bool:
     if line.number > previous.number + 1:
         return True
-    if follows_header or len(line.texts) >= len(previous.texts):
+    if follows_header or len(line.texts) >= max(len(previous.texts), 2):
         return False
     column = min(line.texts)
     is_out_of_place = kind_of(previous.texts.get(column, ""), previous.stored.get(column)) in ("figure", "date", "year")

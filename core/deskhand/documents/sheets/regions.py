@@ -35,10 +35,11 @@ def too_many_cells(name: str) -> Message:
 
 
 def find(sheet: Sheet) -> list[Region]:
-    if not sheet.lines:
+    content = [line for line in sheet.lines if not margins.is_rule(line)]
+    if not content:
         return []
     sheet = replace(sheet, merges=sorted(sheet.merges, key=lambda merge: merge.row))
-    pieces = list(_pieces(sheet.lines, sheet, _MAX_DEPTH))
+    pieces = list(_pieces(content, sheet, _MAX_DEPTH))
     found: list[Region] = []
     lead_in: list[Line] = []
     for lines, following in itertools.zip_longest(pieces, pieces[1:]):

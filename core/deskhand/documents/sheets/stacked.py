@@ -72,8 +72,7 @@ def _begins_table(lines: list[Line], start: int, last_wide: int, index: int) -> 
     if to_below.alike:
         return False
     if to_below.unlike:
-        # One word where a figure is missing, as in "Delivery | free", leaves the row like those above it.
-        return not to_above.alike
+        return not to_above.alike and (bool(titles) or not _is_row_with_a_remark(line, header=wide_top[0]))
     if not data_above or to_above.alike:
         return False
     # Text above text: only its difference from the table before can show that it is a header.
@@ -81,6 +80,13 @@ def _begins_table(lines: list[Line], start: int, last_wide: int, index: int) -> 
     is_set_off = bool(titles) or line.number > lines[last_wide].number + 2
     is_wider = not line.texts.keys() <= set(used_columns([*top, *above]))
     return to_above.unlike > 0 or (has_other_columns and (is_set_off or is_wider))
+
+
+def _is_row_with_a_remark(line: Line, header: Line) -> bool:
+    """Such as "Delivery | free", whose word in place of a figure is not written as the table's names are."""
+    if line.texts.keys() != header.texts.keys():
+        return False
+    return any(text.islower() and header.texts[column].istitle() for column, text in line.texts.items())
 
 
 def _first_title(lines: list[Line], last_wide: int, header: int) -> int:

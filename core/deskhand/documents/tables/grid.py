@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from deskhand.common.messages import message
 from deskhand.documents.tables import headers, units
-from deskhand.documents.tables.kinds import compare, kinds_of
+from deskhand.documents.tables.kinds import SAMPLE_ROWS, compare, kinds_of
 from deskhand.documents.tables.model import Merge, Row, Table
 from deskhand.protocol.base import Text, Value
 
@@ -121,9 +121,25 @@ def _header_doubts(header: list[Row], data: list[Row]) -> list[Text]:
         return []
     if not header:
         return [message("table.no_header", "The table has no header, so its first row is counted as data.")]
+    first_of_data = compare(data[0], data[1:SAMPLE_ROWS])
+    if first_of_data.is_names and first_of_data.unlike > 1:
+        return [
+            message(
+                "table.second_header",
+                "The row “{names}” has words above figures. It is counted as data, though it may be a header.",
+                names=_first_names(data[0]),
+            )
+        ]
     if len(header) > 1 or compare(header[0], data).is_names:
         return []
-    names = ", ".join(filter(None, header[0].cells[:3]))
     return [
-        message("table.header_assumed", "The first row ({names}) is taken as the header, not as data.", names=names)
+        message(
+            "table.header_assumed",
+            "The first row ({names}) is taken as the header, not as data.",
+            names=_first_names(header[0]),
+        )
     ]
+
+
+def _first_names(row: Row) -> str:
+    return ", ".join(filter(None, row.cells[:3]))

@@ -87,12 +87,12 @@ def continues_header(rows: Sequence[Row], index: int, merges: Sequence[Merge]) -
     names_gaps = any(text and not above for text, above in zip(row.cells, upper.cells, strict=True))
     if not comparison.unlike:
         return (has_groups or names_gaps) and not row.cells[0] and len(filled(row)) > 1
-    return has_groups or names_gaps or _repeats_a_name(upper) or not row.cells[0]
+    return has_groups or names_gaps or _tells_apart(row, upper) or not row.cells[0]
 
 
-def _repeats_a_name(row: Row) -> bool:
-    names = [text for text in row.cells if text]
-    return len(set(names)) < len(names)
+def _tells_apart(row: Row, upper: Row) -> bool:
+    """Whether a row has different names for columns whose upper name is the same."""
+    return len(set(zip(upper.cells, row.cells, strict=True))) > len(set(upper.cells))
 
 
 def is_units_row(row: Row, below: Sequence[Row]) -> bool:

@@ -87,6 +87,8 @@ def compare(row: Row, data: Sequence[Row]) -> Comparison:
         if kind == "text" and usual == "text":
             if _resembles(row.cells[column], [other.cells[column] for other in others]):
                 alike += 1
+        elif kind == usual == "year" and column == 0:  # its rows are years
+            alike += 1
         elif kind == "text" or (names_periods and kind != "date"):
             unlike += 1
         elif kind == usual or "figure" in kinds:

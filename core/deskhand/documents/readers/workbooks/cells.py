@@ -64,7 +64,11 @@ class Style:
         return text, None
 
     def _number(self, number: float | str) -> Cell:
-        text, stored = self._shown(exact(float(number)))
+        try:
+            value = exact(float(number))
+        except ValueError:  # some programs do not say that a cell holds text
+            return self.text(str(number))
+        text, stored = self._shown(value)
         return inline.struck_out(text) if self.struck_out else text, stored
 
     def _shown(self, value: Decimal) -> tuple[str, Stored]:

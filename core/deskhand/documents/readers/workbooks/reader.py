@@ -49,7 +49,8 @@ def _sheets(path: Path) -> Iterator[Sheet]:
         parts = [part for part in package.linked("", "officeDocument") if "workbook" in part]
         if not parts:
             raise UnreadableError(message("document.no_workbook", "damaged: it holds no workbook"))
-        yield from (xlsb if parts[0].endswith(".bin") else xlsx).sheets(package, parts[0])
+        workbook = xlsb.Workbook if parts[0].endswith(".bin") else xlsx.Workbook
+        yield from workbook(package, parts[0]).sheets()
 
 
 def _note_blocks(sheet: Sheet) -> list[Block]:

@@ -50,11 +50,7 @@ _NO_STRING = 0xFFFFFFFF
 _PLAIN = Style(format_codes.GENERAL)
 
 
-def sheets(package: Package, part: str) -> Iterator[Sheet]:
-    return _Workbook(package, part).sheets()
-
-
-class _Workbook:
+class Workbook:
     def __init__(self, package: Package, part: str) -> None:
         self._package = package
         self._part = part

@@ -16,11 +16,7 @@ _ESCAPED_CHARACTER = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
 _PLAIN = Style(format_codes.GENERAL)
 
 
-def sheets(package: Package, part: str) -> Iterator[Sheet]:
-    return _Workbook(package, part).sheets()
-
-
-class _Workbook:
+class Workbook:
     def __init__(self, package: Package, part: str) -> None:
         self._package = package
         self._part = part
