@@ -122,7 +122,7 @@ def _header_doubts(header: list[Row], data: list[Row]) -> list[Text]:
     if not header:
         return [message("table.no_header", "The table has no header, so its first row is counted as data.")]
     first_of_data = compare(data[0], data[1:SAMPLE_ROWS])
-    if first_of_data.is_names and first_of_data.unlike > 1:
+    if first_of_data.is_names and first_of_data.unlike > 1 and "figure" not in kinds_of(data[0]):
         return [
             message(
                 "table.second_header",
@@ -130,7 +130,7 @@ def _header_doubts(header: list[Row], data: list[Row]) -> list[Text]:
                 names=_first_names(data[0]),
             )
         ]
-    if len(header) > 1 or compare(header[0], data).is_names:
+    if len(header) > 1 or (compare(header[0], data).is_names and "figure" not in kinds_of(header[0])):
         return []
     return [
         message(

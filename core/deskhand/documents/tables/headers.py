@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Sequence
 
 from deskhand.documents.tables import units
-from deskhand.documents.tables.kinds import SAMPLE_ROWS, compare, kind_of
+from deskhand.documents.tables.kinds import SAMPLE_ROWS, compare, kind_of, kinds_of
 from deskhand.documents.tables.model import Merge, Row
 
 MAX_HEADER_ROWS = 4
@@ -83,6 +83,8 @@ def continues_header(rows: Sequence[Row], index: int, merges: Sequence[Merge]) -
         return False
     if any(merge.row < index < merge.row + merge.rows for merge in merges):
         return True
+    if row.cells[0] and "figure" in kinds_of(row):  # beside a label, 1, 2, 3 and 4 are amounts
+        return False
     has_groups = any(merge.row == index - 1 and merge.columns > 1 for merge in merges)
     names_gaps = any(text and not above for text, above in zip(row.cells, upper.cells, strict=True))
     if not comparison.unlike:
