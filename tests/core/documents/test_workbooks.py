@@ -302,6 +302,17 @@ def test_defined_tables_are_apart_even_where_they_touch(tmp_path):
     ]
 
 
+def test_a_column_that_is_made_wide_by_merges_does_not_part_a_table(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for row, (line, part, *rest) in enumerate([["Line", "Part", "Maker", "Cost"], [1, "Nut", "Ash", 4]]):
+            sheet.write(row, 0, line)
+            sheet.merge_range(row, 1, row, 4, part)
+            sheet.write_row(row, 5, rest)
+    (table,) = parsing.read_tables(tmp_path / "a.xlsx")
+    assert [row.cells for row in table.rows] == [("1", "Nut", "Ash", "4")]
+
+
 def test_notes_and_threads_name_their_cell_and_author(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         sheet = book.add_worksheet()

@@ -53,15 +53,21 @@ class Sheet(Value):
     hidden: bool = False
 
 
-def merges_within(lines: Sequence[Line], columns: list[int], merges: Sequence[Merge]) -> list[Merge]:
-    """A sheet's merges, sorted by row, as those of the grid that has only these lines and columns."""
+def merges_beside(lines: Sequence[Line], merges: Sequence[Merge]) -> Sequence[Merge]:
+    """Those of a sheet's merges, sorted by row, that begin between the first of the lines and the last."""
     first = bisect.bisect_left(merges, lines[0].number, key=lambda merge: merge.row)
     last = bisect.bisect_right(merges, lines[-1].number, key=lambda merge: merge.row)
-    if first == last:
+    return merges[first:last]
+
+
+def merges_within(lines: Sequence[Line], columns: list[int], merges: Sequence[Merge]) -> list[Merge]:
+    """A sheet's merges, sorted by row, as those of the grid that has only these lines and columns."""
+    beside = merges_beside(lines, merges)
+    if not beside:
         return []
     numbers = [line.number for line in lines]
     within = []
-    for merge in merges[first:last]:
+    for merge in beside:
         row = bisect.bisect_left(numbers, merge.row)
         if numbers[row] != merge.row or merge.column not in lines[row].texts:
             continue

@@ -56,7 +56,7 @@ def find(sheet: Sheet) -> list[Region]:
 
 
 def _pieces(lines: list[Line], sheet: Sheet, depth: int) -> Iterator[list[Line]]:
-    pieces = side_by_side.split(lines, sheet.defined_tables)
+    pieces = side_by_side.split(lines, sheet)
     if len(pieces) == 1:
         pieces = stacked.split(lines, sheet.defined_tables)
     if len(pieces) == 1 or depth == 0:

@@ -2,24 +2,27 @@
 
 import bisect
 import itertools
-from collections.abc import Sequence
+from collections import Counter
 
-from deskhand.documents.sheets.model import DefinedTable, Line, used_columns
+from deskhand.documents.sheets.model import Line, Sheet, merges_beside, used_columns
 from deskhand.documents.tables.kinds import SAMPLE_ROWS, kind_of
 
 _MAX_GROUPS = 200  # of columns; a sheet with more is a drawing or a calendar, and stays whole
 
 
-def split(lines: list[Line], defined_tables: Sequence[DefinedTable]) -> list[list[Line]]:
+def split(lines: list[Line], sheet: Sheet) -> list[list[Line]]:
     """From left to right."""
-    areas = [table.area for table in defined_tables if lines[0].number <= table.area.row <= lines[-1].number]
+    areas = [table.area for table in sheet.defined_tables if lines[0].number <= table.area.row <= lines[-1].number]
     left_edges = {area.column for area in areas}
     right_edges = {area.column + area.columns for area in areas}
+    # Forms make a wide column by merging several in each row.
+    spans = Counter((merge.column, merge.column + merge.columns) for merge in merges_beside(lines, sheet.merges))
     starts = []
     columns = used_columns(lines)
     for previous, column in itertools.pairwise(columns):
         is_inside = any(area.column < column < area.column + area.columns for area in areas)
-        if not is_inside and (column > previous + 1 or column in left_edges & right_edges):
+        is_gap = column > previous + 1 and spans[previous, column] < 2
+        if not is_inside and (is_gap or column in left_edges & right_edges):
             starts.append(column)
     if not starts or len(starts) > _MAX_GROUPS:
         return [lines]
