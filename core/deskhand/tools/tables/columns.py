@@ -55,6 +55,7 @@ class Column:
     unit: str = ""
     units: Sequence[str] = ()  # of each row, if they differ
     unit_column: str = ""  # the name of the column that has those
+    is_respelled: bool = False  # so a query may name a label in any of its spellings
     choice: Choice | None = None
     other_values: Sequence[Cell] = ()  # under the choice's second option
     notes: Sequence[Text] = ()
@@ -92,6 +93,11 @@ def read_columns(table: str, names: Sequence[str], rows: Sequence[Row], separato
 def is_placeholder(text: str) -> bool:
     """It stands where a value is missing, as "n/a" and "#DIV/0!" do."""
     return bool(_PLACEHOLDER.fullmatch(text))
+
+
+def label_key(text: str) -> str:
+    """The same for labels that differ only in case, width or a full stop."""
+    return text.translate(_HALF_WIDTH).casefold().rstrip(".。") or text
 
 
 def _entry(row: Row, index: int) -> Entry:
@@ -195,7 +201,7 @@ def _text_column(cells: _Cells) -> Column:
     commonest: dict[str, str] = {}
     respelled = {}
     for text, _ in Counter(filter(None, cells.texts)).most_common():
-        usual = commonest.setdefault(text.translate(_HALF_WIDTH).casefold().rstrip(".。") or text, text)
+        usual = commonest.setdefault(label_key(text), text)
         if usual != text and not (text.isascii() and text.lower() == usual.lower()):  # as SQLite compares them anyway
             respelled[text] = usual
     notes = list(cells.notes)
@@ -212,7 +218,7 @@ def _text_column(cells: _Cells) -> Column:
             )
         )
     values = [respelled.get(text, text) or None for text in cells.texts]
-    return Column(name=cells.name, kind="text", values=values, notes=notes)
+    return Column(name=cells.name, kind="text", values=values, is_respelled=bool(respelled), notes=notes)
 
 
 def _number_column(table: str, cells: _Cells, verdict: Verdict) -> Column:

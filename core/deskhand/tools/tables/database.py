@@ -13,7 +13,7 @@ from deskhand.common.messages import message
 from deskhand.protocol.base import Text
 from deskhand.protocol.tables import Cell
 from deskhand.tools.tables.arithmetic import Arithmetic
-from deskhand.tools.tables.columns import Choice
+from deskhand.tools.tables.columns import Choice, label_key
 from deskhand.tools.tables.dataset import Dataset
 from deskhand.tools.tables.statement import ROW, query_error
 
@@ -41,6 +41,7 @@ class Database:
         self._connection.execute(f"PRAGMA hard_heap_limit = {MAX_MEMORY}")
         self._connection.execute("PRAGMA temp_store = MEMORY")  # sorting must leave no content on disk
         self._connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)
+        self._connection.create_collation("labels", _compare_labels)
         for number, dataset in enumerate(datasets):
             self._load(f"_stored{number}", dataset)
         self._connection.commit()
@@ -93,12 +94,19 @@ class Database:
             roles[position] = _DOUBTFUL
         stored: dict[str, Sequence[Cell]] = {"role": roles}
         for index, column in enumerate(dataset.columns):
-            stored[f"value{index} {_TYPES[column.kind]}"] = column.values
+            declared = "TEXT COLLATE labels" if column.is_respelled else _TYPES[column.kind]
+            stored[f"value{index} {declared}"] = column.values
             if column.choice:
-                stored[f"other{index} {_TYPES[column.kind]}"] = column.other_values
+                stored[f"other{index} {declared}"] = column.other_values
         self._connection.execute(f"CREATE TABLE {table} ({', '.join(stored)})")
         marks = ", ".join("?" for _ in stored)
         self._connection.executemany(f"INSERT INTO {table} VALUES ({marks})", zip(*stored.values(), strict=True))
+
+
+def _compare_labels(first: str, second: str) -> int:
+    if label_key(first) == label_key(second):
+        return 0
+    return -1 if label_key(first) < label_key(second) else 1
 
 
 def _quoted(name: str) -> str:

@@ -103,6 +103,7 @@ def test_a_label_that_is_typed_in_several_ways_is_one(column):
     path = column("Town", "Évry", "Évry", "évry.", "Éｖｒｙ", "Metz")
     result = query(path, "SELECT town, count(*) FROM t GROUP BY 1")
     assert (figures(result), "“évry.” is “Évry”" in notes(result)) == ("Metz 1; Évry 4", True)
+    assert figures(query(path, "SELECT count(*) FROM t WHERE town = 'ÉVRY.'")) == "4"
 
 
 def test_cells_that_are_not_numbers_are_left_out_and_named(column):
