@@ -160,9 +160,13 @@ class Doctor:
         )
 
     async def _library(self) -> Text:
+        notes = []
         for status in await self._call(library.ListCollections()):
-            if not status.progress.problem:
-                await self._call(library.CheckIndex(status.collection.id))
+            collection = status.collection
+            if not status.progress.problem and await self._call(library.CheckIndex(collection.id)):
+                notes.append(
+                    message("doctor.index_repaired", "The index of “{name}” was repaired.", name=collection.name)
+                )
         statuses = await self._call(library.ListCollections())
         problems: list[Text] = []
         for status in statuses:
@@ -177,7 +181,6 @@ class Doctor:
             files=sum(status.files for status in statuses),
             passages=sum(status.passages for status in statuses),
         )
-        notes = []
         if failed := sum(status.failed for status in statuses):
             unread = message("doctor.unread_files", "Not read: {count:,}. The Library page says why.", count=failed)
             notes.append(unread)

@@ -194,8 +194,8 @@ class LibraryCommands:
     async def catch_up(self, command: commands.CatchUp) -> int:
         return await self._library.catch_up(command.collections)
 
-    async def check_index(self, command: commands.CheckIndex) -> None:
-        await self._library.check_index(command.collection)
+    async def check_index(self, command: commands.CheckIndex) -> bool:
+        return await self._library.check_index(command.collection)
 
     async def pause(self, command: commands.PauseIndexing) -> None:
         await self._library.change(command.collection, lambda old: replace(old, paused=command.paused))

@@ -10,6 +10,11 @@ def table_names(index: Path) -> list[str]:
     return [folder.stem for folder in index.glob("*.lance")]
 
 
+def has_manifest(index: Path, table: str) -> bool:
+    """Without one, LanceDB takes a table for one that was never made."""
+    return any((index / f"{table}.lance" / "_versions").glob("*.manifest"))
+
+
 def state(index: Path) -> str:
     """Changes whenever a file in the index is written or deleted."""
     lines = []

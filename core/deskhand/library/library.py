@@ -155,6 +155,7 @@ class Library:
 
         await self.change(key, edit)
         await indexer.scan(removed)
+        await indexer.repair.check_if_touched()
         await indexer.erase()
 
     async def attach(self, conversation: str, paths: Sequence[str]) -> list[FileInfo]:
@@ -262,14 +263,15 @@ class Library:
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(*(indexer.catch_up() for indexer in indexers)), CATCH_UP_SECONDS)
         for indexer in indexers:
-            if await indexer.repair.is_rebuilding():
-                indexer.repair.tell()
+            await indexer.repair.remind_if_rebuilding()
         return sum([await indexer.collection.catalog.count_waiting() for indexer in indexers])
 
-    async def check_index(self, key: str) -> None:
+    async def check_index(self, key: str) -> bool:
         indexer = await self.open(key)
-        if await indexer.repair.check():
+        was_damaged = await indexer.repair.check()
+        if was_damaged:
             await self.restart(key)
+        return was_damaged
 
     async def settle(self, keys: Sequence[str]) -> int:
         """Wait for files that are about to become searchable. Returns how many are still unread."""

@@ -12,7 +12,7 @@ from deskhand.inference.encoders import access
 from deskhand.library import index_files, remote
 from deskhand.library.catalog import Catalog, Changes, FileVersion
 from deskhand.library.dependencies import LibraryDependencies
-from deskhand.library.rows import Location
+from deskhand.library.rows import PASSAGES, Location
 from deskhand.protocol.base import Problem
 from deskhand.protocol.library import Collection, IndexProgress, LibraryChanged, Progress, Stage
 from deskhand.system.locks import locked, try_lock
@@ -82,9 +82,9 @@ class OpenCollection:
         """Whether the catalog counts on tables that are not on this machine's disk."""
         if self.definition.storage or not await self.catalog.has_passages():
             return False
-        tables = await self.table_names()
-        needed = 2 if await self.catalog.note("embedded") else 1  # the passages, and their vectors
-        return "passages" not in tables or len(tables) < needed
+        if not await asyncio.to_thread(index_files.has_manifest, self._folder / "index", PASSAGES):
+            return True
+        return bool(await self.catalog.note("embedded")) and await self.table_names() == [PASSAGES]
 
     async def seal(self) -> None:
         await self.catalog.set_note("seal", await self._index_state())

@@ -6,6 +6,7 @@ from deskhand.protocol.library import Hit, Method
 
 # Raise this when readers, the chunker or terms change what a file yields: every file is then read again.
 INDEX_VERSION = 2
+PASSAGES = "passages"  # the name of their table
 ROWS_PER_PART = 1 << 24  # a row's position is the number of its part times this, plus its place in the part
 _NO_ROWS = b"\x90"  # an empty list in MessagePack
 

@@ -192,8 +192,8 @@ class LocateFolder(Command[Collection]):
     new: str
 
 
-class CheckIndex(Command[None]):
-    """Read a collection's index through. What is damaged is queued to be rebuilt."""
+class CheckIndex(Command[bool]):
+    """Read a collection's index through. Returns whether it was damaged; what was lost is queued to be rebuilt."""
 
     collection: str
 

@@ -48,12 +48,12 @@ def show_hits(hits: Iterable[Hit]) -> None:
 
 
 def report_damage(engine: Engine) -> None:
-    """From now on, say once for each collection that its index is being rebuilt."""
+    """From now on, say that an index is being rebuilt, without repeating it."""
     reported: set[str] = set()
 
     def follow(event: Event) -> None:
-        if isinstance(event, IndexDamaged) and event.collection not in reported:
-            reported.add(event.collection)
+        if isinstance(event, IndexDamaged) and str(event.text) not in reported:
+            reported.add(str(event.text))
             say(event.text)
 
     engine.subscribe(follow)

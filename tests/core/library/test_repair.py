@@ -32,6 +32,7 @@ DAMAGE = {
     "passages": lambda folder: truncate(folder, "index/passages.lance/data/*"),
     "text index": lambda folder: truncate(folder, "index/passages.lance/_indices/*/*"),
     "manifest": lambda folder: truncate(folder, "index/passages.lance/_versions/*.manifest"),
+    "no manifest": lambda folder: shutil.rmtree(folder / "index" / "passages.lance" / "_versions"),
     "no index": lambda folder: shutil.rmtree(folder / "index"),
     "catalog": overwrite_catalog,
     "no catalog": lambda folder: (folder / "files.db").unlink(),
@@ -86,6 +87,16 @@ async def test_indexing_notices_damage_and_a_search_says_why_it_finds_nothing(fo
             await app.search("badger")
         await app.call(library.FinishIndexing(keywords_only=True))
         assert await app.names("badger") == ["b.txt"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not let an open catalog be deleted")
+async def test_a_running_engine_sees_the_index_that_another_process_rebuilt(folder):
+    async with Engine() as engine, Engine() as other:
+        assert await Driver(engine).names("aardvark") == ["a.txt"]
+        for path in folder.glob("files.db*"):
+            path.unlink()
+        assert await Driver(other).names("badger") == ["b.txt"]
+        assert await Driver(engine).names("badger") == ["b.txt"]
 
 
 async def test_damaged_vectors_are_made_again(app, home, docs, embedder):

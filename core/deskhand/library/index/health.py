@@ -11,8 +11,8 @@ from lancedb.query import MatchQuery
 
 from deskhand.library import index_files
 from deskhand.library.index import writing
-from deskhand.library.index.tables import PASSAGES, Tables, forget_tables, select, tables_at
-from deskhand.library.rows import Findings, Location
+from deskhand.library.index.tables import Tables, forget_tables, select, tables_at
+from deskhand.library.rows import PASSAGES, Findings, Location
 
 _MAGIC = b"LANC"  # how each of Lance's files ends
 _BATCH_ROWS = 2048

@@ -10,9 +10,7 @@ from typing import Any
 import lancedb
 from lancedb.expr import col
 
-from deskhand.library.rows import Location
-
-PASSAGES = "passages"
+from deskhand.library.rows import PASSAGES, Location
 
 
 @cache

@@ -13,8 +13,8 @@ import pyarrow as pa
 from lancedb.expr import col
 from lancedb.index import FTS, BTree, IvfSq
 
-from deskhand.library.index.tables import PASSAGES, one_of, select, tables_at, vector_table_name
-from deskhand.library.rows import ROWS_PER_PART, Location, PassageText, PassageVector, Row
+from deskhand.library.index.tables import one_of, select, tables_at, vector_table_name
+from deskhand.library.rows import PASSAGES, ROWS_PER_PART, Location, PassageText, PassageVector, Row
 from deskhand.system.terms import terms
 
 UNINDEXED_ROWS = 3000  # rows outside the text index are searched by a slow scan

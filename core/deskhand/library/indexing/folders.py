@@ -45,7 +45,8 @@ class Folders:
         """Follow the missing folders that the user is adding again at their new place."""
         async with self._alone():
             async for lost in self._lost():
-                if found := await asyncio.to_thread(moves.find_among, lost, added):
+                is_root = lost.path in self._collection.definition.roots
+                if found := await asyncio.to_thread(moves.find_among, lost, added, is_root):
                     await self._move(lost.path, found)
 
     async def move(self, old: str, new: str) -> None:

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -51,16 +51,17 @@ def find_nearby(lost: LostFolder) -> str | None:
     return _find_by_inode(lost, starts=above[:LEVELS_UP])
 
 
-def find_among(lost: LostFolder, added: Iterable[str]) -> str | None:
-    """Where it is at or below the paths that the user is adding, also if it was copied from another drive."""
-    folders = list(dict.fromkeys(path if os.path.isdir(path) else str(Path(path).parent) for path in added))
-    if found := _find_by_inode(lost, starts=folders):
+def find_among(lost: LostFolder, added: Sequence[str], is_root: bool) -> str | None:
+    """Where it is at or below the paths that the user is adding, also if it was copied from another drive.
+
+    A folder that is no root is only the home of single files, so the folder of an added file may be it.
+    """
+    folders = [path for path in added if os.path.isdir(path)]
+    homes_of_files = set() if is_root else {str(Path(path).parent) for path in added if path not in folders}
+    if found := _find_by_inode(lost, starts=[*folders, *homes_of_files]):
         return found
-    for folder in folders:
-        for candidate in (folder, os.path.join(folder, Path(lost.path).name)):
-            if _is_copy(lost, candidate):
-                return candidate
-    return None
+    namesakes = [os.path.join(folder, Path(lost.path).name) for folder in folders]
+    return next((folder for folder in (*folders, *namesakes, *homes_of_files) if _is_copy(lost, folder)), None)
 
 
 def moved(collection: Collection, old: str, new: str) -> Collection:

@@ -70,6 +70,8 @@ class RefreshStage:
                 files = [file for file in files if file.id not in with_ocr]
             if not files:
                 return False
+            if embedder:
+                await self._vectors.install(embedder)
             deadline = time.monotonic() + TURN_SECONDS
             with Meter(collection, "text", total=len(files)) as meter:
                 for batch in _batches(files, alone=with_ocr):

@@ -1,6 +1,6 @@
 """Notices a damaged catalog or index, and queues what was lost. Indexing then rebuilds it from the user's files."""
 
-from deskhand.common.messages import message
+from deskhand.common.messages import message, sentences
 from deskhand.library import remote
 from deskhand.library.open_collection import OpenCollection
 from deskhand.protocol.base import Message
@@ -64,9 +64,11 @@ class Repair:
         await catalog.set_note("damaged", "")
         return False
 
-    def tell(self) -> None:
-        definition = self._collection.definition
-        self._collection.dependencies.emit(IndexDamaged(definition.id, rebuilding(definition.name)))
+    async def remind_if_rebuilding(self) -> None:
+        if await self.is_rebuilding():
+            definition = self._collection.definition
+            text = sentences(rebuilding(definition.name), HOW_TO_FINISH)
+            self._collection.dependencies.emit(IndexDamaged(definition.id, text))
 
     async def _check_index(self) -> bool:
         collection = self._collection
@@ -76,7 +78,7 @@ class Repair:
         findings = await collection.call_index(remote.health.examine, await catalog.note("embedder"))
         lost_text = await catalog.queue_absent(findings.files)
         lost_vectors = bool(await catalog.note("embedded")) and not findings.has_vectors
-        if lost_text or lost_vectors or findings.is_damaged:
+        if lost_text or lost_vectors:
             await catalog.set_note("embedded", "")
         if strays := await catalog.unknown_among(findings.files):  # left in a bucket by a catalog that was lost
             await collection.call_index(remote.writing.replace_files, strays, [])
@@ -87,5 +89,5 @@ class Repair:
     async def _announce(self) -> None:
         collection = self._collection
         await collection.catalog.set_note("damaged", "yes")
-        self.tell()
+        collection.dependencies.emit(IndexDamaged(collection.definition.id, rebuilding(collection.definition.name)))
         collection.report_change()

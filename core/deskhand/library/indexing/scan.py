@@ -64,30 +64,32 @@ def compare(collection: Collection, known: dict[str, KnownFile], paths: Sequence
 
 
 class _Absent:
-    """The known files that are no longer at their paths."""
+    """The known files that are no longer at their paths. With another suffix, a file would be read differently."""
 
     def __init__(self, files: dict[str, KnownFile]) -> None:
         self.files = files
-        # With another suffix a file would be read differently, so it counts as new.
-        self._by_size_and_suffix: dict[tuple[int, str], dict[str, list[str]]] = defaultdict(dict)
+        self._by_identity = {_identity(path, file.stamp): path for path, file in files.items()}
+        self._by_size_and_suffix: dict[tuple[int, str], dict[str, str]] = defaultdict(dict)  # then by digest
         for path, file in files.items():
-            alike = self._by_size_and_suffix[file.stamp.size, Path(path).suffix]
-            alike.setdefault(file.digest or _identity(file.stamp), []).append(path)
+            if file.digest:
+                self._by_size_and_suffix[file.stamp.size, Path(path).suffix][file.digest] = path
 
     def take_if_renamed(self, path: str, stamp: Stamp) -> KnownFile | None:
         """The file that is now at `path` with the same content."""
         if not self.files:
             return None
-        alike = self._by_size_and_suffix.get((stamp.size, Path(path).suffix))
-        if not alike:
-            return None
-        old_paths = alike.get(_identity(stamp)) or alike.get(digest_of(path))
-        return self.files.pop(old_paths.pop()) if old_paths else None
+        old_path = self._by_identity.get(_identity(path, stamp), "")
+        file = self.files.get(old_path)
+        if file and (not file.digest or is_unchanged(file, path, stamp)):
+            return self.files.pop(old_path)
+        if by_digest := self._by_size_and_suffix.get((stamp.size, Path(path).suffix)):
+            return self.files.pop(by_digest.get(digest_of(path), ""), None)
+        return None
 
 
-def _identity(stamp: Stamp) -> str:
-    """Stands in for the digest of a file that has none."""
-    return f"{stamp.device} {stamp.inode} {stamp.changed}"
+def _identity(path: str, stamp: Stamp) -> tuple[str, str, int, int, str]:
+    """What a rename leaves as it was."""
+    return stamp.device, stamp.inode, stamp.size, stamp.changed, Path(path).suffix
 
 
 class _Walker:

@@ -46,13 +46,13 @@ class VectorStage:
             return
         for name in await self._collection.wanted_rerankers():
             try:
-                await self._install(name)
+                await self.install(name)
             except DeskhandError:
                 # Search works without one, so only the user's own choice is worth a complaint.
                 if self._collection.definition.options.reranker:
                     raise
 
-    async def _install(self, name: str) -> None:
+    async def install(self, name: str) -> None:
         with Meter(self._collection, "download") as meter:
             await self._encoders.install(name, meter.set)
 
@@ -64,7 +64,7 @@ class VectorStage:
             finished = f"{generation} {embedder}"
             if await catalog.note("embedded") == finished:
                 return
-            await self._install(embedder)
+            await self.install(embedder)
             if not await catalog.note("embedder"):  # otherwise the old vectors serve until the new are whole
                 await catalog.set_note("embedder", embedder)
             missing = await collection.call_index(remote.writing.without_vectors, embedder)
