@@ -52,7 +52,7 @@ async def test_a_missing_folder_is_marked_until_it_is_added_again_from_another_d
 
     same_names = files.write(docs.with_name("same names"), rent_txt="lease 2", fee_txt="fee 88")
     assert (await app.index(same_names)).missing == (str(docs),)
-    await app.index(copy / "fee.txt")  # one file does not bring its whole folder with it
+    await app.call(library.AddPaths((str(copy / "fee.txt"),)))  # one file does not bring its whole folder with it
     assert (await status_of(app)).missing == (str(docs),)
     status = await app.index(copy)
     assert (status.collection.roots, status.missing) == ((str(copy), str(same_names), str(copy / "fee.txt")), ())
