@@ -325,3 +325,9 @@ def test_a_running_header_is_no_row_and_a_row_may_be_cut_by_the_page_break(tmp_p
     (table,) = parsing.read_tables(save(tmp_path / "a.pdf", [first, second]))
     assert table.columns == ("Day", "Work", "Hours", "Cost")
     assert [row.cells[1] for row in table.rows] == ["Sand the deck", "Oil", "Rest"]
+
+
+def test_a_row_with_an_empty_first_cell_stays_a_row():
+    rows = [("Day", "Crew", "Watch"), ("Monday", "Ada", "early"), ("", "Ben", "late"), ("Friday", "Cy", "early")]
+    pieces = [piece for index, cells in enumerate(rows) for piece in row(100 + 12 * index, cells)]
+    assert [row.cells for row in blocks_of(pieces)[0].table.rows] == rows[1:]

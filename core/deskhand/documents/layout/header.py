@@ -63,11 +63,8 @@ def _has_years(line: Line) -> bool:
 
 
 def _goes_on(header: list[Line], line: Line, first_column_end: float, over_figures: bool) -> bool:
-    if (
-        len(line.cells) == 1
-        and header[-1].bold
-        and not (line.bold or wording.is_units(line.text) or line.text[0] == "(")
-    ):
+    is_remark = wording.is_units(line.text) or line.text.startswith("(")
+    if len(line.cells) == 1 and header[-1].bold and not (line.bold or is_remark):
         return False
     if line.left >= first_column_end or all(above.left >= first_column_end for above in header):
         return over_figures or line.bold == header[-1].bold

@@ -9,6 +9,7 @@ from deskhand.documents.layout.slots import Slotted, Span
 from deskhand.documents.layout.wrapping import LineJoiner, fills
 
 _MIN_WIDE_PHRASE = 6  # Chinese characters
+_LINES_PER_ROW = 6  # on average, at most
 TIGHT = 0.88  # of the distance between rows
 _INTERLEAVED = 0.8  # sizes of the type; lines so close hold cells that are centred on each other
 _MAX_LEADING = 1.7  # sizes of the type
@@ -24,16 +25,7 @@ def group_rows(lines: list[Slotted], columns: list[Span], ruling: Ruling, tied: 
         ruling.level.part(above.line.middle, below.line.middle, along=sum(columns[0]) / 2)
         for above, below in itertools.pairwise(lines)
     ]
-    with_figures = [index for index, line in enumerate(lines) if line.amounts]
-    has_figures = len(with_figures) > 1 or len(with_figures) == len(lines)
-    boundaries = list(itertools.pairwise(with_figures))
-    if has_figures:
-        is_row_ruled = bool(boundaries) and all(any(ruled[start:end]) for start, end in boundaries)
-        widest_steps = sorted(max(steps[start:end]) for start, end in boundaries)
-        row_step = widest_steps[len(widest_steps) // 4] if widest_steps else 0
-    else:
-        is_row_ruled = sum(ruled) >= max(1, len(lines) / 6)
-        row_step = sorted(steps)[len(steps) * 7 // 8] if steps else 0
+    is_row_ruled, row_step = _row_spacing(lines, steps, ruled)
     capitals = [line.cells[0].text[0].isupper() for line in lines if 0 in line.cells]
     in_sentence_case = any(capitals[:1]) and 4 * sum(capitals) >= len(capitals)
 
@@ -58,6 +50,17 @@ def group_rows(lines: list[Slotted], columns: list[Span], ruling: Ruling, tied: 
         else:
             rows.append([line])
     return rows
+
+
+def _row_spacing(lines: list[Slotted], steps: list[float], ruled: list[bool]) -> tuple[bool, float]:
+    """Whether there is a ruling line between all rows, and how far it is from one row to the next."""
+    with_figures = [index for index, line in enumerate(lines) if line.amounts]
+    # A row ends somewhere between two lines of figures: at the widest step.
+    if boundaries := list(itertools.pairwise(with_figures)):
+        widest_steps = sorted(max(steps[start:end]) for start, end in boundaries)
+        return all(any(ruled[start:end]) for start, end in boundaries), widest_steps[len(widest_steps) // 4]
+    nearly_widest = sorted(steps)[len(steps) * 7 // 8] if steps else 0
+    return sum(ruled) >= max(1, len(lines) / _LINES_PER_ROW), nearly_widest
 
 
 def row_texts(row: list[Slotted], width: int, joiner: LineJoiner) -> tuple[str, ...]:
@@ -98,23 +101,26 @@ def _is_section_label(row: list[Slotted], line: Slotted) -> bool:
 def _reads_on(row: list[Slotted], line: Slotted, columns: list[Span], in_sentence_case: bool) -> bool:
     """Where the lines are evenly spaced, only their words tell."""
     if 0 not in line.cells:
-        return not (line.amounts and any(above.amounts for above in row))
+        if line.amounts:
+            return not any(above.amounts for above in row)
+        return len(line.cells) == 1 or _all_overflow(row[-1], line, columns)
     cell = line.cells[0]
     before = row[-1].cells.get(0)
     if before is None:
         return False
-    has_both = any(len(above.cells) > 1 for above in row) and len(line.cells) > 1
-    if has_both:
-        starts_in_capitals = row[0].line.cells[0].text[0].isupper()
-        return starts_in_capitals and all(
-            cell.text[0].islower()
-            and column in row[-1].cells
-            and _overflows(row[-1].cells[column], cell, columns[column][1])
-            for column, cell in line.cells.items()
-        )
+    if len(line.cells) > 1 and any(len(above.cells) > 1 for above in row):
+        is_lower_case = all(other.text[0].islower() for other in line.cells.values())
+        return row[0].line.text[0].isupper() and is_lower_case and _all_overflow(row[-1], line, columns)
     if (in_sentence_case and cell.text[0].islower()) or wording.ends_open(before.text):
         return True
     return _overflows(before, cell, columns[1][0] - cell.size)
+
+
+def _all_overflow(above: Slotted, line: Slotted, columns: list[Span]) -> bool:
+    return all(
+        column in above.cells and _overflows(above.cells[column], cell, columns[column][1])
+        for column, cell in line.cells.items()
+    )
 
 
 def _overflows(above: Piece, below: Piece, right: float) -> bool:

@@ -74,8 +74,9 @@ def read(source: Source) -> Document:
                 scans.append(number)
             _mark_headings(on_page, [entry for entry in outline if entry.page == number])
             blocks += on_page + comments(page)
+        may_go_on = source.part > 0 and any(block.table for block in blocks if block.page == first_page)
         return Document(
-            join_tables(blocks, _page_before(source.path, changed, source.part) if source.part else ()),
+            join_tables(blocks, _page_before(source.path, changed, source.part) if may_go_on else ()),
             title=_title(document),
             scans=tuple(scans),
             outline=_headings_before(first_page, outline),
