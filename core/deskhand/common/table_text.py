@@ -13,6 +13,10 @@ def join_cells(cells: Iterable[str]) -> str:
     return " ".join(" | ".join(escaped).split())
 
 
+def is_row(line: str) -> bool:
+    return " | " in line or line.startswith("| ")
+
+
 def split_cells(line: str) -> list[str]:
     return [cell.strip().replace("\\|", "|") for cell in _SEPARATOR.split(line)]
 

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 
 from deskhand.common.table_text import join_cells
-from deskhand.documents.blocks import Block, Document, Heading, with_heading
+from deskhand.documents.blocks import Block, Document, Heading, with_captions, with_heading
 from deskhand.protocol.base import Value
 from deskhand.protocol.library import Box
 from deskhand.system.text import estimate_tokens, shorten
@@ -21,7 +21,8 @@ OVERLAP = 0.1
 # In characters.
 RUNNING_HEADER = 80  # a shorter text at the top of a page does not continue the last section
 MAX_HEADING = 200
-MAX_TABLE_HEADER = 400
+MAX_TABLE_HEADER = 600
+MIN_TEXT_ABOVE_TABLE = 400  # less is its caption
 MAX_PER_TOKEN = 5
 HASHED_AFTER_CUT = 24
 
@@ -65,7 +66,7 @@ def _sections(document: Document) -> Iterator[list[_Entry]]:
     path = tuple(heading.text for heading in outline)
     section: list[_Entry] = []
     tokens = 0.0  # of the section's text, without its headings; counted only until it is no longer small
-    for block in document.blocks:
+    for block in with_captions(document.blocks):
         if not block.text.strip():
             continue
         if block.kind == "heading" and len(block.text) > MAX_HEADING:
@@ -106,11 +107,23 @@ def _section_chunks(section: list[_Entry], title: str) -> Iterator[Chunk]:
         if end < len(text):
             last_block = section[bisect.bisect_left(starts, end) - 1].block
             end = _cut(text, start, end, _LINE_BREAKS if _is_line(last_block) else _PROSE_BREAKS)
+            end = _before_split_table(section, starts, start, end)
         spanned = section[bisect.bisect_right(starts, start) - 1 : bisect.bisect_left(starts, end)]
         if body := text[start:end].strip():
             yield _chunk(body, spanned, title)
-        overlaps = end < len(text) and not _is_line(spanned[-1].block)
+        following = section[bisect.bisect_right(starts, end) - 1].block if end < len(text) else None
+        overlaps = following and not (following.table or _is_line(spanned[-1].block))
         start = _overlapping_start(text, start, end) if overlaps else end
+
+
+def _before_split_table(section: list[_Entry], starts: list[int], start: int, end: int) -> int:
+    """Moves a cut from inside a table to its top, so that it begins a passage and stays whole if it can."""
+    top = bisect.bisect_right(starts, end) - 1
+    table = section[top].block.table
+    while table and starts[top] > start and section[top - 1].block.table is table:
+        top -= 1
+    has_text_above = starts[top] - start > MIN_TEXT_ABOVE_TABLE
+    return starts[top] if table and has_text_above else end
 
 
 def _is_line(block: Block) -> bool:
@@ -160,13 +173,14 @@ def _chunk(body: str, entries: list[_Entry], title: str) -> Chunk:
     first = entries[0]
     inner_headings = [entry.block.text for entry in entries if entry.block.kind == "heading"]
     path = _heading_path(entries, inner_headings)
+    table_titles = [entry.block.table.title for entry in entries if entry.block.table]
     return Chunk(
         body=body,
         heading="\n".join([" › ".join(path), *_table_lines(first.block, path)]).strip(),
         page=first.block.page,
         place=_place([entry.block for entry in entries]),
         boxes=tuple(entry.block.box for entry in entries if entry.block.box),
-        titles="\n".join(text for text in (*path, *inner_headings) if text != title),
+        titles="\n".join(text for text in dict.fromkeys((*path, *inner_headings, *table_titles)) if text != title),
     )
 
 
@@ -175,7 +189,8 @@ def _table_lines(first: Block, path: list[str]) -> list[str]:
     table = first.table
     if table is None:
         return []
-    lines = [text for text in (table.title, table.units) if text and text not in path]
+    said = " ".join([*path, *table.columns])
+    lines = [text for text in (table.title, table.units) if text not in said]
     if first.kind == "row" and table.columns:
         lines.append(join_cells(table.columns))
     return [shorten(line, MAX_TABLE_HEADER) for line in lines]

@@ -4,7 +4,8 @@ import random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.documents.blocks import Block, Document, table_row
+from deskhand.documents.blocks import Block, Document, table_blocks
+from deskhand.documents.tables.model import Row, Table
 from deskhand.library.chunker import MAX_TOKENS, chunk
 from deskhand.system.text import estimate_tokens
 
@@ -69,9 +70,10 @@ def test_an_edit_changes_only_the_passages_near_it():
 
 
 def test_passages_carry_their_headings_and_their_table_header():
-    rows = [table_row([f"part {n}", str(n)], row=n + 2) for n in range(300)]
+    rows = [Row((f"part {n}", str(n)), number=n + 2) for n in range(300)]
     headings = [Block("Stock", "heading", level=1), Block("Bolts", "heading", level=2)]
-    chunks = list(chunk(Document([*headings, table_row(["Name", "Count"], header=True, row=1), *rows], "Inventory")))
+    table = Table(("Name", "Count"), rows, header_number=1)
+    chunks = list(chunk(Document([*headings, *table_blocks(table)], "Inventory")))
     assert chunks[-1].heading == "Inventory › Stock › Bolts\nName | Count"
     assert chunks[-1].place.endswith("-301")
     assert sum(passage.body.count("part ") for passage in chunks) == 300
@@ -81,3 +83,21 @@ def test_a_running_header_does_not_bring_the_last_sections_heading():
     first = [Block("Income", "heading", level=1, page=1), Block("Sales rose.", page=1)]
     second = [Block("Contents", page=2), Block("Assets", "heading", level=1, page=2), Block("Cash fell.", page=2)]
     assert [passage.heading for passage in chunk(Document(first + second))] == ["Income", ""]
+
+
+def test_every_passage_of_a_table_has_its_title_units_and_header_across_pages():
+    rows = [Row((f"shop {n}", str(n)), page=1 + n // 80) for n in range(200)]
+    small = Table(("Rate", "Value"), [Row(("VAT", "20%"), page=1)], title="Rates")
+    large = Table(("Shop", "Sales"), rows, title="Takings", units="in thousands")
+    chunks = list(chunk(Document([*table_blocks(small), *table_blocks(large)])))
+    assert {passage.page for passage in chunks} == {1, 2, 3}
+    assert "Rates" in chunks[0].body
+    for passage in chunks:
+        assert all(part in passage.heading + passage.body for part in ("Takings", "in thousands", "Shop | Sales"))
+
+
+def test_a_table_that_fits_a_passage_is_not_cut():
+    table = Table(("Shop", "Sales"), [Row((f"shop {n}", str(n))) for n in range(25)])
+    for sentences in range(8, 40):
+        chunks = chunk(Document([Block(" ".join(prose(sentences))), *table_blocks(table)]))
+        assert len([passage for passage in chunks if "shop " in passage.body]) == 1

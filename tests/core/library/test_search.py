@@ -78,6 +78,28 @@ async def test_a_name_steers_and_an_ordinary_word_does_not(app, docs):
     assert (await app.names("how do I parse a time from text"))[0] == "parsing.txt"
 
 
+async def test_a_question_about_a_year_favours_the_table_with_that_column(app, docs):
+    table = "| | 2030 | 2031 |\n|-|-|-|\n| Apple harvest | 41 | 57 |\n" + "| Other fruit | 3 | 4 |\n" * 4
+    talk = "The apple harvest of 2031 was talked about."
+    await app.index(files.write(docs, a_md=table, b_md=talk, c_md="Nothing grew."))
+    assert (await app.names("apple harvest"))[0] == "b.md"
+    assert (await app.names("apple harvest in 2031"))[0] == "a.md"
+
+
+async def test_a_footnote_mark_does_not_join_the_figure_in_a_search(app, docs):
+    await app.index(files.write(docs, a_txt="The toll is $47³ a day.", b_txt="Room 473 is free."))
+    assert (await app.names("47"), await app.names("473")) == (["a.txt"], ["b.txt"])
+
+
+async def test_chinese_is_reranked_by_the_multilingual_model(app, docs, multilingual):
+    texts = {"a_txt": "押金在退租后十天内退还。", "b_txt": "押金押金，退还退还，这是两个常见的词。"}
+    await app.index(files.write(docs, **texts), embedder=multilingual)
+    reranked = await app.search("押金多久退还？")
+    fused = await app.search("押金多久退还？", rerank=False)
+    assert reranked[0].name == "a.txt"
+    assert reranked[0].score > next(hit.score for hit in fused if hit.name == "a.txt")
+
+
 async def test_vectors_find_by_meaning_and_the_reranker_runs(app, docs, embedder):
     status = await app.index(files.write(docs, **TOPICS), full=True)
     assert (status.embedder, status.progress.problem) == (embedder, None)
@@ -91,7 +113,9 @@ async def test_vectors_find_by_meaning_and_the_reranker_runs(app, docs, embedder
 
 async def test_a_question_in_another_language_upgrades_the_collection(app, docs, embedder, multilingual, monkeypatch):
     usual = access.default
-    monkeypatch.setattr(access, "default", lambda role: multilingual if role.startswith("multi") else usual(role))
+    monkeypatch.setattr(
+        access, "default", lambda role: multilingual if role == "multilingual_embedder" else usual(role)
+    )
     assert (await app.index(files.write(docs, **TOPICS), full=True)).embedder == embedder
     assert await app.names("热水器坏了多久能修好？") == []  # an English embedder's guess would be noise
     assert (await app.call(library.FinishIndexing())).embedder == multilingual
@@ -199,7 +223,9 @@ async def test_the_english_embedder_stands_in_while_the_multilingual_one_is_out_
     await app.index(files.write(docs, **TOPICS), full=True)
     await app.call(ChangeSettings({"hub_url": closed_url}))
     usual = access.default
-    monkeypatch.setattr(access, "default", lambda role: "nobody/nothing" if role.startswith("multi") else usual(role))
+    monkeypatch.setattr(
+        access, "default", lambda role: "nobody/nothing" if role == "multilingual_embedder" else usual(role)
+    )
     status = await app.index(files.write(docs, zh_txt="中文文件", cars_txt="Vehicles go in the garage."), full=True)
     assert (status.embedder, status.progress.problem.kind) == (embedder, "download")
     assert (await app.names("Where do I park my car?"))[0] == "cars.txt"

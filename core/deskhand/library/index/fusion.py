@@ -41,7 +41,7 @@ def scaled(scores: Mapping[int, float], floor: float | None = None) -> Scores:
 def weigh_keywords(query: str, scores: Scores, texts: Mapping[int, str]) -> KeywordScores:
     """Scale BM25's scores, with credit for phrases. `texts` has the terms of the best few passages, best first."""
     scores = scaled(scores, floor=0)
-    asked = _stems(" ".join(query_terms(query)))
+    asked = stems(" ".join(query_terms(query)))
     if not (asked and texts):
         return KeywordScores(scores, coverage=0)
     phrases = scaled(_phrase_credit(asked, texts), floor=0)
@@ -55,7 +55,7 @@ def weigh_keywords(query: str, scores: Scores, texts: Mapping[int, str]) -> Keyw
 def _coverage(asked: list[str], text: str) -> float:
     # Only the single characters of Chinese say how much of it was found.
     counted = {stem for stem in asked if len(stem) == 1 or not is_foreign(stem)} or set(asked)
-    return len(counted.intersection(_stems(text))) / len(counted)
+    return len(counted.intersection(stems(text))) / len(counted)
 
 
 def _phrase_credit(asked: list[str], texts: Mapping[int, str]) -> Scores:
@@ -64,7 +64,7 @@ def _phrase_credit(asked: list[str], texts: Mapping[int, str]) -> Scores:
     pairs = {f" {first} {second} " for first, second in itertools.pairwise(asked) if not is_foreign(first + second)}
     if not pairs:
         return {}
-    stemmed = {passage: f" {' '.join(_stems(text))} " for passage, text in texts.items()}
+    stemmed = {passage: f" {' '.join(stems(text))} " for passage, text in texts.items()}
     credit: Scores = defaultdict(float)
     for pair in pairs:
         having = [passage for passage, text in stemmed.items() if pair in text]
@@ -73,7 +73,7 @@ def _phrase_credit(asked: list[str], texts: Mapping[int, str]) -> Scores:
     return credit
 
 
-def _stems(terms: str) -> list[str]:
+def stems(terms: str) -> list[str]:
     return [word[:STEM_LENGTH] for word in TOKEN.findall(terms) if word not in FUNCTION_WORDS]
 
 

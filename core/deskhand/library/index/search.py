@@ -10,12 +10,14 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 from lancedb.query import FullTextOperator, MatchQuery
+from msgspec.structs import replace
 
 from deskhand.common.paths import is_within
 from deskhand.inference.encoders.values import QueryVector
 from deskhand.library.index import fusion
 from deskhand.library.index.fusion import KeywordScores, Scores
 from deskhand.library.index.names import FileNames, file_names, forget_names
+from deskhand.library.index.table_clues import TITLE_CREDIT, YEAR_CREDIT, TableClues
 from deskhand.library.index.tables import forget_tables, one_of, select, tables_at
 from deskhand.library.rows import Found, Location, Query, Steering
 from deskhand.protocol.library import Box, Hit, Method
@@ -24,12 +26,14 @@ from deskhand.system.terms import identifiers, query_terms
 T = TypeVar("T")
 
 CANDIDATES = 100
+CANDIDATES_IN_NAMED_FILES = 200
+READ_CANDIDATES = 100  # the best, whose text is looked at
 PHRASE_CANDIDATES = 50
 MENTIONS = 40
 PROBES = 12
 MIN_VECTOR_SHARE = 0.05
 STEERING = 1.0  # what being in the named file adds to a score between 0 and 1
-EXACT_NAME_SCORE = 1 + STEERING + 0.1  # above any other
+EXACT_NAME_SCORE = 1 + STEERING + YEAR_CREDIT + TITLE_CREDIT + 0.1  # above any other
 MAX_EXACT_NAMES = 10
 IDENTIFIER_WEIGHT = 2
 EARLIER_WEIGHT = 0.5  # of the previous question's words in a follow-up
@@ -112,8 +116,11 @@ class _Search:
             self._put_first(file, scores)
         paths = self._names.paths
         current = [passage for passage in scores if self._file_of[passage] in paths]
-        best = heapq.nlargest(query.top, current, key=lambda passage: scores[passage])
+        best = heapq.nlargest(max(query.top, READ_CANDIDATES), current, key=lambda passage: scores[passage])
         hits = _hits(self._passages, self._names, {passage: scores[passage] / (1 + STEERING) for passage in best})
+        clues = TableClues(query.text)
+        hits = [replace(hit, score=round(hit.score + clues.credit(hit.text) / (1 + STEERING), 4)) for hit in hits]
+        hits = heapq.nlargest(query.top, hits, key=lambda hit: hit.score)
         return Found(hits, named=query.steering.named, only=tuple(paths.values()) if len(paths) == 1 else ())
 
     def _favour_named_files(self, scores: Scores) -> None:
@@ -175,7 +182,8 @@ class _Search:
 
     def _candidates(self, search: Any, where: Any, *columns: str) -> dict[str, list[Any]]:
         """The best rows of a search, by column."""
-        search = search.select(["id", "file", *columns]).limit(max(CANDIDATES, self._query.top))
+        limit = CANDIDATES if where is None else CANDIDATES_IN_NAMED_FILES
+        search = search.select(["id", "file", *columns]).limit(max(limit, self._query.top))
         if where is not None:
             search = search.where(where)
         rows: dict[str, list[Any]] = search.to_arrow().to_pydict()
