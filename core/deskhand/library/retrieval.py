@@ -20,8 +20,9 @@ from deskhand.system.terms import is_foreign
 
 RERANKED = 12
 RERANK_WEIGHT = 0.6  # against 1 for the fused score
+MULTILINGUAL_RERANK_WEIGHT = 1.5  # embedders for many languages are weaker, and keywords may be of no use
 MIN_FUSED_SPREAD = 0.02  # so that the reranker still decides between hits that are tied
-SAME_PAGE_PENALTY = 0.08
+SAME_PAGE_PENALTY = 0.2
 ENCODER_SECONDS = 20  # a search goes on without an embedder or reranker that takes longer
 HYPOTHETICAL_ANSWER_TOKENS = 150
 
@@ -77,7 +78,8 @@ class Retrieval:
         for reranker in rerankers:
             with contextlib.suppress(DeskhandError, TimeoutError):
                 if scores := await asyncio.wait_for(self._encoders.score(reranker, question, texts), ENCODER_SECONDS):
-                    return _blended(hits, scores)
+                    is_multilingual = reranker == access.default("multilingual_reranker")
+                    return _blended(hits, scores, MULTILINGUAL_RERANK_WEIGHT if is_multilingual else RERANK_WEIGHT)
         return hits
 
 
@@ -114,7 +116,7 @@ def _rerankers(collections: Sequence[OpenCollection], query: Query, hits: list[H
     return [english]
 
 
-def _blended(hits: list[Hit], scores: list[float]) -> list[Hit]:
+def _blended(hits: list[Hit], scores: list[float], weight: float) -> list[Hit]:
     """The cross-encoder's order alone is worse than the fused one; the two together are better than either."""
     spread = statistics.pstdev(scores)
     if not spread:
@@ -123,8 +125,7 @@ def _blended(hits: list[Hit], scores: list[float]) -> list[Hit]:
     gain = max(statistics.pstdev(hit.score for hit in hits), MIN_FUSED_SPREAD) / spread
     lowest = min(scores)
     return _best_first(
-        _with_score(hit, hit.score + (score - lowest) * gain * RERANK_WEIGHT)
-        for hit, score in zip(hits, scores, strict=True)
+        _with_score(hit, hit.score + (score - lowest) * gain * weight) for hit, score in zip(hits, scores, strict=True)
     )
 
 

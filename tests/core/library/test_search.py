@@ -79,11 +79,10 @@ async def test_a_name_steers_and_an_ordinary_word_does_not(app, docs):
 
 
 async def test_a_question_about_a_year_favours_the_table_with_that_column(app, docs):
-    table = "| | 2030 | 2031 |\n|-|-|-|\n| Apple harvest | 41 | 57 |\n" + "| Other fruit | 3 | 4 |\n" * 4
-    talk = "The apple harvest of 2031 was talked about."
-    await app.index(files.write(docs, a_md=table, b_md=talk, c_md="Nothing grew."))
-    assert (await app.names("apple harvest"))[0] == "b.md"
-    assert (await app.names("apple harvest in 2031"))[0] == "a.md"
+    table = "| Fruit | {} |\n|-|-|\n| Apple harvest | {} |\n"
+    await app.index(files.write(docs, a_md=table.format(2030, 2031), b_md=table.format(2031, 2030)))
+    assert await app.names("apple harvest in 2030") == ["a.md", "b.md"]
+    assert await app.names("apple harvest in 2031") == ["b.md", "a.md"]
 
 
 async def test_a_footnote_mark_does_not_join_the_figure_in_a_search(app, docs):

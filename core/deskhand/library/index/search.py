@@ -26,7 +26,7 @@ from deskhand.system.terms import identifiers, query_terms
 T = TypeVar("T")
 
 CANDIDATES = 100
-CANDIDATES_IN_NAMED_FILES = 200
+CANDIDATES_IN_NAMED_FILES = 400
 READ_CANDIDATES = 100  # the best, whose text is looked at
 PHRASE_CANDIDATES = 50
 MENTIONS = 40

@@ -10,7 +10,7 @@ from deskhand.system.terms import query_terms, terms
 
 # On the scale of the fused scores, from 0 to 1.
 YEAR_CREDIT = 0.35
-TITLE_CREDIT = 0.15
+TITLE_CREDIT = 0.2
 
 TITLE_LINES = 3  # above the header
 MAX_TITLE_LENGTH = 120
