@@ -13,7 +13,7 @@ import pyarrow as pa
 from lancedb.expr import col
 from lancedb.index import FTS, BTree, IvfSq
 
-from deskhand.library.index.tables import one_of, select, tables_at, vector_table_name
+from deskhand.library.index.tables import forget_tables, one_of, select, tables_at, vector_table_name
 from deskhand.library.rows import PASSAGES, ROWS_PER_PART, Location, PassageText, PassageVector, Row
 from deskhand.system.terms import terms
 
@@ -51,6 +51,7 @@ def replace_files(location: Location, files: list[int], packed_rows: list[bytes]
     _delete_other_vectors(location, files, keep=[row.id for row in rows])
     if table.index_stats("terms_idx").num_unindexed_rows > UNINDEXED_ROWS:
         _optimize_passages(location, erase=False)
+        forget_tables()  # or the cache keeps every version of the text index, and a long run makes hundreds
     return bool(old_contexts)
 
 
