@@ -10,6 +10,7 @@ IDLE_SECONDS_AFTER_INDEXING = 20
 IDLE_SECONDS_AFTER_SEARCH = 300
 _ENVIRONMENT = {
     "LANCEDB_LOG": "error",
+    "LANCE_FTS_PARTITION_SIZE": "16",  # MB of the text index that are built in memory at once
     "PYDANTIC_DISABLE_PLUGINS": "__all__",  # or importing LanceDB looks through every installed package for them
     # Building the text index takes large blocks for a moment. By default the allocators keep them, in every thread.
     "ARROW_DEFAULT_MEMORY_POOL": "system",
