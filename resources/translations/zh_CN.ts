@@ -687,6 +687,10 @@
         <source>{folder}, with {gigabytes:.0f} GB free.</source>
         <translation>{folder}，剩余 {gigabytes:.0f} GB。</translation>
     </message>
+    <message id="doctor.index_repaired">
+        <source>The index of “{name}” was repaired.</source>
+        <translation>“{name}”的索引已修复。</translation>
+    </message>
     <message id="doctor.keyring">
         <source>Keyring</source>
         <translation>密钥环</translation>
@@ -710,6 +714,10 @@
     <message id="doctor.mcp_servers">
         <source>MCP servers</source>
         <translation>MCP 服务器</translation>
+    </message>
+    <message id="doctor.missing_folder">
+        <source>{path} is missing.</source>
+        <translation>找不到 {path}。</translation>
     </message>
     <message id="doctor.named_problem">
         <source>{name}: {problem}</source>
@@ -787,6 +795,10 @@
         <source>Version</source>
         <translation>版本</translation>
     </message>
+    <message id="document.bad_address">
+        <source>damaged: {address} is no cell</source>
+        <translation>已损坏：{address} 不是有效的单元格</translation>
+    </message>
     <message id="document.bad_name">
         <source>cannot be opened: its name is in an unknown encoding, so rename it</source>
         <translation>无法打开：文件名使用了未知的编码，请重命名</translation>
@@ -794,6 +806,14 @@
     <message id="document.cannot_open">
         <source>cannot be opened: {reason}</source>
         <translation>无法打开：{reason}</translation>
+    </message>
+    <message id="document.cloud_link">
+        <source>only a link to Google Drive: download the document as a file to read it</source>
+        <translation>只是指向 Google 云端硬盘的链接：请把文档下载为文件后再读取</translation>
+    </message>
+    <message id="document.compression">
+        <source>unsupported: it is packed by an unusual method, so unpack it</source>
+        <translation>不支持：压缩方式不常见，请先解压</translation>
     </message>
     <message id="document.crashed_reader">
         <source>damaged: it crashed the reader</source>
@@ -815,6 +835,22 @@
         <source>{name} is no longer at {folder}.</source>
         <translation>{name} 已不在 {folder}。</translation>
     </message>
+    <message id="document.illegible">
+        <source>empty: no text was found in it by OCR, which reads English and Chinese</source>
+        <translation>为空：OCR 未在其中找到文字（OCR 只能识别英文和中文）</translation>
+    </message>
+    <message id="document.in_the_cloud">
+        <source>only in the cloud: have your cloud drive keep it on this computer</source>
+        <translation>仅在云端：请让云盘把它保留在这台电脑上</translation>
+    </message>
+    <message id="document.large_member">
+        <source>too large: unpack a file of over {megabytes} MB</source>
+        <translation>过大：超过 {megabytes} MB 的文件请先解压</translation>
+    </message>
+    <message id="document.locked_archive">
+        <source>encrypted: unpack it with its password to read {names}</source>
+        <translation>已加密：请用密码解压后再读取 {names}</translation>
+    </message>
     <message id="document.moved_or_deleted">
         <source>It may have been moved or deleted.</source>
         <translation>它可能已被移动或删除。</translation>
@@ -826,6 +862,14 @@
     <message id="document.no_pages">
         <source>damaged: it has no pages</source>
         <translation>已损坏：它没有页面</translation>
+    </message>
+    <message id="document.no_workbook">
+        <source>damaged: it holds no workbook</source>
+        <translation>已损坏：文件中没有工作簿</translation>
+    </message>
+    <message id="document.not_mbox">
+        <source>damaged: it does not begin as a mailbox does</source>
+        <translation>已损坏：文件开头不是邮箱格式</translation>
     </message>
     <message id="document.not_read">
         <source>It was not read ({reason}).</source>
@@ -846,6 +890,10 @@
     <message id="document.office_timed_out">
         <source>timed out: LibreOffice took over {seconds} s</source>
         <translation>超时：LibreOffice 用时超过 {seconds} 秒</translation>
+    </message>
+    <message id="document.own_backup">
+        <source>skipped: it is a backup of Deskhand</source>
+        <translation>已跳过：这是 Deskhand 的备份</translation>
     </message>
     <message id="document.password">
         <source>encrypted: save a copy without the password</source>
@@ -871,17 +919,33 @@
         <source>too large: the sheet {name} has over {count:,} cells</source>
         <translation>过大：工作表 {name} 超过 {count:,} 个单元格</translation>
     </message>
+    <message id="document.table_too_large">
+        <source>too large: a table has over {count} cells</source>
+        <translation>过大：有表格超过 {count} 个单元格</translation>
+    </message>
     <message id="document.timed_out">
         <source>timed out: reading took over {seconds:g} s</source>
         <translation>超时：读取超过了 {seconds:g} 秒</translation>
+    </message>
+    <message id="document.too_deep">
+        <source>too deep: it is packed inside over {count} other files</source>
+        <translation>嵌套过深：外面套了超过 {count} 层文件</translation>
     </message>
     <message id="document.too_large">
         <source>too large: over {megabytes} MB</source>
         <translation>过大：超过 {megabytes} MB</translation>
     </message>
+    <message id="document.too_many_files">
+        <source>too large: it holds over {count} files</source>
+        <translation>过大：其中的文件超过 {count} 个</translation>
+    </message>
     <message id="document.too_much_text">
         <source>too large: over {megabytes} MB of text</source>
         <translation>过大：文字超过 {megabytes} MB</translation>
+    </message>
+    <message id="document.unclosed_quotes">
+        <source>damaged: over {count:,} quotes are not closed, the first in row {number}</source>
+        <translation>已损坏：超过 {count:,} 处引号未闭合，第一处在第 {number} 行</translation>
     </message>
     <message id="document.unpacks_large">
         <source>too large: it unpacks to over {megabytes} MB</source>
@@ -1679,6 +1743,10 @@
         <source>Enter them in the collection&apos;s settings, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.</source>
         <translation>请在资料集设置中填写，或设置 AWS_ACCESS_KEY_ID 和 AWS_SECRET_ACCESS_KEY。</translation>
     </message>
+    <message id="library.finish_rebuilding">
+        <source>That goes on while Deskhand&apos;s window is open, or with `deskhand index`.</source>
+        <translation>Deskhand 的窗口打开时会继续重建，也可以运行 `deskhand index`。</translation>
+    </message>
     <message id="library.folder_watcher">
         <source>folder watcher</source>
         <translation>文件夹监视器</translation>
@@ -1718,6 +1786,10 @@
     <message id="library.reader">
         <source>reader</source>
         <translation>读取器</translation>
+    </message>
+    <message id="library.rebuilding">
+        <source>The index of “{name}” was damaged, and is being rebuilt.</source>
+        <translation>“{name}”的索引已损坏，正在重建。</translation>
     </message>
     <message id="library.reinstall">
         <source>Reinstall Deskhand.</source>
@@ -2287,6 +2359,14 @@
         <source>attachment {name}</source>
         <translation>附件 {name}</translation>
     </message>
+    <message id="place.cell">
+        <source>cell {number}</source>
+        <translation>第 {number} 个单元格</translation>
+    </message>
+    <message id="place.file">
+        <source>file {name}</source>
+        <translation>文件 {name}</translation>
+    </message>
     <message id="place.line">
         <source>line {number}</source>
         <translation>第 {number} 行</translation>
@@ -2294,6 +2374,10 @@
     <message id="place.lines">
         <source>lines {first}-{last}</source>
         <translation>第 {first}-{last} 行</translation>
+    </message>
+    <message id="place.message">
+        <source>message {number}</source>
+        <translation>第 {number} 封邮件</translation>
     </message>
     <message id="place.page">
         <source>page {number}</source>
@@ -2523,6 +2607,218 @@
         <source>The {name} stopped unexpectedly (exit code {code}).</source>
         <translation>进程“{name}”意外停止（退出码 {code}）。</translation>
     </message>
+    <message id="table.footnotes">
+        <source>From row {number} on (“{text}”), the text is taken as notes, not as rows.</source>
+        <translation>从第 {number} 行（“{text}”）起的文字被视为注释，不计入数据行。</translation>
+    </message>
+    <message id="table.header_assumed">
+        <source>The first row ({names}) is taken as the header, not as data.</source>
+        <translation>第一行（{names}）被视为表头，不计入数据。</translation>
+    </message>
+    <message id="table.long_rows">
+        <source>Row {rows} has more cells than the first, so values may stand in the wrong columns. A cell that holds “{separator}” needs quotes.</source>
+        <translation>第 {rows} 行的单元格比第一行多，数值可能错列。含有“{separator}”的单元格需要加引号。</translation>
+    </message>
+    <message id="table.merged_figure">
+        <source>A figure that is merged over several rows counts once.</source>
+        <translation>跨多行合并的数字只计一次。</translation>
+    </message>
+    <message id="table.no_header">
+        <source>The table has no header, so its first row is counted as data.</source>
+        <translation>此表没有表头，因此第一行按数据计算。</translation>
+    </message>
+    <message id="table.quoted_rows">
+        <source>In row {rows}, quotes enclose lines that look like rows. They are taken as one cell.</source>
+        <translation>第 {rows} 行的引号内有多行看似数据行的内容，已按一个单元格处理。</translation>
+    </message>
+    <message id="table.scans_left_out">
+        <source>Tables in this file&apos;s scanned pages or pictures ({count:,}) are not covered. Search finds their text.</source>
+        <translation>此文件的扫描页或图片（{count:,} 个）中的表格未包括在内。其中的文字可以通过搜索找到。</translation>
+    </message>
+    <message id="table.second_header">
+        <source>The row “{names}” has words above figures. It is counted as data, though it may be a header.</source>
+        <translation>“{names}”这一行是数字上方的文字，已按数据计入，但也可能是表头。</translation>
+    </message>
+    <message id="table.short_rows">
+        <source>Row {rows} has fewer cells than the first. It is counted, with its last cells empty.</source>
+        <translation>第 {rows} 行的单元格比第一行少。该行已计入，末尾的单元格按空白处理。</translation>
+    </message>
+    <message id="table.struck_out">
+        <source>Struck-out cells, the first in row {number}, are counted like the others.</source>
+        <translation>带删除线的单元格（最早在第 {number} 行）与其他单元格一样计入。</translation>
+    </message>
+    <message id="table.unclosed_quote">
+        <source>A quote is not closed in row {rows}. It is taken to end with its cell.</source>
+        <translation>第 {rows} 行有未闭合的引号，已按引号在该单元格末尾结束处理。</translation>
+    </message>
+    <message id="tables.and_more">
+        <source>{named} and {count} more</source>
+        <translation>{named}，另有 {count} 项</translation>
+    </message>
+    <message id="tables.answered">
+        <source>{question} Answered: {answer}.</source>
+        <translation>{question}回答：{answer}。</translation>
+    </message>
+    <message id="tables.as_data">
+        <source>data, to be counted</source>
+        <translation>数据，应计入</translation>
+    </message>
+    <message id="tables.as_total">
+        <source>a total, to be left out</source>
+        <translation>合计，不应计入</translation>
+    </message>
+    <message id="tables.assumed_reading">
+        <source>In “{column}”, “{cell}” was taken to mean {value}, and the other cells likewise.</source>
+        <translation>“{column}”中的“{cell}”按 {value} 理解，其他单元格同理。</translation>
+    </message>
+    <message id="tables.by_zero">
+        <source>A division by zero gave an empty value.</source>
+        <translation>除数为零，所得的值为空。</translation>
+    </message>
+    <message id="tables.from_layout">
+        <source>Its rows and columns were worked out from the layout of {file}.</source>
+        <translation>行和列是根据 {file} 的版面推断的。</translation>
+    </message>
+    <message id="tables.hidden_rows">
+        <source>Hidden rows are included: {count}.</source>
+        <translation>已计入 {count} 个隐藏行。</translation>
+    </message>
+    <message id="tables.hidden_sheet">
+        <source>The sheet “{sheet}” is hidden in its file.</source>
+        <translation>工作表“{sheet}”在文件中是隐藏的。</translation>
+    </message>
+    <message id="tables.in_percent">
+        <source>“{column}” is in percent: 4.5 stands for 4.5%.</source>
+        <translation>“{column}”是百分数：4.5 表示 4.5%。</translation>
+    </message>
+    <message id="tables.in_unit">
+        <source>“{column}” is in {unit}.</source>
+        <translation>“{column}”的单位是 {unit}。</translation>
+    </message>
+    <message id="tables.kept_totals">
+        <source>Counted as data, since the other rows do not add up to them: {rows}.</source>
+        <translation>以下各行与其他行之和不符，按数据计入：{rows}。</translation>
+    </message>
+    <message id="tables.mixed_units">
+        <source>“{column}” mixes currencies or units. The column “{units}” has that of each row.</source>
+        <translation>“{column}”混有不同的货币或单位。各行的单位见“{units}”列。</translation>
+    </message>
+    <message id="tables.mostly_text">
+        <source>“{column}” holds both text and numbers, so it is compared and sorted as text.</source>
+        <translation>“{column}”中既有文字也有数字，因此按文字比较和排序。</translation>
+    </message>
+    <message id="tables.neighbours">
+        <source>Other tables on its sheet are not included: {names}.</source>
+        <translation>不包括同一工作表上的其他表格：{names}。</translation>
+    </message>
+    <message id="tables.no_file">
+        <source>No file with tables is named “{name}”.</source>
+        <translation>没有名为“{name}”的含表格文件。</translation>
+    </message>
+    <message id="tables.no_match">
+        <source>No table matches “{words}”.</source>
+        <translation>没有与“{words}”相符的表格。</translation>
+    </message>
+    <message id="tables.no_plain_sum">
+        <source>“{column}” mixes currencies or units ({units}), which have no common sum, average or extreme. Group by the column “{unit_column}”</source>
+        <translation>“{column}”混有不同的货币或单位（{units}），不能一起求和、求平均或比较大小。请按“{unit_column}”列分组</translation>
+    </message>
+    <message id="tables.none">
+        <source>No table was found in the text of {file}.</source>
+        <translation>在 {file} 的文字中没有找到表格。</translation>
+    </message>
+    <message id="tables.not_a_number">
+        <source>“{cell}” is not a number</source>
+        <translation>“{cell}”不是数字</translation>
+    </message>
+    <message id="tables.not_dates">
+        <source>Left out of “{column}”, as not dates: {cells}.</source>
+        <translation>“{column}”中不是日期而未计入的单元格：{cells}。</translation>
+    </message>
+    <message id="tables.not_numbers">
+        <source>Left out of “{column}”, as not numbers: {cells}.</source>
+        <translation>“{column}”中不是数字而未计入的单元格：{cells}。</translation>
+    </message>
+    <message id="tables.note_on">
+        <source>{table}: {note}</source>
+        <translation>{table}：{note}</translation>
+    </message>
+    <message id="tables.only_select">
+        <source>only one SELECT is allowed</source>
+        <translation>只允许一条 SELECT 语句</translation>
+    </message>
+    <message id="tables.repeated">
+        <source>Rows that repeat the header are left out: {count}.</source>
+        <translation>有 {count} 行重复了表头，未计入。</translation>
+    </message>
+    <message id="tables.respelled">
+        <source>In “{column}”, labels that differ only in case, width or a full stop count as one: “{cell}” is “{usual}”.</source>
+        <translation>“{column}”中仅大小写、全半角或句号不同的文字视为相同：“{cell}”即“{usual}”。</translation>
+    </message>
+    <message id="tables.rounded">
+        <source>Figures are rounded to {digits} digits.</source>
+        <translation>数字已舍入到 {digits} 位有效数字。</translation>
+    </message>
+    <message id="tables.serial_dates">
+        <source>The numbers in “{column}” were taken for dates: {cell} is {date}.</source>
+        <translation>“{column}”中的数字按日期理解：{cell} 即 {date}。</translation>
+    </message>
+    <message id="tables.short_years">
+        <source>In “{column}”, years of two digits were taken to lie from {first} to {last}.</source>
+        <translation>“{column}”中的两位数年份按 {first} 年至 {last} 年理解。</translation>
+    </message>
+    <message id="tables.syntax">
+        <source>its syntax is wrong near “{near}”</source>
+        <translation>“{near}”附近有语法错误</translation>
+    </message>
+    <message id="tables.too_large">
+        <source>it needs too much memory</source>
+        <translation>所需内存过多</translation>
+    </message>
+    <message id="tables.too_many_rows">
+        <source>Only the first {count} rows of the result are given.</source>
+        <translation>只给出结果的前 {count} 行。</translation>
+    </message>
+    <message id="tables.too_slow">
+        <source>it took over {seconds} s</source>
+        <translation>用时超过 {seconds} 秒</translation>
+    </message>
+    <message id="tables.too_wide">
+        <source>Only the first {count} columns are read.</source>
+        <translation>只读取了前 {count} 列。</translation>
+    </message>
+    <message id="tables.total_or_data">
+        <source>Is this data, or a total of other rows: {rows}?</source>
+        <translation>这是数据，还是其他行的合计：{rows}？</translation>
+    </message>
+    <message id="tables.totals">
+        <source>Left out as totals, since they add up other rows: {rows}. The table {name} holds them.</source>
+        <translation>以下各行是其他行的合计，未计入：{rows}。可在表 {name} 中查到。</translation>
+    </message>
+    <message id="tables.unclosed">
+        <source>a quote is not closed, or it is nested too deep</source>
+        <translation>引号未闭合，或嵌套过深</translation>
+    </message>
+    <message id="tables.uncomputed">
+        <source>Left out of “{column}”: {count} formula(s) with no stored result. Saving the file in a spreadsheet program computes them.</source>
+        <translation>“{column}”中有 {count} 个公式没有保存结果，未计入。用电子表格程序保存该文件即可算出。</translation>
+    </message>
+    <message id="tables.units">
+        <source>The table gives its units as “{units}”.</source>
+        <translation>表格注明的单位是“{units}”。</translation>
+    </message>
+    <message id="tables.unproven_totals">
+        <source>Left out as totals, though the other rows do not add up to them: {rows}.</source>
+        <translation>以下各行按合计处理，未计入，但与其他行之和不符：{rows}。</translation>
+    </message>
+    <message id="tables.unreadable">
+        <source>{file} cannot be read ({reason}).</source>
+        <translation>无法读取 {file}（{reason}）。</translation>
+    </message>
+    <message id="tables.which_reading">
+        <source>In “{column}”, does “{cell}” mean {first} or {second}?</source>
+        <translation>“{column}”中的“{cell}”是指 {first} 还是 {second}？</translation>
+    </message>
     <message id="team.hand_off">
         <source>Hand off to {agent}</source>
         <translation>交给 {agent}</translation>
@@ -2700,8 +2996,8 @@
         <translation>查询失败：{reason}。</translation>
     </message>
     <message id="tool.query_tables">
-        <source>Exact counts and sums from the user&apos;s spreadsheets and CSV files, with a SQLite SELECT. Call it without sql first, to see the tables and their columns.</source>
-        <translation>用 SQLite 的 SELECT 对用户的表格和 CSV 文件精确计数、求和。先不带 sql 调用，可查看有哪些表和列。</translation>
+        <source>Exact counts and sums from the tables in the user&apos;s spreadsheets and documents, with a SQLite SELECT. Call it without sql first, to see the tables and their columns.</source>
+        <translation>用 SQLite 的 SELECT 语句，从用户的电子表格和文档中的表格得出精确的计数与总和。先不带 sql 调用，以查看各表及其列。</translation>
     </message>
     <message id="tool.query_tables.summary">
         <source>Query the tables: {sql} {file}</source>
@@ -3591,6 +3887,10 @@
         <translation>每小时</translation>
     </message>
     <message>
+        <source>Folder missing; still searchable</source>
+        <translation>找不到文件夹；仍可搜索</translation>
+    </message>
+    <message>
         <source>For hard questions, on a large GPU.</source>
         <translation>适合难题，需要大显存的 GPU。</translation>
     </message>
@@ -3621,6 +3921,10 @@
     <message>
         <source>Listed prices are in US dollars. They count once you name your currency under Prices.</source>
         <translation>公开价格以美元计。在“价格”中指明你的货币后才会计入。</translation>
+    </message>
+    <message>
+        <source>Locate</source>
+        <translation>查找位置</translation>
     </message>
     <message>
         <source>Low</source>
@@ -3667,6 +3971,10 @@
         <translation>新建触发器…</translation>
     </message>
     <message>
+        <source>No rows</source>
+        <translation>没有结果</translation>
+    </message>
+    <message>
         <source>None. With a cap, a cloud model needs a price.</source>
         <translation>无。设有上限时，云端模型必须有价格。</translation>
     </message>
@@ -3711,6 +4019,10 @@
         <translation>刷新模型列表</translation>
     </message>
     <message>
+        <source>Remove folder</source>
+        <translation>移除文件夹</translation>
+    </message>
+    <message>
         <source>Remove this provider</source>
         <translation>移除此服务商</translation>
     </message>
@@ -3741,10 +4053,6 @@
     <message>
         <source>Temperature: {}</source>
         <translation>温度：{}</translation>
-    </message>
-    <message>
-        <source>The default. Chinese results keep their order.</source>
-        <translation>默认选择。中文结果保持原顺序。</translation>
     </message>
     <message>
         <source>The fastest, and the default for English.</source>
@@ -4331,6 +4639,30 @@
         <translation>提供给模型的全部 {}</translation>
     </message>
     <message>
+        <source>The default for Chinese and other languages.</source>
+        <translation>中文及其他语言的默认模型。</translation>
+    </message>
+    <message>
+        <source>The default for English.</source>
+        <translation>英文的默认模型。</translation>
+    </message>
+    <message>
+        <source>The first {} of {} rows</source>
+        <translation>前 {} 行，共 {} 行</translation>
+    </message>
+    <message>
+        <source>The index was damaged, and is being rebuilt. Searches may miss things.</source>
+        <translation>索引已损坏，正在重建。搜索结果可能不全。</translation>
+    </message>
+    <message>
+        <source>There is no result yet, because the table can be read in two ways.</source>
+        <translation>表格有两种读法，因此暂无结果。</translation>
+    </message>
+    <message>
+        <source>Where is {} now?</source>
+        <translation>{} 现在在哪里？</translation>
+    </message>
+    <message>
         <source>thinking</source>
         <translation>思考</translation>
     </message>
@@ -4367,12 +4699,20 @@
         <translation>输入 {:g} USD，输出 {:g} USD</translation>
     </message>
     <message>
+        <source>{} (folder missing)</source>
+        <translation>{}（找不到文件夹）</translation>
+    </message>
+    <message>
         <source>{} has {}.</source>
         <translation>{} 有 {}。</translation>
     </message>
     <message>
         <source>{} is connected, with {}.</source>
         <translation>已连接 {}，共 {}。</translation>
+    </message>
+    <message>
+        <source>{} is missing. Its text is still searched, and may be out of date.</source>
+        <translation>找不到 {}。其中的文字仍会被搜索，但可能已过时。</translation>
     </message>
     <message>
         <source>{} masked</source>
@@ -4837,10 +5177,6 @@
     <message>
         <source>Not read</source>
         <translation>未读取</translation>
-    </message>
-    <message>
-        <source>Drive not connected; still searchable</source>
-        <translation>磁盘未连接，仍可搜索</translation>
     </message>
     <message>
         <source>Search this collection</source>
