@@ -2,7 +2,7 @@
 
 import re
 
-_FIGURE = re.compile(r"[-+−(]?[$€£¥]? ?[-(]?\d[\d., ']*\)? ?[%€]?\)?")
+_FIGURE = re.compile(r"[-+−(]?[$€£¥]? ?[-(]?\d[\d., ']*\)? ?[%€]?\)?(?: ?(?i:CR|DR|OD))?")
 
 
 def is_figure(text: str) -> bool:

@@ -331,3 +331,45 @@ def test_a_row_with_an_empty_first_cell_stays_a_row():
     rows = [("Day", "Crew", "Watch"), ("Monday", "Ada", "early"), ("", "Ben", "late"), ("Friday", "Cy", "early")]
     pieces = [piece for index, cells in enumerate(rows) for piece in row(100 + 12 * index, cells)]
     assert [row.cells for row in blocks_of(pieces)[0].table.rows] == rows[1:]
+
+
+@pytest.mark.parametrize(("accounts", "lengths"), [((5521, 5521, 5521), [9]), ((5521, 5521, 7730), [6, 3])])
+def test_a_table_goes_on_past_its_own_letterhead_and_long_small_print(tmp_path, accounts, lengths):
+    pages = ledger_pages(3, repeat_header=True)
+    for pieces, account in zip(pages, accounts, strict=True):
+        pieces[:] = [piece for piece in pieces if piece.top >= 100]
+        pieces += row(20, ("Harbour Bank", "Branch 41"), xs=(50, 400))
+        pieces += row(34, ("Ada Quill", f"Account {account}"), xs=(50, 400))
+        lines = textwrap.wrap(" ".join(STORIES), 90)
+        pieces += [at(50, 600 + 13 * number, line) for number, line in enumerate(lines)]
+    tables = parsing.read_tables(save(tmp_path / "a.pdf", pages))
+    assert [len(table.rows) for table in tables if table.columns == LEDGER[0]] == lengths
+
+
+def test_figures_set_to_the_right_stay_under_names_set_to_the_left():
+    pieces = row(100, ("Port", "In", "Out", "Left"), xs=(50, 150, 250, 350))
+    for y, name in ((115, "Quay"), (130, "Mill")):
+        pieces += [at(50, y, name), ending(235, y, "12.5"), ending(340, y, "7"), ending(440, y, "5.5")]
+    assert texts(pieces) == ["Port | In | Out | Left", "Quay | 12.5 | 7 | 5.5", "Mill | 12.5 | 7 | 5.5"]
+
+
+def test_a_last_row_keeps_the_figure_that_is_centred_beside_its_wrapped_label():
+    pieces = [*row(100, ("Item", "Each", "Cost")), *row(122, ("Rope", "2.00", "4.00"))]
+    pieces += [*row(144, ("Lamp", "3.00", "3.00")), at(250, 166, "Left"), at(330, 173, "7.00"), at(250, 180, "due")]
+    assert texts(pieces)[-1] == "| Left due | 7.00"
+
+
+def test_a_figure_is_parted_from_the_words_of_the_next_column():
+    pieces = row(100, ("Port", "Paid", "Memo", "Qty"), xs=(50, 150, 250, 350))
+    for y, name, paid in ((115, "Quay", "12.50"), (130, "Mill", "7.00")):
+        pieces += [at(50, y, name), ending(246, y, paid), at(250, y, "2 ropes"), ending(440, y, "4")]
+    assert texts(pieces) == ["Port | Paid | Memo | Qty", "Quay | 12.50 | 2 ropes | 4", "Mill | 7.00 | 2 ropes | 4"]
+
+
+def test_a_figure_is_parted_from_its_neighbour_on_a_page_without_the_header(tmp_path):
+    pages = [row(100, ("Day", "Shop", "Paid"), xs=(50, 154, 250), bold=True), []]
+    for pieces in pages:
+        for y in (115, 130):
+            pieces += [at(100, y, "2031-05-01 Quay"), ending(340, y, "4.50")]
+    (table,) = parsing.read_tables(save(tmp_path / "a.pdf", pages))
+    assert [row.cells for row in table.rows] == [("2031-05-01", "Quay", "4.50")] * 4

@@ -11,10 +11,13 @@ from msgspec.structs import replace
 from deskhand.documents import inline
 from deskhand.documents.blocks import Block, table_blocks, table_row
 from deskhand.documents.layout import wording
-from deskhand.documents.layout.slots import covered
+from deskhand.documents.layout.slots import Span, covered
 from deskhand.documents.tables.model import Row, Table
 
 _MAX_MARGIN_TEXT = 250  # characters of a page's footer, or of its header
+_MAX_MARGIN_ROWS = 8
+_AMOUNT_MARK = re.compile(r"[$€£¥%]|\d[.,]\d+\)?$")  # which the number of an account or a page lacks
+_REFERENCE = re.compile(r"\d{4,}")
 _SLACK = 0.01  # of the page's width
 _GOES_ON = re.compile(
     r"continued|cont['’]?d|\bcont\.|[续續]|承[上前]|\bpage \d|第 ?\d+ ?[页頁]|^\W*\d+\W*$", re.IGNORECASE
@@ -27,6 +30,15 @@ class _Chain:
     def __init__(self, first: Table) -> None:
         self.first = first
         self.stretches = [first.rows]
+        self.last_rows = first.rows
+        self.after: list[Block] = []  # what has come since those rows
+
+    def extend(self, rows: list[Row]) -> None:
+        if self.stretches and len(rows) > 1 and _is_rest_of(self.last_rows[-1], rows[0]):
+            self.last_rows[-1] = _completed(self.last_rows[-1], rows.pop(0))
+        self.stretches.append(rows)
+        self.last_rows = rows
+        self.after = []
 
     @cached_property
     def table(self) -> Table:
@@ -66,12 +78,12 @@ def has_only_rows(blocks: list[Block]) -> bool:
 class _Joiner:
     def __init__(self) -> None:
         self._items: list[Block | tuple[_Chain, list[Row]]] = []
-        self._chain: _Chain | None = None
-        self._last_rows: list[Row] = []  # of the chain
-        self._between: list[Block] = []  # since then
-        self._lines: dict[int | None, set[str]] = defaultdict(set)  # of each page, outside its tables
+        self._open: list[_Chain] = []  # that may go on: the last table, and the last before a letterhead or a footer
+        self._lines: dict[int | None, set[str]] = defaultdict(set)  # of each page
 
     def add(self, blocks: Sequence[Block]) -> None:
+        for block in blocks:
+            self._lines[block.page].update(block.text.splitlines())
         for item in _with_stretches(blocks):
             if isinstance(item, Block):
                 self._add_text(item)
@@ -80,8 +92,8 @@ class _Joiner:
 
     def forget_rows(self) -> None:
         self._items = []
-        if self._chain:
-            self._chain.stretches = []
+        for chain in self._open:
+            chain.stretches = []
 
     def blocks(self) -> list[Block]:
         blocks = []
@@ -92,39 +104,59 @@ class _Joiner:
     def _add_text(self, block: Block) -> None:
         self._items.append(block)
         if not inline.is_comment(block.text):  # which takes no room on the page
-            self._between.append(block)
-        self._lines[block.page].update(block.text.splitlines())
+            for chain in self._open:
+                chain.after.append(block)
 
     def _add_stretch(self, table: Table) -> None:
-        chain = self._chain
-        if chain and self._is_next(chain.first, table) and (rows := _rows_under(chain.first, table, self._last_rows)):
-            if chain.stretches and len(rows) > 1 and _is_rest_of(self._last_rows[-1], rows[0]):
-                self._last_rows[-1] = _completed(self._last_rows[-1], rows.pop(0))
-            chain.stretches.append(rows)
-        elif len(table.rows) == 1 and not table.columns:
-            row = table.rows[0]
-            self._add_text(replace(table_row(row.cells, page=row.page), box=row.box))
-            return
+        for chain in self._open:
+            if self._is_next(chain, table) and (rows := _rows_under(chain.first, table, chain.last_rows)):
+                chain.extend(rows)
+                break
         else:
-            chain = self._chain = _Chain(table)
-        self._last_rows = chain.stretches[-1]
-        self._items.append((chain, self._last_rows))
-        self._between = []
+            if len(table.rows) == 1 and not table.columns:
+                row = table.rows[0]
+                self._add_text(replace(table_row(row.cells, page=row.page), box=row.box))
+                return
+            chain = _Chain(table)
+        self._items.append((chain, chain.last_rows))
+        if self._open and _may_be_margin(table, self._open[0].first):
+            self._open[0].after += table_blocks(table)
+            self._open = [self._open[0], chain]
+        else:
+            self._open = [chain]
 
-    def _is_next(self, first: Table, table: Table) -> bool:
+    def _is_next(self, chain: _Chain, table: Table) -> bool:
         """Whether only a page break lies before the table, with a footer and a running header."""
-        last_page = self._last_rows[-1].page
+        last_page = chain.last_rows[-1].page
         page = table.rows[0].page
         if last_page is None or page != last_page + 1:
             return False
+        on_both_pages = self._lines[last_page] & self._lines[page]  # small print, which may be of any length
         for margin in (last_page, page):
-            if sum(len(block.text) for block in self._between if block.page == margin) > _MAX_MARGIN_TEXT:
+            lines = [line for block in chain.after if block.page == margin for line in block.text.splitlines()]
+            if sum(len(line) for line in lines if line not in on_both_pages) > _MAX_MARGIN_TEXT:
                 return False
-        headings = [block.text for block in self._between if block.kind == "heading" and block.page == page]
-        known = self._lines[last_page] | {"", first.title}
+        top_lines = {line for block in chain.after if block.page == page for line in block.text.splitlines()}
+        if _has_other_reference(top_lines, self._lines[last_page]):
+            return False
+        headings = [block.text for block in chain.after if block.kind == "heading" and block.page == page]
+        known = self._lines[last_page] | {"", chain.first.title}
         # Above rows with no header, plain text is no title but a running header, or the rest of a wrapped cell.
         names = [table.title, *headings] if table.columns else headings
         return all(name in known or _GOES_ON.search(name) for name in names)
+
+
+def _has_other_reference(lines: set[str], page_before: set[str]) -> bool:
+    """Whether a line comes again with another long number, as on the statement of another account."""
+    shapes = {_REFERENCE.sub("0", line) for line in lines - page_before if _REFERENCE.search(line)}
+    return bool(shapes) and any(_REFERENCE.sub("0", line) in shapes for line in page_before)
+
+
+def _may_be_margin(table: Table, before: Table) -> bool:
+    """A letterhead or a footer in columns is read as a table too, but it is narrower and has no amounts."""
+    if len(table.rows) > _MAX_MARGIN_ROWS or len(table.rows[0].cells) >= len(before.rows[0].cells):
+        return False
+    return not any(wording.is_amount(text) and _AMOUNT_MARK.search(text) for row in table.rows for text in row.cells)
 
 
 def _with_stretches(blocks: Sequence[Block]) -> Iterator[Block | Table]:
@@ -151,7 +183,9 @@ def _rows_under(first: Table, table: Table, last_rows: list[Row]) -> list[Row] |
     if table.placement.header_stands_out:
         return None
     rows = [Row(table.columns, page=page), *table.rows] if table.columns else table.rows
-    places = _places(table, first)
+    assert first.placement
+    rows, spans = _parted(rows, table.placement.columns, above=list(first.placement.columns))
+    places = _places(spans, first)
     if places is None:
         return None
     moved = [_moved(row, places, len(first.rows[0].cells)) for row in rows]
@@ -172,12 +206,29 @@ def _completed(last: Row, rest: Row) -> Row:
     )
 
 
-def _places(table: Table, first: Table) -> list[int] | None:
+def _parted(rows: list[Row], spans: Sequence[Span], above: list[Span]) -> tuple[list[Row], list[Span]]:
+    """With no header to part them, figures and the words that nearly touch them were read as one column."""
+    parted = list(spans)
+    for index in reversed(range(len(spans))):
+        under = covered(*spans[index], above)
+        figures = [wording.leading_figure(row.cells[index]) for row in rows]
+        with_words = sum(figure not in ("", row.cells[index]) for figure, row in zip(figures, rows, strict=True))
+        if len(under) == 2 and 2 * with_words >= len(rows):
+            parted[index : index + 1] = [above[column] for column in under]
+            rows = [_with_figure_apart(row, index, figure) for figure, row in zip(figures, rows, strict=True)]
+    return rows, parted
+
+
+def _with_figure_apart(row: Row, index: int, figure: str) -> Row:
+    words = row.cells[index].removeprefix(figure).strip()
+    return replace(row, cells=(*row.cells[:index], figure, words, *row.cells[index + 1 :]))
+
+
+def _places(spans: list[Span], first: Table) -> list[int] | None:
     """Which of the first stretch's columns each column stands under. Some may be empty on this page."""
-    assert table.placement
     assert first.placement
     places = []
-    for left, right in table.placement.columns:
+    for left, right in spans:
         middle = (left + right) / 2
         above = covered(middle - _SLACK, middle + _SLACK, list(first.placement.columns))
         above = above or covered(left, right, list(first.placement.columns))

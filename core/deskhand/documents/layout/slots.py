@@ -1,21 +1,47 @@
 """A table's lines, with each cell in its column."""
 
+import itertools
+import re
+
 from msgspec.structs import replace
 
 from deskhand.documents.layout import wording
-from deskhand.documents.layout.lines import Line
+from deskhand.documents.layout.lines import Line, part_of
 from deskhand.documents.layout.pieces import Piece
 from deskhand.protocol.base import Value
 
 Span = tuple[float, float]  # left and right
 
 _NEAR = 1.0  # sizes of the type
+_ALIGNED = 0.6  # sizes of the type; where a word stands within a piece is only estimated
 
 
 class Slotted(Value, gc=False):
     line: Line
     cells: dict[int, Piece]  # by the first column that each stands in
     amounts: frozenset[int]  # the columns, other than the first, that hold a figure
+
+
+def with_cells_parted(line: Line, names: list[Piece]) -> Line:
+    """In a printed spreadsheet, a figure set to the right is only a space away from the next cell's words."""
+    cells: list[Piece] = []
+    for cell in line.cells:
+        cells += _parted(cell, names, taken_until=cells[-1].right if cells else 0)
+    return replace(line, cells=cells)
+
+
+def _parted(cell: Piece, names: list[Piece], taken_until: float) -> list[Piece]:
+    """In two, if its words begin where a name does, and the name before that has no other cell."""
+    end = len(wording.leading_figure(cell.text))
+    if end in (0, len(cell.text)):
+        return [cell]
+    figure = part_of(cell, 0, end)
+    words = part_of(cell, end + 1, len(cell.text))
+    for before, name in itertools.pairwise(names):
+        is_free = taken_until <= before.left <= cell.left + _ALIGNED * cell.size
+        if is_free and cell.left < name.left < cell.right and abs(words.left - name.left) < _ALIGNED * cell.size:
+            return [replace(figure, right=min(figure.right, name.left)), replace(words, left=name.left)]
+    return [cell]
 
 
 def find_columns(lines: list[Line], header_lines: int) -> list[Span]:
@@ -105,8 +131,28 @@ def _without_strays(columns: list[Span], lines: list[Line], header_lines: int) -
         ]
         if not gaps:
             return columns
-        gap, index = min(gaps)
+        names = _alternating(users, header_lines)
+        gap, index = min([(gap, index) for gap, index in gaps if index in names] or gaps)
         if not header_lines and gap > _NEAR * lines[0].size:
             return columns
         columns[index : index + 2] = [(columns[index][0], columns[index + 1][1])]
         users[index : index + 2] = [users[index] | users[index + 1]]
+
+
+def _alternating(users: list[set[int]], header_lines: int) -> list[int]:
+    """Where names alone and cells alone take turns, beginning with a name and ending with cells: the names' columns.
+
+    A spreadsheet sets names to the left and figures to the right, so figures are nearest to the next column's name.
+    """
+    roles = "".join(_role(numbers, header_lines) for numbers in users)
+    runs = re.finditer("(?:nc)+", roles)
+    # With a name left over after them, the cells may each belong to the name on their right.
+    whole_runs = [run for run in runs if not roles.startswith("n", run.end())]
+    return [index for run in whole_runs for index in range(run.start(), run.end(), 2)]
+
+
+def _role(line_numbers: set[int], header_lines: int) -> str:
+    """What a column has: n for only a name, c for only cells, and b for both."""
+    if all(number < header_lines for number in line_numbers):
+        return "n"
+    return "c" if min(line_numbers) >= header_lines else "b"

@@ -10,7 +10,7 @@ from deskhand.documents.layout.header import MAX_HEADER_LINES, count_header_line
 from deskhand.documents.layout.lines import Line, box_around
 from deskhand.documents.layout.rows import TIGHT, group_rows, row_texts
 from deskhand.documents.layout.rules import Ruling
-from deskhand.documents.layout.slots import covered, find_columns, slot
+from deskhand.documents.layout.slots import covered, find_columns, slot, with_cells_parted
 from deskhand.documents.layout.wrapping import LineJoiner
 
 # In sizes of the type.
@@ -63,6 +63,9 @@ def table_ranges(lines: list[Line]) -> Iterator[range]:
 def read_table(lines: list[Line], ruling: Ruling, joiner: LineJoiner, order: DrawingOrder) -> FoundTable | None:
     tied = order.tied_lines(lines) if len(lines) > 1 else set()
     header_lines = count_header_lines(lines, tied) if sum(len(line.cells) > 1 for line in lines) > 1 else 0
+    if header_lines:
+        names = lines[header_lines - 1].cells
+        lines = [*lines[:header_lines], *(with_cells_parted(line, names) for line in lines[header_lines:])]
     columns = find_columns(lines, header_lines)
     if len(columns) < 2:
         return None
@@ -176,10 +179,18 @@ def _last_line(lines: list[Line], rows: list[int], limit: int) -> int:
             is_in_later_column = bool(under) and line.left > first_column_end
             is_near = _gap(above, line) <= _WRAP_GAP and len(under) <= 1
             belongs = is_near and (is_in_later_column or _goes_on_with(above, line, usual_step))
+            if not belongs and len(rows) > 1 and end + 2 < limit and _gap(above, line) < _MAX_GAP:
+                belongs = _is_wrapped_label(line, lines[end + 2], last)
         if not belongs:
             break
         end += 1
     return end
+
+
+def _is_wrapped_label(line: Line, following: Line, last_row: Line) -> bool:
+    """Whether the line begins a label of two lines, halfway down which stands a figure of the last column."""
+    is_beside = _gap(line, following) < 0 and line.right < following.left
+    return is_beside and wording.is_amount(following.text) and abs(following.right - last_row.right) < line.size
 
 
 def _goes_on_with(above: Line, line: Line, usual_step: float) -> bool:

@@ -14,6 +14,7 @@ CLOSING_SIGNS = frozenset(["%", ")", ")%", "%)", "％"])
 _DASHES = frozenset("-–—−")
 _AROUND_FIGURE = " $€£¥￥%*†⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾"
 _NOTE_MARK = re.compile(r"\(\d\)")
+_LEADING_FIGURE = re.compile(r"[-($€£¥]*\d[\d.,:/-]*[)%]?(?= |$)")
 _YEAR = re.compile(r"(19|20)\d\d")
 _LIST_MARK = re.compile(
     r"[-–—•·∙●○◦▪■□◆◇►▸➢➤✓✔*§o†\ue000-\uf8ff]|[(（\[]?(\d{1,3}|[a-zA-Z]|[ivx]{2,4}|[一二三四五六七八九十]+)[.)）、\]]"
@@ -30,6 +31,12 @@ def is_amount(text: str) -> bool:
     """A figure, or the dash that stands for none."""
     bare = text.strip(_AROUND_FIGURE)
     return bare in _DASHES or is_figure(bare)
+
+
+def leading_figure(text: str) -> str:
+    """Its first word, if that is a figure or a date."""
+    found = _LEADING_FIGURE.match(text)
+    return found[0] if found else ""
 
 
 def is_year(text: str) -> bool:
