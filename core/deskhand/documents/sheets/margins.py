@@ -68,12 +68,21 @@ def count_preamble(lines: list[Line], merges: Sequence[Merge]) -> int:
     while _is_detail(top[first_wide:], columns) and compare(rows[first_wide + 1], rows[first_wide + 2 :]).is_names:
         first_wide += 1
     if not _heads_table(rows[first_wide], rows[first_wide + 1 :], top[:first_wide]):
+        for index, line in enumerate(top[:first_wide]):
+            if _names_only_figures(line, top[first_wide]) and all(len(title.texts) == 1 for title in top[:index]):
+                return index
         # Without a header there, a narrow row is the header or is data. Only single cells can be titles.
         return headers.count_captions(rows, merges_within(top, columns, merges))
     start = first_wide
     while start > 0 and _names_groups(top[start - 1 :], columns, merges):
         start -= 1
     return start
+
+
+def _names_only_figures(line: Line, row: Line) -> bool:
+    """An account's header names each column but the labels', and the first section's label may come between."""
+    is_name = _is_words(line) and not any(map(units.is_only_units, line.texts.values()))
+    return is_name and list(line.texts) == list(row.texts)[1:] and set(row.kinds()[1:]) == {"figure"}
 
 
 def _heads_table(row: Row, below: list[Row], above: list[Line]) -> bool:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from deskhand.common.messages import message
 from deskhand.documents import parsing
 from deskhand.documents.blocks import UnreadableError
+from deskhand.documents.tables.model import Table
 from deskhand.protocol.base import DeskhandError, Text
 from deskhand.protocol.tables import ColumnInfo, Description, TableInfo
 from deskhand.tools.tables.columns import Column
@@ -93,10 +94,35 @@ def _read(path: str, file_name: str, version: tuple[int, ...]) -> list[Dataset]:
     if is_spreadsheet(path):
         for name, table in zip(names, tables, strict=True):
             by_sheet.setdefault(table.place, []).append(name)
+    headers = _headers(tables)
+    by_header: dict[tuple[str, ...], list[str]] = {}
+    for name, header in zip(names, headers, strict=True):
+        if header and not is_spreadsheet(path):
+            by_header.setdefault(header, []).append(name)
     return [
-        Dataset(name=name, path=path, table=table, on_sheet=by_sheet.get(table.place, ()))
-        for name, table in zip(names, tables, strict=True)
+        Dataset(
+            name=name,
+            path=path,
+            table=table,
+            on_sheet=by_sheet.get(table.place, ()),
+            alike=by_header.get(header, ()),
+        )
+        for name, table, header in zip(names, tables, headers, strict=True)
     ]
+
+
+def _headers(tables: Sequence[Table]) -> list[tuple[str, ...]]:
+    """A table without one gets that of the longest table that ends on the page before, whose rest it may be."""
+    headers = []
+    longest: dict[int, tuple[int, tuple[str, ...]]] = {}  # by page: a count of rows, and a header
+    nothing = (0, ())
+    for table in tables:
+        header = table.columns
+        if pages := [row.page for row in table.rows if row.page]:
+            header = header or longest.get(pages[0] - 1, nothing)[1]
+            longest[pages[-1]] = max(longest.get(pages[-1], nothing), (len(table.rows), header))
+        headers.append(header)
+    return headers
 
 
 def _outline(dataset: Dataset) -> TableInfo:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import TypeVar
 
-from deskhand.common.messages import message
+from deskhand.common.messages import listing, message
 from deskhand.common.table_text import cell_text
 from deskhand.documents.tables.model import Row, Stored
 from deskhand.protocol.base import Text, Value
@@ -129,6 +129,7 @@ def _read_cells(name: str, index: int, rows: Sequence[Row]) -> _Cells:
     elif figures and not _holds_codes(cells, figures):
         if _is_mostly(figures, counts):
             cells.figures = figures
+            _sign_by_side(cells)
         else:
             cells.notes.append(
                 message(
@@ -138,6 +139,28 @@ def _read_cells(name: str, index: int, rows: Sequence[Row]) -> _Cells:
                 )
             )
     return cells
+
+
+def _sign_by_side(cells: _Cells) -> None:
+    """Debits are negative. But where only credits are marked, as on a card's statement, they are the exception."""
+    sides = {figure.side for figure in cells.figures.values() if figure.with_point or figure.with_comma}
+    negative = sides & {"DR", "OD"}
+    if sides == {"CR", ""}:
+        if any(figure.unit == "INR" for figure in cells.figures.values()):  # where Cr may as well be a crore
+            cells.figures = {entry: figure for entry, figure in cells.figures.items() if not figure.side}
+            return
+        negative = {"CR"}
+    if not negative:
+        return
+    cells.figures = {entry: one.negated() if one.side in negative else one for entry, one in cells.figures.items()}
+    cells.notes.append(
+        message(
+            "tables.sides",
+            "In “{column}”, amounts marked {marks} are counted as negative.",
+            column=cells.name,
+            marks=listing(sorted(negative)),
+        )
+    )
 
 
 def _read_all(entries: Collection[Entry], read: Callable[[Entry], T | None]) -> dict[Entry, T]:

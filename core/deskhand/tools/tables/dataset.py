@@ -1,5 +1,7 @@
 """A table made ready for queries: typed columns, its totals set apart, and notes on both."""
 
+import itertools
+import operator
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,7 +14,7 @@ from deskhand.common.messages import listing, message
 from deskhand.common.table_text import join_cells
 from deskhand.documents.tables.model import Row, Table
 from deskhand.protocol.base import Text
-from deskhand.protocol.tables import Option, Question
+from deskhand.protocol.tables import Cell, Option, Question
 from deskhand.tools.tables.columns import Choice, Column, is_placeholder, read_columns
 from deskhand.tools.tables.figures import is_currency, merged_units, unit_name, without_asides
 from deskhand.tools.tables.names import SEPARATOR, distinct
@@ -34,6 +36,7 @@ class Dataset:
     path: str
     table: Table
     on_sheet: Sequence[str] = ()  # the names of all the tables on its sheet
+    alike: Sequence[str] = ()  # those of all the tables with its header in a document, which may be parts of one
 
     @property
     def totals_name(self) -> str:
@@ -89,6 +92,10 @@ class Dataset:
                 add(f"{column.name}_text", [row.cells[index] for row in self.rows])
             if uncomputed := sum(_is_uncomputed(row, index) for row in self.rows if row.stored):
                 notes.append(_uncomputed_note(column.name, uncomputed))
+            if index == 0 and (gaps := self._gaps_under_labels(column)):
+                taken.append(distinct([*taken, f"{column.name}_filled"])[-1])
+                added.append(self._filled_down(column, name=taken[-1]))
+                notes.append(_gaps_note(column.name, gaps, filled=taken[-1]))
             own.append(replace(column, notes=notes, unit_column=unit_column))
         return [*own, *added]
 
@@ -125,6 +132,11 @@ class Dataset:
         if others := [name for name in self.on_sheet if name != self.name]:
             names = _first_few(others, len(others))
             yield message("tables.neighbours", "Other tables on its sheet are not included: {names}.", names=names)
+        if others := [name for name in self.alike if name != self.name]:
+            names = _first_few(others, len(others))
+            yield message(
+                "tables.alike", "Tables that may be other parts of it are not included: {names}.", names=names
+            )
         if self.path.lower().endswith(".pdf"):
             yield message(
                 "tables.from_layout",
@@ -165,6 +177,25 @@ class Dataset:
         unread = (at for at, value in enumerate(column.values) if value is None and at not in self.left_out)
         rows = (self.rows[at] for at in unread)
         return Counter(row.cells[index] for row in rows if row.cells[index] and not _is_uncomputed(row, index))
+
+    def _gaps_under_labels(self, column: Column) -> int:
+        """How many rows of data leave the first column empty, as when a date is written once for a day's rows."""
+        if column.kind == "number":
+            return 0
+        labels = (row.cells[0] for at, row in enumerate(self.rows) if at not in self.left_out)
+        from_first = list(itertools.dropwhile(operator.not_, labels))
+        has_groups = any(label and not above for above, label in itertools.pairwise(from_first))
+        return from_first.count("") if has_groups else 0
+
+    def _filled_down(self, column: Column, name: str) -> Column:
+        def filled(values: Sequence[Cell]) -> list[Cell]:
+            result = list(values)
+            for at in range(1, len(result)):
+                if not self.rows[at].cells[0]:
+                    result[at] = result[at - 1]
+            return result
+
+        return replace(column, name=name, values=filled(column.values), other_values=filled(column.other_values))
 
     def _currency_column(self, amounts: Column) -> str:
         """The name of a column that gives these amounts several currencies, if there is one."""
@@ -208,6 +239,16 @@ def _mixed_note(column: str, unit_column: str) -> Text:
         "“{column}” mixes currencies or units. The column “{units}” has that of each row.",
         column=column,
         units=unit_column,
+    )
+
+
+def _gaps_note(column: str, count: int, filled: str) -> Text:
+    return message(
+        "tables.gaps",
+        "“{column}” is empty in {count} row(s). If the value above holds for them, use the column “{filled}”.",
+        column=column,
+        count=count,
+        filled=filled,
     )
 
 

@@ -68,12 +68,13 @@ _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,12})(?:\.[0-9]{1,2})?")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _POWER_OF_TEN = re.compile(rf"(?:^|(?<=\d) ?[×x] ?)10([⁻{_RAISED}]+)$")
 _FOOTNOTE = re.compile(rf"(?:[{_RAISED}⁽⁾*†‡]+|\^\(.{{1,6}}\)|\[\w{{1,2}}\]|(?<=[\d%)]) ?\([a-z1-9]\))$")
-_ASIDE = re.compile(r"\[(?:struck out:|Comment\b)[^\]]*\]")  # as documents.inline writes them
+_ASIDE = re.compile(r"\[(?:struck out:|Comment\b|hidden column)[^\]]*\]")  # as documents.inline writes them
 _SAME_MARKS = str.maketrans("−–—‒’٫٬", "----'.,")
 _FIGURE = re.compile(
     rf"(?P<before>[-+( ]*)(?P<currency>{_any_of(_SPELLINGS)})?(?P<between>[-+( ]*)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?:[.,]-(?:-|(?= ))|\.)?(?P<exponent>E[-+]?\d\d?)? ?"
     rf"(?P<power>{_any_of(_POWERS | _POWERS_OF_MONEY)})??(?P<closed>[ )]*)(?P<unit>{_any_of(_UNITS)})?(?P<after>[-) ]*)"
+    r"(?:(?P<side>CR|DR|OD)\.?)?"
 )
 _WITH_POINT = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d\d)*(?:[, ']\d{3})+)(?:\.\d+)?")
 _WITH_COMMA = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,\d+)?")
@@ -87,6 +88,12 @@ class Figure(NamedTuple):
     with_comma: float | None
     digits: str = ""  # as written, with their marks
     unit: str = ""
+    side: str = ""  # "CR", "DR" or "OD" after it, as accounts have in place of a sign
+
+    def negated(self) -> "Figure":
+        return self._replace(
+            with_point=self.with_point and -self.with_point, with_comma=self.with_comma and -self.with_comma
+        )
 
     @property
     def is_ambiguous(self) -> bool:
@@ -112,6 +119,9 @@ def read_figure(text: str) -> Figure | None:
     if signs not in ("", "+", "-", "()", "(-)") or (digits.isdecimal() and len(digits) > EXACT_DIGITS):
         return None
 
+    if signs and found["side"]:
+        return None
+
     power = found["power"]
     unit = unit_name(found["currency"] or found["unit"] or "")
     if found["currency"] and found["unit"]:
@@ -131,7 +141,7 @@ def read_figure(text: str) -> Figure | None:
     with_comma = float(f"{sign}{digits.translate(_FROM_COMMA)}e{exponent}") if _WITH_COMMA.fullmatch(digits) else None
     if with_point is None and with_comma is None:
         return None
-    return Figure(with_point, with_comma, digits, unit)
+    return Figure(with_point, with_comma, digits, unit, side=found["side"] or "")
 
 
 def stored_figure(value: Decimal, unit: str) -> Figure:

@@ -27,7 +27,7 @@ else:
     queries = RemoteModule("deskhand.tools.tables.queries")
 
 _DOCUMENT_SUFFIXES = """.pdf .docx .docm .dotx .doc .rtf .wps .odt .pptx .pptm .ppt .pps .dps .odp .html .htm .xhtml
-    .mht .mhtml .eml .msg .epub .md .markdown .ipynb""".split()
+    .mht .mhtml .eml .msg .epub .md .markdown .ipynb .mbox .zip""".split()
 SUFFIXES = (*SPREADSHEET_SUFFIXES, *_DOCUMENT_SUFFIXES)
 MAX_OPENED = 8  # spreadsheets that are described at once
 MAX_NAMED = 100  # other files

@@ -13,6 +13,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from deskhand.documents.tables.model import Row
+from deskhand.tools.tables import outline
 
 _TOTAL_WORD = re.compile(
     r"\b(?:(?:sub-?)?totals?|totale|totaal|sum|summe|zwischensumme|gesamt\w*|overall)\b"
@@ -21,6 +22,9 @@ _TOTAL_WORD = re.compile(
 )
 _SURE_LABEL = re.compile(r"(?:grand total|sub-? ?total|totals|total(?=:)|[合总總小] ?[计計]) ?[:：]?", re.IGNORECASE)
 _AVERAGE_LABEL = re.compile(r"(?:average|mean|avg\.?|平均[值数]?) ?[:：]?", re.IGNORECASE)
+_CARRIED_LABEL = re.compile(
+    r"\b(?:carried|brought) (?:forward|over)\b|übertrag|[承接][前上]页|[过转][次下]页", re.IGNORECASE
+)
 _NEAR_STARTS = 40  # rows back, at any of which the parts of a labelled total may begin
 _SECTION_STARTS = 8  # sections back
 _SHORT_TABLE = 2000  # rows. In a longer one, a row that looks like any other is tried only at either end
@@ -123,6 +127,8 @@ class _Finder:
         if self._findings:  # a grand total may add up only now
             self._search(downwards)
         self._settle_weak()
+        self._find_outline()
+        self._find_differences()
 
         totals = Totals([], [], [], [])
         for position, finding in sorted(self._findings.items()):
@@ -267,6 +273,35 @@ class _Finder:
             else:
                 self._findings[position] = "total" if adding_up[kind] > 1 or is_marked else "doubtful"
 
+    def _find_outline(self) -> None:
+        """As in a pivot table, subtotals may look like any row. Then the rows add up to a multiple of their total."""
+        last = len(self._rows) - 1
+        if last not in self._labels or last in self._findings:
+            return
+        for values in self._numbers:
+            parts = {at: value for at, value in enumerate(values[:last]) if value is not None}
+            if subtotals := outline.subtotals(parts, total=values[last] or 0):
+                self._findings |= dict.fromkeys([*subtotals, last], "total")
+                return
+
+    def _find_differences(self) -> None:
+        """A profit directly follows the second of the two totals between which it is the difference."""
+        totals: list[int] = []
+        for position in sorted({*self._kinds, *self._findings}):
+            if position not in self._findings and self._is_difference(position, totals[-2:]):
+                self._findings[position] = "total"
+            if self._findings.get(position) == "total":
+                totals.append(position)
+
+    def _is_difference(self, position: int, totals: list[int]) -> bool:
+        if len(totals) < 2 or totals[1] != position - 1 or self._is_described(position):
+            return False
+        is_set_off = position == len(self._rows) - 1 or position + 1 in self._headings
+        figures = [[values[at] or 0.0 for at in (*totals, position)] for values in self._numbers if values[position]]
+        # Costs may be written as negative figures.
+        is_equal = all(math.isclose(first - abs(second), own) for first, second, own in figures)
+        return is_set_off and bool(figures) and is_equal
+
     def _place_unproven(self, position: int, look: Look, totals: Totals) -> None:
         """Decides on a row that is marked as a total but does not add up."""
         label = self._labels.get(position, "")
@@ -305,11 +340,15 @@ def _rows_with_sums(rows: Sequence[Row]) -> set[int]:
     return {position for positions in by_column.values() if len(positions) <= len(rows) / 2 for position in positions}
 
 
+def _is_total_label(text: str) -> bool:
+    return has_total_word(text) or bool(_AVERAGE_LABEL.fullmatch(text) or _CARRIED_LABEL.search(text))
+
+
 def _total_labels(columns: Sequence[Sequence[str]]) -> dict[int, str]:
     """By row, the cell that calls it a total or an average."""
     labels: dict[int, str] = {}
     for cells in columns:
-        found = {text for text in set(cells) if has_total_word(text) or _AVERAGE_LABEL.fullmatch(text)}
+        found = set(filter(_is_total_label, set(cells)))
         if found:
             labels |= {position: text for position, text in enumerate(cells) if text in found}
     return labels

@@ -142,3 +142,34 @@ async def test_the_tool_asks_and_takes_the_answer(app, model, docs):
     answered = await app.use(model, "query_tables", {**arguments, "answers": "loads.weight:decimal_comma"})
     assert answered.text.startswith("sum(weight)\n3500\n")
     assert (answered.table.rows, answered.sources) == (((3500,),), (str(docs / "loads.tsv"),))
+
+
+@pytest.mark.parametrize(
+    ("cells", "total", "note"),
+    [
+        (("50.00 Cr", "20.00 Dr", "1,000.00Cr"), "1030", "marked DR are counted as negative"),
+        (("50.00", "20.00 OD"), "30", "marked OD are counted as negative"),
+        (("50.00", "20.00 CR"), "30", "marked CR are counted as negative"),
+        (("0.00", "20.00 CR"), "20", ""),
+        (("₹500", "₹2 Cr"), "500", "as not numbers: “₹2 Cr”"),
+    ],
+)
+def test_the_side_of_an_account_gives_the_sign(column, cells, total, note):
+    result = query(column("Amount", *cells), "SELECT sum(amount) FROM t")
+    assert figures(result) == total
+    assert note in notes(result)
+
+
+def test_a_date_that_is_written_once_for_its_rows_can_be_filled_down(csv):
+    path = csv("Date|Item|Paid", "2031-05-01|a|1", "|b|5", "2031-05-02|c|20", "|d|40")
+    assert "use the column “Date_filled”" in notes(query(path, "SELECT sum(paid) FROM t GROUP BY date"))
+    assert figures(query(path, "SELECT sum(paid) FROM t GROUP BY date_filled")) == "6; 60"
+
+
+def test_a_result_names_the_tables_that_may_be_the_rest_of_its_own(tmp_path):
+    table = "<table><tr><th>Item<th>Paid<tr><td>a<td>1<tr><td>b<td>5</table>"
+    path = tmp_path / "a.html"
+    path.write_text(f"{table}<p>Later:</p>{table}")
+    first, second = catalog.datasets(str(path), "t")
+    result = query(path, f"SELECT sum(paid) FROM {first.name}")
+    assert f"other parts of it are not included: {second.name}." in notes(result)

@@ -29,6 +29,19 @@ WITH_TOTALS = {
         *("Item|Amount", "Current:|", "Cash|120", "Stock|45", "Total current|165", "Land|300", "Total assets|465"),
         "465",
     ),
+    "pivot": ("Item|Amount", "North|9", "a|4", "b|5", "South|8", "a|8", "Grand Total|17", "17"),
+    "pivot of three levels": (
+        *("Item|Amount", "2031|9", "May|4", "a|4", "June|5", "a|2", "b|3", "2032|8", "May|8", "b|8", "总计|17", "17"),
+    ),
+    "unmarked subtotals below": ("Item|Amount", "a|4", "b|5", "North|9", "a|2", "b|6", "South|8", "Total|17", "17"),
+    "a profit": (
+        *("Harbour Cafe", "Profit and Loss", "", "|Amount", "Income|", "Tea|70", "Cake|20", "Total income|90"),
+        *("Costs|", "Rent|-35", "Gas|-15", "Total costs|-50", "Net income|40", "40"),
+    ),
+    "carried over pages": (
+        *("Day|Item|Amount", "Mon|a|10.5", "Tue|b|20", "|Carried forward|30.5", "|Brought forward|30.5", "Wed|c|7"),
+        *("Thu|d|4", "|过次页|41.5", "|承前页|41.5", "Fri|e|1", "42.5"),
+    ),
     "of one row": ("Item|Amount", "a|10", "Total|10", "10"),
     "stale": ("Item|Amount", "a|10", "b|20", "Grand total|45", "30"),
 }
@@ -37,6 +50,7 @@ WITHOUT_TOTALS = {
     "round numbers": ("Item|Amount", "a|100", "b|200", "c|300", "d|600", "1200"),
     "a company": ("Firm|Amount", "Aral|310", "Total|275", "Esso|190", "775"),
     "a company at the end": ("Firm|Amount", "Aral|310", "Esso|190", "Total|275", "775"),
+    "an opening balance": ("Item|Amount", "Brought forward|50", "a|10", "b|25", "85"),
     "a supplier": ("Day|Shop|Amount", "Mon|Aral|40", "Tue|Total|40", "Wed|Total Wine|12", "92"),
     "numbered rows": ("No|Item|Memo|Amount", "1|a|x|7", "2|b|y|9", "3|c||", "4|d|z|5", "21"),
     "a double order": ("Day|Item|Qty|Amount", "Mon|a|1|12.35", "Tue|a|1|12.35", "Wed|a|2|24.7", "49.4"),
