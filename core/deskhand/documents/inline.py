@@ -43,6 +43,10 @@ def hidden_row(text: str) -> str:
     return f"[hidden row] {text}"
 
 
+def hidden_column(name: str) -> str:
+    return f"{name} [hidden column]".strip()
+
+
 def tick_box(ticked: bool) -> str:
     return "☑" if ticked else "☐"
 

@@ -16,6 +16,7 @@ from deskhand.documents.readers.workbooks import cells
 from deskhand.documents.tables.model import Stored
 from deskhand.library.chunker import chunk
 from tests.support import files
+from tests.support.tables import figures, notes, query
 
 ACCOUNTING = '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)'
 DAY = 47_912  # 5 March 2031
@@ -362,3 +363,22 @@ def test_a_cell_that_is_repeated_without_end_is_refused(tmp_path):
     content = ods_content("", f'<table:table table:name="Wide">{row}</table:table>')
     with pytest.raises(UnreadableError, match=r"^too large: the sheet Wide"):
         parsing.read_tables(files.zipped(tmp_path / "a.ods", {"content.xml": content}))
+
+
+def test_a_hidden_column_is_marked_and_keeps_its_name_in_a_query(tmp_path):
+    rows = [["Part", "Was", "Cost"], ["nut", 3, 4], ["bolt", 5, 7]]
+    old_book = xlwt.Workbook()
+    old_sheet = old_book.add_sheet("Parts")
+    old_sheet.col(1).hidden = True
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.set_column(1, 1, options={"hidden": True})
+        for number, row in enumerate(rows):
+            for column, cell in enumerate(row):
+                sheet.write(number, column, cell)
+                old_sheet.write(number, column, cell)
+    old_book.save(tmp_path / "a.xls")
+    for path in (tmp_path / "a.xlsx", tmp_path / "a.xls"):
+        assert parsing.read_tables(path)[0].columns == ("Part", "Was [hidden column]", "Cost")
+        result = query(path, "SELECT sum(was) FROM t")
+        assert (figures(result), notes(result)) == ("8", "Hidden columns are included: Was.")

@@ -51,6 +51,7 @@ class Sheet(Value):
     defined_tables: Sequence[DefinedTable] = ()
     notes: Sequence[Note] = ()
     hidden: bool = False
+    hidden_columns: Sequence[range] = ()
 
 
 def merges_beside(lines: Sequence[Line], merges: Sequence[Merge]) -> Sequence[Merge]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from deskhand.common.messages import message
+from deskhand.common.messages import listing, message
 from deskhand.documents import inline
 from deskhand.documents.blocks import UnreadableError
 from deskhand.documents.sheets import margins, side_by_side, stacked
@@ -105,13 +105,24 @@ def _table_region(lead_in: list[Line], lines: list[Line], sheet: Sheet) -> Regio
         units=next(filter(None, stated_units), ""),
         place=sheet.name,
     )
-    table = to_table(grid)
+    table = _with_hidden_marked(to_table(grid), columns, sheet)
     doubts = (*table.doubts, *_struck_out_doubts(table), *_footnote_doubts(lines[end:]))
     return Region(
         above=[line for line in preamble if line not in titles],
         table=replace(table, hidden=sheet.hidden, doubts=doubts),
         below=lines[end:],
     )
+
+
+def _with_hidden_marked(table: Table, columns: list[int], sheet: Sheet) -> Table:
+    """`columns` are the sheet's columns that the table has."""
+    hidden = [at for at, column in enumerate(columns) if any(column in span for span in sheet.hidden_columns)]
+    if not hidden:
+        return table
+    names = listing([table.columns[at] if table.columns else str(at + 1) for at in hidden])
+    doubt = message("table.hidden_columns", "Hidden columns are included: {names}.", names=names)
+    marked = tuple(inline.hidden_column(name) if at in hidden else name for at, name in enumerate(table.columns))
+    return replace(table, columns=marked, doubts=(*table.doubts, doubt))
 
 
 def _without_page_tops(body: list[Line], preamble: list[Line]) -> list[Line]:

@@ -37,9 +37,11 @@ def sheets(archive: zipfile.ZipFile) -> Iterator[Sheet]:
     fonts: dict[str, Font] = {}
     hiding_styles = set()
     content = _SheetContent(fonts)
-    for element in stream_elements(archive, CONTENT, "style", "table-row", "table"):
+    for element in stream_elements(archive, CONTENT, "style", "table-column", "table-row", "table"):
         if element.tag == f"{_TABLE}table-row":
             content.add_row(element)
+        elif element.tag == f"{_TABLE}table-column":
+            content.add_columns(element)
         elif element.tag == f"{_STYLE}style":
             name = element.get(f"{_STYLE}name")
             fonts[name] = _font(element.find(f"{_STYLE}text-properties"))
@@ -48,8 +50,19 @@ def sheets(archive: zipfile.ZipFile) -> Iterator[Sheet]:
         elif element.tag == f"{_TABLE}table":
             hidden = element.get(f"{_TABLE}style-name") in hiding_styles
             name = element.get(f"{_TABLE}name", "")
-            yield Sheet(name, content.lines, merges=content.merges, notes=content.notes, hidden=hidden)
+            yield Sheet(
+                name,
+                content.lines,
+                merges=content.merges,
+                notes=content.notes,
+                hidden=hidden,
+                hidden_columns=content.hidden_columns,
+            )
             content = _SheetContent(fonts)
+
+
+def _is_hidden(element: Any) -> bool:
+    return bool(element.get(f"{_TABLE}visibility", "visible") != "visible")
 
 
 def _font(properties: Any) -> Font:
@@ -69,9 +82,17 @@ class _SheetContent:
         self.lines: list[Line] = []
         self.merges: list[Merge] = []
         self.notes: list[Note] = []
+        self.hidden_columns: list[range] = []
+        self._column_count = 0
         self._fonts = fonts
         self._number = 1  # of the next row
         self._cell_count = 0
+
+    def add_columns(self, element: Any) -> None:
+        first = self._column_count
+        self._column_count += int(element.get(f"{_TABLE}number-columns-repeated", 1))
+        if _is_hidden(element):
+            self.hidden_columns.append(range(first, self._column_count))
 
     def add_row(self, row: Any) -> None:
         repeats = int(row.get(f"{_TABLE}number-rows-repeated", 1))
@@ -88,7 +109,7 @@ class _SheetContent:
                 self._add_note(element, column)
             column += width
         if row_cells:
-            hidden = row.get(f"{_TABLE}visibility", "visible") != "visible"
+            hidden = _is_hidden(row)
             self.lines += [cells.line(self._number + repeat, row_cells, hidden) for repeat in range(repeats)]
         self._number += repeats
 

@@ -68,7 +68,10 @@ def _sheet(sheet: Any, styles: list[Style]) -> Sheet:
     ]
     notes = [Note(note.rowx + 1, note.colx, note.text, note.author) for note in sheet.cell_note_map.values()]
     filled = [line for line in lines if line.texts]
-    return Sheet(sheet.name, filled, merges=merges, notes=notes, hidden=bool(sheet.visibility))
+    hidden_columns = [range(column, column + 1) for column, info in sheet.colinfo_map.items() if info.hidden]
+    return Sheet(
+        sheet.name, filled, merges=merges, notes=notes, hidden=bool(sheet.visibility), hidden_columns=hidden_columns
+    )
 
 
 def _cell(sheet: Any, row: int, column: int, styles: list[Style]) -> Cell:

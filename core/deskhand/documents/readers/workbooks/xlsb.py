@@ -31,6 +31,7 @@ class _Record(enum.IntEnum):
     FONT = 43
     FORMAT = 44
     STYLE = 47
+    COLUMNS = 60
     RICH_TEXT = 62
     PROPERTIES = 153
     SHEET = 156
@@ -43,6 +44,7 @@ class _Record(enum.IntEnum):
 
 
 _HIDDEN_ROW = 0x10
+_HIDDEN_COLUMNS = 0x01
 _STRUCK_OUT = 0x08
 _RAISED = 1
 _LOWERED = 2
@@ -96,6 +98,7 @@ class Workbook:
     def _sheet(self, part: str, name: str, hidden: bool) -> Sheet:
         lines = []
         merges = []
+        hidden_columns = []
         number = 0
         is_hidden_row = False
         row_cells: dict[int, Cell] = {}
@@ -115,6 +118,8 @@ class Workbook:
                 row_cells[column] = self._cell(kind - _Record.SHORT_BLANK + _Record.BLANK, data)
             elif kind == _Record.MERGE:
                 merges.append(_area(data))
+            elif kind == _Record.COLUMNS and data[16] & _HIDDEN_COLUMNS:
+                hidden_columns.append(range(_integer(data), _integer(data, 4) + 1))
         lines.append(cells.line(number, row_cells, is_hidden_row))
         tables = [data for kind, data in self._linked_records(part, "table") if kind == _Record.TABLE]
         return Sheet(
@@ -124,6 +129,7 @@ class Workbook:
             defined_tables=[DefinedTable(_area(data), has_header=_integer(data, 24) != 0) for data in tables],
             notes=list(self._notes(part)),
             hidden=hidden,
+            hidden_columns=hidden_columns,
         )
 
     def _cell(self, kind: int, data: bytes) -> Cell:

@@ -60,7 +60,12 @@ class Workbook:
         lines = []
         merges = []
         number = 0
-        for element in self._package.elements(part, "row", "mergeCell"):
+        hidden_columns = []
+        for element in self._package.elements(part, "row", "mergeCell", "col"):
+            if element.tag.endswith("col"):
+                if element.get("hidden") in _TRUE:
+                    hidden_columns.append(range(int(element.get("min")) - 1, int(element.get("max"))))
+                continue
             if not element.tag.endswith("row"):
                 merges.append(_area(element.get("ref")))
                 continue
@@ -70,7 +75,15 @@ class Workbook:
                 lines.append(line)
         tables = [self._package.xml(table) for table in self._package.linked(part, "table")]
         defined = [DefinedTable(_area(table.get("ref")), table.get("headerRowCount") != "0") for table in tables]
-        return Sheet(name, lines, merges=merges, defined_tables=defined, notes=self._notes(part), hidden=hidden)
+        return Sheet(
+            name,
+            lines,
+            merges=merges,
+            defined_tables=defined,
+            notes=self._notes(part),
+            hidden=hidden,
+            hidden_columns=hidden_columns,
+        )
 
     def _line(self, row: Any, number: int) -> Line:
         texts = {}
