@@ -2615,6 +2615,10 @@
         <source>The first row ({names}) is taken as the header, not as data.</source>
         <translation>第一行（{names}）被视为表头，不计入数据。</translation>
     </message>
+    <message id="table.hidden_columns">
+        <source>Hidden columns are included: {names}.</source>
+        <translation>已包含隐藏的列：{names}。</translation>
+    </message>
     <message id="table.long_rows">
         <source>Row {rows} has more cells than the first, so values may stand in the wrong columns. A cell that holds “{separator}” needs quotes.</source>
         <translation>第 {rows} 行的单元格比第一行多，数值可能错列。含有“{separator}”的单元格需要加引号。</translation>
@@ -2651,6 +2655,10 @@
         <source>A quote is not closed in row {rows}. It is taken to end with its cell.</source>
         <translation>第 {rows} 行有未闭合的引号，已按引号在该单元格末尾结束处理。</translation>
     </message>
+    <message id="tables.alike">
+        <source>Tables that may be other parts of it are not included: {names}.</source>
+        <translation>未包含可能是此表其余部分的表格：{names}。</translation>
+    </message>
     <message id="tables.and_more">
         <source>{named} and {count} more</source>
         <translation>{named}，另有 {count} 项</translation>
@@ -2678,6 +2686,10 @@
     <message id="tables.from_layout">
         <source>Its rows and columns were worked out from the layout of {file}.</source>
         <translation>行和列是根据 {file} 的版面推断的。</translation>
+    </message>
+    <message id="tables.gaps">
+        <source>“{column}” is empty in {count} row(s). If the value above holds for them, use the column “{filled}”.</source>
+        <translation>“{column}”有 {count} 行为空。如果这些行沿用上方的值，请使用“{filled}”列。</translation>
     </message>
     <message id="tables.hidden_rows">
         <source>Hidden rows are included: {count}.</source>
@@ -2766,6 +2778,10 @@
     <message id="tables.short_years">
         <source>In “{column}”, years of two digits were taken to lie from {first} to {last}.</source>
         <translation>“{column}”中的两位数年份按 {first} 年至 {last} 年理解。</translation>
+    </message>
+    <message id="tables.sides">
+        <source>In “{column}”, amounts marked {marks} are counted as negative.</source>
+        <translation>在“{column}”中，标有 {marks} 的金额按负数计算。</translation>
     </message>
     <message id="tables.syntax">
         <source>its syntax is wrong near “{near}”</source>

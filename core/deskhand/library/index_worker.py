@@ -15,7 +15,6 @@ _ENVIRONMENT = {
     # Building the text index takes large blocks for a moment. By default the allocators keep them, in every thread.
     "ARROW_DEFAULT_MEMORY_POOL": "system",
     "MALLOC_ARENA_MAX": "2",
-    "MALLOC_MMAP_THRESHOLD_": str(128 << 10),
     "MIMALLOC_PURGE_DELAY": "0",
 }
 

@@ -1,5 +1,6 @@
 """Runs in a worker: from a file to the rows that the index stores."""
 
+import gc
 import hashlib
 import re
 from collections import Counter
@@ -27,6 +28,9 @@ _SAMPLE = 60
 _MIN_MENTIONS = 3
 _MAX_NAMES = 5
 _NAME_OR_YEAR = re.compile(r"\b(?:[A-Z\d][A-Z\d&]*[A-Z]|[A-Z][a-z]+[A-Za-z]*|(?:19|20)\d\d)\b")
+
+# A page makes thousands of objects and hardly any cycles, so the collector need not run every 700.
+gc.set_threshold(50_000)
 
 
 def read(file: int, path: str, part: int) -> Reading:

@@ -21,6 +21,7 @@ FUNCTION_WORDS = _ENGLISH_FUNCTION_WORDS | _CHINESE_FUNCTION_WORDS
 
 _CJK_RUN = re.compile(f"[{CJK}]+")
 _RAISED_AFTER_FIGURE = re.compile(r"(?<=[0-9])(?=[⁰¹²³⁴⁵⁶⁷⁸⁹])")  # $85² is found as 85, and not as 852
+_FOREIGN_LETTER = re.compile(r"[^\x00-\x7f\u0370-\u03ff\W\d²³¹¼-¾\u2070-\u2189\u2460-\u24ff]")
 _PIECES = re.compile(r"[^\W\d_]+|\d+")
 # Part numbers and identifiers: AB-1234, FY2018, max_length, read.table.
 _COMPOUND = re.compile(r"[a-z0-9][-_./a-z0-9]*[a-z0-9]")
@@ -109,11 +110,8 @@ def _compound_forms(word: str) -> list[str]:
 def is_foreign(text: str) -> bool:
     """Whether this is clearly not English. A stray accent or Greek letter does not count."""
     sample = text[:_LANGUAGE_SAMPLE]
-    if sample.isascii():
-        return False
-    letters = [letter for letter in sample if letter.isalpha()]
-    foreign = [letter for letter in letters if not letter.isascii() and not "Ͱ" <= letter <= "Ͽ"]
-    return len(foreign) >= _MIN_FOREIGN_LETTERS and len(foreign) > _MIN_FOREIGN_SHARE * len(letters)
+    foreign = len(_FOREIGN_LETTER.findall(sample))
+    return foreign >= _MIN_FOREIGN_LETTERS and foreign > _MIN_FOREIGN_SHARE * sum(map(str.isalpha, sample))
 
 
 def query_terms(text: str) -> list[str]:

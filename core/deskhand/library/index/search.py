@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 CANDIDATES = 100
 CANDIDATES_IN_NAMED_FILES = 400
-READ_CANDIDATES = 100  # the best, whose text is looked at
+READ_CANDIDATES = 100  # among which a table for a year is looked for
 PHRASE_CANDIDATES = 50
 MENTIONS = 40
 PROBES = 12
@@ -116,9 +116,10 @@ class _Search:
             self._put_first(file, scores)
         paths = self._names.paths
         current = [passage for passage in scores if self._file_of[passage] in paths]
-        best = heapq.nlargest(max(query.top, READ_CANDIDATES), current, key=lambda passage: scores[passage])
-        hits = _hits(self._passages, self._names, {passage: scores[passage] / (1 + STEERING) for passage in best})
         clues = TableClues(query.text)
+        count = max(query.top, READ_CANDIDATES) if clues.years else query.top
+        best = heapq.nlargest(count, current, key=lambda passage: scores[passage])
+        hits = _hits(self._passages, self._names, {passage: scores[passage] / (1 + STEERING) for passage in best})
         hits = [replace(hit, score=round(hit.score + clues.credit(hit.text) / (1 + STEERING), 4)) for hit in hits]
         hits = heapq.nlargest(query.top, hits, key=lambda hit: hit.score)
         return Found(hits, named=query.steering.named, only=tuple(paths.values()) if len(paths) == 1 else ())

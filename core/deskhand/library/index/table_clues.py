@@ -19,7 +19,7 @@ _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 class TableClues:
     def __init__(self, question: str) -> None:
-        self._years = set(filter(_YEAR.fullmatch, words(question)))
+        self.years = set(filter(_YEAR.fullmatch, words(question)))
         asked = [stem for stem in stems(" ".join(query_terms(question))) if not stem.isdigit()]
         self._pairs = [{first, second} for first, second in itertools.pairwise(asked) if first != second]
 
@@ -30,7 +30,7 @@ class TableClues:
         if header is None:
             return 0
         credit = 0.0
-        if self._years.intersection(_YEAR.findall(lines[header])):
+        if self.years.intersection(_YEAR.findall(lines[header])):
             credit += YEAR_CREDIT
         title = _title_stems(lines[max(0, header - TITLE_LINES) : header])
         if any(pair <= title for pair in self._pairs):
