@@ -121,6 +121,9 @@ class ScriptedModel(Loopback):
         self.otherwise = otherwise
         self.encoder_replies = deque()  # failures; without one, an embedding or a ranking is computed
         self.requests = []
+        # By the title of a side request's schema, and apart from the script. Any other decides nothing.
+        self.decisions = {}
+        self.decision_requests = []
         self.encoder_requests = []
         self.keys = []
         self.context = None
@@ -150,6 +153,8 @@ class ScriptedModel(Loopback):
 
     def reply_to(self, request):
         """Returns the next reply. This runs in the server's thread, so faults are kept for the test's own."""
+        if title := request.get("response_format", {}).get("json_schema", {}).get("schema", {}).get("title"):
+            return self._decide(title, request)
         self.requests.append(request)
         reply = self.replies.popleft() if self.replies else self.otherwise
         if reply is None:
@@ -160,6 +165,11 @@ class ScriptedModel(Loopback):
             return reply(request)
         except Exception as error:
             return self._refuse(f"The reply to request {len(self.requests)} raised {error!r}")
+
+    def _decide(self, title, request):
+        self.decision_requests.append(request)
+        decision = self.decisions.get(title)
+        return json.dumps(decision(request) if callable(decision) else decision)
 
     def _refuse(self, fault):
         self._faults.append(fault)

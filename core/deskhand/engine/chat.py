@@ -121,6 +121,8 @@ class ChatCommands:
             attachments=self._pasted.claim(command.conversation, paths),
             resources=command.resources,
             images_to=provider,
+            scope=tuple(checked_paths(command.scope)),
+            approach=command.approach,
         )
         turn = await self._turns.begin(command.conversation, question, command.replaces)
         self._emit(ConversationsChanged())

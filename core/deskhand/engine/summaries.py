@@ -80,6 +80,8 @@ def summarise(record: records.Record | None, caller: str = "", english_only: boo
             return Summary(_DESKHAND, sentences(TERMS[record.outcome], problem))
         case records.Assigned():
             return Summary(record.agent, message("audit.version", "Version {number}", number=record.version))
+        case records.Planned():
+            return Summary(_DESKHAND, record.question)
         case records.Retrieved():
             return Summary(_LIBRARY, _retrieval(record.passages, english_only))
         case records.Offered():

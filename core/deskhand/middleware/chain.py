@@ -108,6 +108,10 @@ class Model:
     def is_on_this_computer(self) -> bool:
         return self.info.local and self.info.id.startswith(("builtin:", "ollama:"))
 
+    async def needs_guidance(self) -> bool:
+        """Whether Deskhand takes the steps for it. Other models are trusted to choose among tools themselves."""
+        return self.is_on_this_computer or await self._model.backend.tool_support() == "prompted"
+
     async def sees(self) -> bool:
         return await self._model.backend.sees()
 
@@ -122,9 +126,12 @@ class Model:
 
     async def complete(self, prompt: str, max_tokens: int) -> str:
         """The whole answer to a side request, such as a summary."""
-        if not self.info.local:
+        return await self.written(Request((ChatMessage("user", prompt),), max_tokens=max_tokens))
+
+    async def written(self, request: Request) -> str:
+        """The whole answer to a side request, without reasoning first."""
+        if request.max_tokens and not self.info.local:
             # A cloud model may reason whatever we ask, and its reasoning counts against the limit.
-            max_tokens += REASONING_ALLOWANCE
-        request = Request((ChatMessage("user", prompt),), max_tokens=max_tokens, think=False)
-        texts = [part.text async for part in self.stream(request) if isinstance(part, Delta)]
+            request = replace(request, max_tokens=request.max_tokens + REASONING_ALLOWANCE)
+        texts = [part.text async for part in self.stream(replace(request, think=False)) if isinstance(part, Delta)]
         return "".join(texts).strip()

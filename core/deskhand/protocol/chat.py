@@ -8,6 +8,7 @@ from deskhand.protocol.library import DEFAULT_COLLECTION
 from deskhand.protocol.models import Effort, Temperature
 from deskhand.protocol.records import (
     Answered,
+    Approach,
     Asked,
     CallRecord,
     Ended,
@@ -207,6 +208,8 @@ class Send(Command[Turn]):
     replaces: int | None = None  # a turn to branch from, for edit and retry
     resources: tuple[Resource, ...] = ()
     images_to_cloud: bool | None = None  # None: raise "consent" if the question arises
+    scope: tuple[str, ...] = ()  # files and folders of the library that the question is limited to
+    approach: Approach = "usual"
 
 
 class WarmUp(Command[None]):

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from deskhand.protocol.base import Message, Problem, Text, Value
 from deskhand.protocol.library import Hit
 from deskhand.protocol.models import ModelInfo
+from deskhand.protocol.statements import Statement
 from deskhand.protocol.tables import QueryResult
 
 Arguments = dict[str, Any]
@@ -12,6 +13,21 @@ Decision = Literal["approve", "edit", "reject", "respond"]
 DECISIONS: tuple[Decision, ...] = ("approve", "edit", "reject", "respond")
 Stage = Literal["input", "results", "output"]
 Outcome = Literal["ok", "error", "rejected", "answered", "stopped", "unknown"]
+Need = Literal[
+    "nothing",  # from the files: small talk, general knowledge, writing, or work on an earlier answer
+    "tools",
+    "passages",
+    "calculation",  # over figures in passages
+    "table",  # a query over its rows
+    "files",  # every file in a set, or one file whole
+]
+# The user can take up an offer under an answer, which asks the same question again in another way.
+Approach = Literal[
+    "usual",
+    "general",  # from the model's own knowledge
+    "nearest",  # from the nearest passages, however weak they are
+    "rest",  # from the files that the turn before left unread
+]
 GuardAction = Literal[
     "redacted",
     "masked",
@@ -82,6 +98,8 @@ class Asked(Step, tag="asked"):
     node: str = ""  # in a graph
     citations: tuple[Passage, ...] = ()  # those that a task mentions
     images_to: str = ""  # the provider that the user agreed may get its images
+    scope: tuple[str, ...] = ()  # the files and folders that it is limited to
+    approach: Approach = "usual"
 
 
 class Shown(Step, tag="shown"):
@@ -95,12 +113,23 @@ class Assigned(Step, tag="assigned"):
     version: int
 
 
+class Planned(Step, tag="planned"):
+    """What the message needs."""
+
+    need: Need
+    question: str  # the message, rewritten to stand alone if it follows up another
+    files: tuple[str, ...] = ()  # that it is limited to, by its scope or its words
+
+
 class Retrieved(Step, tag="retrieved"):
     """The passages for this question. A later record replaces it when they have to be cut down."""
 
     passages: tuple[Passage, ...]
     coverage: Literal["search", "whole", "excerpts", "notes"] = "search"
     notes: str = ""  # what the model noted while reading a text that is longer than its context
+    nearest: tuple[Hit, ...] = ()  # the best hits, if none was relevant. The model does not get them
+    read: tuple[str, ...] = ()  # of a set of files that the question is about, those that were read
+    unread: tuple[str, ...] = ()  # and the rest
 
 
 class Offered(Step, tag="offered"):
@@ -136,6 +165,9 @@ class Answered(Step, tag="answered"):
     agent: str = ""
     screened: bool = False  # guardrails checked the text but not the reasoning, which is therefore not shown
     provider_state: ProviderState | None = None
+    statements: tuple[Statement, ...] = ()
+    # True if it rests on the files, False if they were searched and do not hold it, None if it is not about them.
+    found: bool | None = None
 
 
 class Requested(Step, tag="requested"):
@@ -235,4 +267,4 @@ class Rated(Step, tag="rated"):
 CallRecord = Requested | Held | Decided | Started | Finished | Undone
 Record = (
     Asked | Assigned | Retrieved | Offered | Compacted | Shelved | Answered | CallRecord | Guarded | Sent | Noted
-) | (Shown | Ended | Rated)
+) | (Shown | Planned | Ended | Rated)

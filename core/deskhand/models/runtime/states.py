@@ -17,7 +17,7 @@ from deskhand.models.runtime.sequence import Sequence
 from deskhand.models.runtime.values import Load
 
 WORTH_LOADING = 32  # tokens
-KEPT_OPENINGS = 4
+KEPT_OPENINGS = 10
 MAX_IN_MEMORY = 1 << 30
 DISK_SHARE = 0.25  # of the free space, for one state
 
