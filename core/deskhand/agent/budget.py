@@ -16,9 +16,7 @@ IMAGE_TOKENS = 800
 MAX_RESERVE = 4096
 MAX_PAGE_TOKENS = 6000
 SHORTEST_TO_LEARN_FROM = 500
-SLOW_READ = 450
 
-PATIENCE_SECONDS = 1.0
 RESULT_SHARE = 0.25  # of the room
 SAFETY = 1.1
 MAX_LEARNT_SCALE = 4
@@ -37,7 +35,6 @@ class Budget:
     def __init__(self, context: int) -> None:
         self.context = context
         self.room = context - min(MAX_RESERVE, context // 4)  # the rest is for the answer
-        self.quick_read = SLOW_READ  # the tokens of passages that this model reads without keeping the user waiting
         self._scale = SAFETY  # from estimated tokens to this model's
 
     @property
@@ -58,11 +55,6 @@ class Budget:
         """The server counted this many tokens in a prompt that was taken to have `size`."""
         if size > SHORTEST_TO_LEARN_FROM:
             self._scale = _clamped(self._scale * SAFETY * counted / size, 1, MAX_LEARNT_SCALE)
-
-    def learn_speed(self, tokens: float, seconds: float) -> None:
-        """The model read this many new tokens before its first word."""
-        if seconds and tokens > SLOW_READ / 2:
-            self.quick_read = max(SLOW_READ, int(PATIENCE_SECONDS * tokens / seconds))
 
     def learn_refusal(self, size: float) -> None:
         """The server found a prompt of this size too long, so from now on it must not seem to fit."""

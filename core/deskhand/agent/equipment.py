@@ -8,6 +8,7 @@ from deskhand.agent.budget import Budget
 from deskhand.agent.notes import note_once
 from deskhand.agent.offer import Offer
 from deskhand.common.messages import message, sentences
+from deskhand.middleware.chain import Model
 from deskhand.run.context import RunContext
 from deskhand.system import resources
 from deskhand.tools.tool import Tool, is_given
@@ -19,6 +20,8 @@ class Equipment:
     tools: Mapping[str, Tool]  # all that it may call
     offer: Offer
     instructions: str
+    temperature: float | None
+    focused: bool = False  # it has only to read the passages: see `focus`
 
 
 async def equip(toolbox: Toolbox, context: RunContext, budget: Budget, team_tools: Sequence[Tool] = ()) -> Equipment:
@@ -34,7 +37,15 @@ async def equip(toolbox: Toolbox, context: RunContext, budget: Budget, team_tool
     )
     if finder:
         tools[finder.name] = finder
-    return Equipment(tools, made, await _instructions(toolbox, context))
+    return Equipment(tools, made, await _instructions(toolbox, context), context.agent.temperature)
+
+
+async def for_reading(toolbox: Toolbox, context: RunContext, model: Model) -> Equipment:
+    """No tools. A small model copies best without sampling, but one that reasons first may then go round in circles."""
+    temperature = context.agent.temperature
+    if temperature is None and not await model.calls_tools():
+        temperature = 0
+    return Equipment({}, Offer(), await _instructions(toolbox, context), temperature, focused=True)
 
 
 async def _wait_for_servers(toolbox: Toolbox, context: RunContext) -> None:

@@ -1,9 +1,8 @@
 """The first stage: gathers what a question needs from the library, which is the best passages or whole files."""
 
-import asyncio
 from collections.abc import Sequence
 
-from deskhand.agent import citations, excerpts, images, intent
+from deskhand.agent import citations, images, intent, selection
 from deskhand.agent.budget import Budget, evenly_spread
 from deskhand.agent.dependencies import Dependencies
 from deskhand.agent.turn_messages import listing
@@ -13,7 +12,7 @@ from deskhand.middleware.base import Content, Withheld
 from deskhand.middleware.chain import Model
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import Hit
-from deskhand.protocol.records import Answered, Noted, Passage, Retrieved
+from deskhand.protocol.records import Answered, Noted, Passage, Planned, Retrieved
 from deskhand.run.context import RunContext
 from deskhand.run.numbering import by_number
 from deskhand.system import resources
@@ -62,8 +61,10 @@ class _Retrieval:
         if await library.read_scans_first(collections, self._question, found):
             found = await self._search(collections, earlier_questions)
         if self._model and (whole := await self._read_whole_files(self._model, collections, found)):
+            await self._context.record(Planned("files", self._question))
             return whole
-        return await self._best_passages(found.hits, earlier_questions)
+        await self._context.record(Planned("passages", self._question))
+        return await self._best_passages(collections, found, f"{earlier_questions} {self._question}".strip())
 
     async def _searchable_collections(self) -> list[str]:
         """Also tells the user what will not be searched."""
@@ -95,13 +96,14 @@ class _Retrieval:
         write = model.complete if model else None
         return await self._deps.library.search(collections, self._question, top, method, earlier_questions, write)
 
-    async def _best_passages(self, hits: Sequence[Hit], earlier_questions: str) -> Retrieved:
-        strong = await self._screened([hit for hit in hits if hit.score >= WEAKEST * hits[0].score])
-        if self._model and self._model.is_on_this_computer:
-            query = f"{self._question} {earlier_questions}"
-            strong = await asyncio.to_thread(excerpts.condensed, query, strong, self._budget.quick_read)
-        parts = self._parts(strong, SEARCH_SHARE)
-        return Retrieved(self._context.number(parts[0]) if parts else ())
+    async def _best_passages(self, collections: Sequence[str], found: Found, question: str) -> Retrieved:
+        asked = self._context.own_turn.question
+        strong = await self._screened([hit for hit in found.hits if hit.score >= WEAKEST * found.hits[0].score])
+        insist = bool(found.named or asked.attachments or asked.scope) or asked.approach == "nearest"
+        chosen = await selection.select(self._deps.library, self._model, collections, question, strong, insist=insist)
+        parts = self._parts(chosen.hits, SEARCH_SHARE)
+        passages = self._context.number(parts[0]) if parts else ()
+        return Retrieved(passages, sure=chosen.sure, nearest=tuple(chosen.nearest))
 
     async def _read_whole_files(self, model: Model, collections: Sequence[str], found: Found) -> Retrieved | None:
         """The files that the question wants whole, or attachments that fit. None if a search is to do."""

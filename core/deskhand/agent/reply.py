@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from deskhand.agent import check, compaction, prompt
+from deskhand.agent import check, compaction, focus, prompt
 from deskhand.agent.budget import Budget
 from deskhand.agent.dependencies import Dependencies
 from deskhand.agent.equipment import Equipment
@@ -20,7 +20,6 @@ from deskhand.protocol.base import DeskhandError, Text
 from deskhand.protocol.records import Answered, Passage, ProviderState
 from deskhand.run.context import RunContext
 from deskhand.system import resources
-from deskhand.system.text import estimate_tokens
 
 SHORTEST_CUT_PROMPT = 1000  # tokens
 
@@ -119,6 +118,8 @@ class Replier:
             return finish, size
 
     def _build(self) -> Prompt:
+        if self._equipment.focused:
+            return focus.build(self._context.own_turn, self._equipment.instructions)
         earlier = self._deps.earlier_messages(self._context)
         return prompt.build(self._context.visible_turns, self._equipment.instructions, self._equipment.offer, earlier)
 
@@ -130,7 +131,7 @@ class Replier:
         return Request(
             built.messages,
             think=context.recorder.setup.think,
-            temperature=context.agent.temperature,
+            temperature=self._equipment.temperature,
             effort=context.agent.effort,
             tools=self._equipment.offer.declared,
             owner=prompt_cache.owner(context.conversation, context.agent.name) if context.conversation else "",
@@ -142,24 +143,15 @@ class Replier:
         self._text = []
         self._reasoning = []
         finish = Finish()
-        began = time.monotonic()
-        seconds_to_first_word = 0.0
         async with contextlib.aclosing(self._model.stream(request)) as parts:
             async for part in parts:
                 if not isinstance(part, Delta):
                     finish = part
                 elif part.text or part.reasoning:
-                    if not self._text:
-                        seconds_to_first_word = time.monotonic() - began
                     self._text.append(part.text)
                     self._reasoning.append(part.reasoning)
                     if not held_back:
                         self._context.stream(part.text, part.reasoning)
-
-        turn = self._context.own_turn
-        if not turn.last(Answered):  # so its passages cannot have been cached
-            tokens = sum(estimate_tokens(passage.hit.text) for passage in turn.passages)
-            self._budget.learn_speed(tokens, seconds_to_first_word)
         return finish
 
     def _answered(self, finish: Finish) -> Answered:

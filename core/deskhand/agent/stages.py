@@ -4,10 +4,14 @@ import asyncio
 import time
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
+from deskhand.agent import focus
 from deskhand.agent.budget import Budget
 from deskhand.agent.check import check_answer
 from deskhand.agent.dependencies import Dependencies
-from deskhand.agent.equipment import equip
+from deskhand.agent.direct import direct_answer
+from deskhand.agent.equipment import equip, for_reading
 from deskhand.agent.evidence import gather_evidence
 from deskhand.agent.loop import run_calls, run_loop
 from deskhand.agent.reply import Replier
@@ -39,7 +43,16 @@ async def answer(
 
     await gather_evidence(deps, context, model, budget)
 
-    equipment = await equip(deps.toolbox, context, budget, team_tools)
+    if not team_tools and (direct := await direct_answer(deps, context, model)):
+        direct = replace(direct, agent=context.agent.name, seconds=round(time.monotonic() - began, 2))
+        final = await check_answer(deps.guards, context, direct, context.recorder.numbering.known)
+        await context.record(final)
+        return final
+
+    if not team_tools and await focus.is_due(context, model):
+        equipment = await for_reading(deps.toolbox, context, model)
+    else:
+        equipment = await equip(deps.toolbox, context, budget, team_tools)
     replier = Replier(deps, context, model, budget, equipment, began=began)
     reply = await run_loop(deps, context, equipment, replier, has_handed_off)
     if reply is None:

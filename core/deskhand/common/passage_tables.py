@@ -43,9 +43,8 @@ def rows_in(text: str) -> list[TextRow]:
 def spelled_out(row: TextRow) -> str:
     """The row with its columns' names, so that it can be read without counting separators."""
     first, *rest = row.cells
-    values = [
-        f"{column}: {cell}" if column else cell for column, cell in zip(row.columns[1:], rest, strict=True) if cell
-    ]
+    named = zip(row.columns[1:], rest, strict=True)
+    values = [f"{column}: {cell}" if column else cell for column, cell in named if cell]
     return f"{first}, {'; '.join(values)}" if first else "; ".join(values)
 
 

@@ -242,6 +242,13 @@ class Library:
             await self._raise_if_rebuilding(keys)
         return replace(found, hits=await self._marking_missing(keys, found.hits))
 
+    async def odds_of_answering(self, keys: Sequence[str], question: str, texts: list[str]) -> list[float] | None:
+        """As `Encoders.odds`, which stays on this machine. None too if these collections do without reranking."""
+        if not any([await collection.wanted_rerankers() for collection in await self._searchable(keys)]):
+            return None
+        with self._foreground.busy():
+            return await self._inference.encoders.odds(question, texts)
+
     async def passages(self, keys: Sequence[str], paths: Sequence[str], most: int) -> tuple[list[Hit], bool]:
         """The passages of some files or folders, in order. Beyond `most` they are sampled, and False says so."""
         all_hits: list[Hit] = []

@@ -110,7 +110,11 @@ class Model:
 
     async def needs_guidance(self) -> bool:
         """Whether Deskhand takes the steps for it. Other models are trusted to choose among tools themselves."""
-        return self.is_on_this_computer or await self._model.backend.tool_support() == "prompted"
+        return self.is_on_this_computer or not await self.calls_tools()
+
+    async def calls_tools(self) -> bool:
+        """Whether it was trained to, or only reads of them in its prompt."""
+        return await self._model.backend.tool_support() == "native"
 
     async def sees(self) -> bool:
         return await self._model.backend.sees()

@@ -10,6 +10,7 @@ from deskhand.system.text import CJK
 
 TOKEN = re.compile(r"[^\W_]+")
 MAX_QUERY_TERMS = 400
+STEM_LENGTH = 5
 _ENGLISH_FUNCTION_WORDS = frozenset(
     """a about am an and any are as at be been being but by can could did do does explain for from give had has have
     how i if in into is it its many me much my of on or our please s should so tell than that the their them then there
@@ -120,6 +121,11 @@ def query_terms(text: str) -> list[str]:
         text = _QUESTION_WORDS.sub(" ", text)
     all_terms = TOKEN.findall(terms(text))[:MAX_QUERY_TERMS]
     return [term for term in all_terms if term not in FUNCTION_WORDS] or all_terms
+
+
+def stems(indexed: str) -> list[str]:
+    """The beginnings of the words in what `terms` gave, without function words."""
+    return [word[:STEM_LENGTH] for word in TOKEN.findall(indexed) if word not in FUNCTION_WORDS]
 
 
 def identifiers(text: str) -> list[str]:

@@ -6,6 +6,7 @@ import string
 # Scripts written without spaces: Han, kana and Hangul syllables.
 CJK = "\u3007\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
 
+_HAN = re.compile("[\u4e00-\u9fff]")
 _COSTLY = (string.digits + string.punctuation).encode()
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Text that would close one of our wrappers, pass for a tool call, or be read as a chat template's control token.
@@ -22,6 +23,10 @@ def is_secret_name(name: str) -> bool:
     """Whether a variable, header, option or argument is named like a secret, in any naming style."""
     words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)
     return name != "PWD" and any(word.lower() in _SECRET_WORDS for word in words)
+
+
+def has_chinese(text: str) -> bool:
+    return bool(_HAN.search(text))
 
 
 def quoted(text: str) -> str:

@@ -90,6 +90,17 @@ class Encoders:
             return await server.score(query, texts)
         return await self._runner.run(encoder_model(name), Priority.INTERACTIVE, runtime.score, query, texts)
 
+    async def odds(self, query: str, texts: list[str]) -> list[float] | None:
+        """The log-odds that each text answers the query, by a default reranker. None if none is there and can read."""
+        roles: list[Role] = ["english_reranker"]
+        if is_foreign(query) or any(map(is_foreign, texts)):
+            roles.insert(0, "multilingual_reranker")
+        for role in roles:
+            with contextlib.suppress(DeskhandError):
+                if scores := await self.score(default(role), query[:MAX_QUERY], texts):
+                    return [score - resources.toml("models")["even_odds"][role] for score in scores]
+        return None
+
     async def rank(self, query: str, texts: list[str], top: int) -> list[int]:
         """The positions of the best texts. By keywords alone until the embedder is downloaded, which is tried once."""
         if not texts:

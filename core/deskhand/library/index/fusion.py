@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from deskhand.protocol.base import Value
-from deskhand.system.terms import FUNCTION_WORDS, TOKEN, is_foreign, query_terms
+from deskhand.system.terms import is_foreign, query_terms, stems
 
 Scores = dict[int, float]  # by passage
 
@@ -18,7 +18,6 @@ BLIND_BELOW = 0.25  # keyword coverage under which a match is an accident, such 
 MIN_KEYWORD_TRUST = 0.2
 KNOWN_EXPONENT = 6  # vectors soon count for nothing when the embedder lacks the query's words
 MIN_EMBEDDED = 0.5  # the share of passages that must have vectors before these count
-STEM_LENGTH = 5
 
 
 class KeywordScores(Value):
@@ -71,10 +70,6 @@ def _phrase_credit(asked: list[str], texts: Mapping[int, str]) -> Scores:
         for passage in having:
             credit[passage] += math.log(1 + PAIR_RARITY_SCALE * len(stemmed) / len(having))
     return credit
-
-
-def stems(terms: str) -> list[str]:
-    return [word[:STEM_LENGTH] for word in TOKEN.findall(terms) if word not in FUNCTION_WORDS]
 
 
 def vector_share(coverage: float, known: float, embedded: float) -> float:

@@ -4,9 +4,8 @@ import itertools
 import re
 
 from deskhand.common.table_text import is_row
-from deskhand.library.index.fusion import stems
 from deskhand.library.index.name_words import words
-from deskhand.system.terms import query_terms, terms
+from deskhand.system.terms import query_terms, stems, terms
 
 # On the scale of the fused scores, from 0 to 1.
 YEAR_CREDIT = 0.35

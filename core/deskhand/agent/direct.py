@@ -1,0 +1,16 @@
+"""Answers that Deskhand writes itself, where a model would only add mistakes."""
+
+from deskhand.agent.dependencies import Dependencies
+from deskhand.middleware.chain import Model
+from deskhand.protocol.records import Answered, Retrieved
+from deskhand.run.context import RunContext
+from deskhand.system import resources
+
+
+async def direct_answer(deps: Dependencies, context: RunContext, model: Model) -> Answered | None:
+    """None leaves the answer to the model."""
+    turn = context.own_turn
+    retrieved = turn.last(Retrieved)
+    if retrieved and retrieved.nearest and not (context.agent.name or turn.calls):
+        return Answered(resources.phrase("not_found", like=turn.asked_text), model.info, found=False)
+    return None

@@ -1,0 +1,50 @@
+"""The prompt for a small model that has only to read some passages: no tools, no examples, no request to cite."""
+
+from collections.abc import Sequence
+
+from deskhand.agent.budget import message_tokens
+from deskhand.agent.prompt import Prompt
+from deskhand.common.passage_tables import with_named_cells
+from deskhand.middleware.chain import Model
+from deskhand.models.interface import ChatMessage
+from deskhand.protocol.chat import Turn
+from deskhand.protocol.records import Passage, Planned, Retrieved, Shown
+from deskhand.run.context import RunContext
+from deskhand.run.numbering import by_number
+from deskhand.system import resources
+from deskhand.system.text import quoted
+
+
+async def is_due(context: RunContext, model: Model) -> bool:
+    """A model with tools of its own keeps them unless the passages are sure to do. So does an agent of the user's."""
+    turn = context.own_turn
+    plan = turn.last(Planned)
+    retrieved = turn.last(Retrieved)
+    has_more_to_go_on = context.agent.name or turn.calls or turn.resources or turn.last(Shown)
+    if has_more_to_go_on or not (plan and retrieved and retrieved.passages) or plan.need == "tools":
+        return False
+    if retrieved.notes or not await model.needs_guidance():
+        return False
+    return (retrieved.sure and plan.need == "passages") or not await model.calls_tools()
+
+
+def build(turn: Turn, instructions: str) -> Prompt:
+    """Without the earlier turns, whose figures a small model would repeat. The question stands alone by now."""
+    plan = turn.last(Planned)
+    assert plan
+    system = "\n\n".join(filter(None, [resources.prompt("focused_system"), instructions]))
+    task = "focused_whole" if plan.need == "files" else "focused"
+    question = resources.phrase(task, like=plan.question, passages=_listing(turn.passages), question=plan.question)
+    messages = (ChatMessage("system", system), ChatMessage("user", question))
+    return Prompt(
+        messages=messages,
+        tokens=sum(map(message_tokens, messages)),
+        given=by_number(turn.passages),
+        summary="",
+        earlier=(),
+        earlier_detail=False,
+    )
+
+
+def _listing(passages: Sequence[Passage]) -> str:
+    return "\n\n".join(quoted(f"From {one.hit.label}:\n{with_named_cells(one.hit.text)}") for one in passages)
