@@ -4,11 +4,12 @@ import json
 import os
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePath
 from typing import Literal
 
 from deskhand.common import places
+from deskhand.common.table_text import split_cells
 from deskhand.protocol.activity import Verdict
 from deskhand.protocol.library import DEFAULT_COLLECTION, Collection, Hit, Progress
 from deskhand.protocol.model_facts import ModelFacts
@@ -16,6 +17,7 @@ from deskhand.protocol.model_store import CatalogModel, Fit, Hardware, ModelFile
 from deskhand.protocol.models import EndpointReport, ModelInfo
 from deskhand.protocol.records import Arguments
 from deskhand.protocol.settings import DOLLARS, Currency
+from deskhand.protocol.statements import Quote, Statement
 from deskhand.protocol.upkeep import Backup, Check
 from deskhand_desktop.translation import tr, translatable, translated
 
@@ -96,6 +98,23 @@ _HIDDEN = re.compile(
 def visible(text: str) -> str:
     """The text with each hidden character spelled out."""
     return _HIDDEN.sub(lambda hidden: f"⟨U+{ord(hidden[0]):04X}⟩", text)
+
+
+def check_summary(statements: Sequence[Statement]) -> str:
+    """What was checked is the match with the files, never that a thing is true."""
+    matched = sum(statement.support != "missing" for statement in statements)
+    if len(statements) > 1:
+        return tr("{} of {} statements match your files").format(matched, len(statements))
+    return tr("The statement matches your files") if matched else tr("The statement was not matched to your files")
+
+
+def quote_text(quote: Quote) -> str:
+    """Its lines, or a cell with the names of its row and column."""
+    cells = split_cells(quote.text)
+    if quote.cell is None or quote.cell >= len(cells):
+        return tr("“{}”").format(quote.text)
+    names = " · ".join(name for name in (quote.row, quote.column) if name)
+    return tr("{}: {}").format(names, cells[quote.cell]) if names else cells[quote.cell]
 
 
 def arguments_text(arguments: Arguments) -> str:

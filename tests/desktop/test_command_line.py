@@ -75,6 +75,16 @@ def test_ask(lease, server):
     assert server.keys[-1] == "Bearer key"
 
 
+def test_ask_goes_on_with_a_chat_in_its_collection(lease, server):
+    run("index", lease, "--keywords-only", "--collection", "Flat")
+    server.say("Hello.", "The notice period is three months.")
+    first = run_json("ask", "Hello", "--collection", "Flat", env=using(server))
+    assert first == {"answer": "Hello.", "citations": [], "chat": ANY, "found": None, "statements": [], "files": []}
+    second = run_json("ask", "notice period", "--chat", first["chat"], "--in", lease, env=using(server))
+    assert second["chat"] == first["chat"]
+    assert files.LEASE[1] in str(server.requests[-1])
+
+
 def test_ask_says_what_a_query_left_out(docs, server):
     run("index", files.write(docs, fees_csv="Who,Fee\nAda,10\nBo,TBD\nCy,20\n"), "--keywords-only")
     server.say(call("query_tables", sql="SELECT sum(fee) FROM fees"), "30.")

@@ -4,7 +4,7 @@ from typing import Literal, TypeVar
 
 from deskhand.protocol.base import Command, Event, Value
 from deskhand.protocol.calls import Call
-from deskhand.protocol.library import DEFAULT_COLLECTION
+from deskhand.protocol.library import DEFAULT_COLLECTION, Hit
 from deskhand.protocol.models import Effort, Temperature
 from deskhand.protocol.records import (
     Answered,
@@ -12,6 +12,7 @@ from deskhand.protocol.records import (
     Asked,
     CallRecord,
     Ended,
+    Finished,
     Guarded,
     Passage,
     Record,
@@ -19,6 +20,7 @@ from deskhand.protocol.records import (
     Resource,
     Retrieved,
 )
+from deskhand.protocol.statements import Calculation, Statement
 
 R = TypeVar("R", bound=Record)
 
@@ -89,6 +91,10 @@ class Turn(Value):
         return changes[-1] if changes else None
 
     @property
+    def answers(self) -> list[Answered]:
+        return self._own(Answered)
+
+    @property
     def answer(self) -> str:
         return "\n\n".join(record.text for record in self._own(Answered) if record.text)
 
@@ -100,9 +106,39 @@ class Turn(Value):
         return None
 
     @property
+    def found(self) -> bool | None:
+        return self.final.found if self.final else None
+
+    @property
+    def statements(self) -> tuple[Statement, ...]:
+        return tuple(statement for answered in self.answers for statement in answered.statements)
+
+    @property
+    def calculations(self) -> tuple[Calculation, ...]:
+        return tuple(dict.fromkeys(statement.calculation for statement in self.statements if statement.calculation))
+
+    @property
+    def retrieved(self) -> Retrieved | None:
+        records = self._own(Retrieved)
+        return records[-1] if records else None
+
+    @property
     def passages(self) -> tuple[Passage, ...]:
-        retrieved = self._own(Retrieved)
-        return retrieved[-1].passages if retrieved else ()
+        return self.retrieved.passages if self.retrieved else ()
+
+    @property
+    def given(self) -> tuple[Passage, ...]:
+        """The passages that came with the question, and those that tools returned."""
+        from_tools = [passage for finished in self._own(Finished) for passage in finished.passages]
+        by_number = {passage.number: passage for passage in (*self.passages, *from_tools)}
+        return tuple(by_number.values())
+
+    @property
+    def nearest(self) -> tuple[Hit, ...]:
+        """What came closest, where the files do not hold the answer."""
+        if self.retrieved and self.retrieved.nearest:
+            return self.retrieved.nearest
+        return tuple(passage.hit for passage in self.given)
 
     @property
     def citations(self) -> tuple[Passage, ...]:

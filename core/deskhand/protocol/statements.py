@@ -40,3 +40,11 @@ class Statement(Value):
     quotes: tuple[Quote, ...] = ()  # if support is missing, the nearest lines, which are not cited
     calculation: Calculation | None = None
     finding: Text = ""  # what was checked, or what was not found
+
+    @property
+    def cited_quotes(self) -> tuple[Quote, ...]:
+        """What it rests on, the operands of its calculation included."""
+        if self.support == "missing":
+            return ()
+        operands = self.calculation.operands if self.calculation else ()
+        return tuple(dict.fromkeys([*self.quotes, *(operand.quote for operand in operands)]))

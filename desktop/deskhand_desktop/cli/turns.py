@@ -1,16 +1,16 @@
 """Following a turn to its end, and printing its answer."""
 
-import re
 import sys
 from collections.abc import Sequence
 
-from deskhand.common import citations
 from deskhand.engine import Engine
 from deskhand.protocol import chat
 from deskhand.protocol.base import Event, Problem
 from deskhand.protocol.calls import Approval, ListApprovals
 from deskhand.protocol.chat import Turn
 from deskhand.protocol.records import Compacted, Finished, Noted
+from deskhand_desktop.cli.answer_json import answer_json
+from deskhand_desktop.cli.answer_text import offers, show_answer
 from deskhand_desktop.cli.approval_prompt import approval_json, approval_text, ask_for_decision
 from deskhand_desktop.cli.output import hit_json, say, show, show_hits, show_json
 from deskhand_desktop.cli.terminal import is_attended
@@ -21,15 +21,17 @@ EXIT_WAITING = 3
 class TurnFollower:
     """Make it before the turn runs. On a terminal the answer streams; a pipe gets it once, with checked citations."""
 
-    def __init__(self, engine: Engine, *, as_json: bool) -> None:
+    def __init__(self, engine: Engine, *, as_json: bool, temporary: bool = False) -> None:
         self._engine = engine
         self._as_json = as_json
+        self._temporary = temporary
+        self._streamed = ""
         self._streams = sys.stdout.isatty() and not as_json
         self._line_is_open = False
         self._records_seen = 0
         engine.subscribe(self._on_event)
 
-    async def finish(self, conversation: str, *, temporary: bool = False) -> int:
+    async def finish(self, conversation: str) -> int:
         """Waits for the answer and prints it, asking for approvals if there is a terminal. Returns the exit code."""
         while True:
             turn = await self._engine.call(chat.WaitForAnswer(conversation))
@@ -41,12 +43,13 @@ class TurnFollower:
             if waiting and is_attended():
                 decided = await ask_for_decision(self._engine, waiting[0])
             if not decided:
-                self._report_waiting(turn, waiting, temporary=temporary)
+                self._report_waiting(turn, waiting)
                 return EXIT_WAITING
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, chat.Streamed) and self._streams and event.text:
             self._line_is_open = True
+            self._streamed += event.text
             show(event.text, end="")
         elif isinstance(event, chat.TurnChanged):
             if self._records_seen:  # what the first event holds happened before this command
@@ -65,16 +68,16 @@ class TurnFollower:
             self._line_is_open = False
             show("")
 
-    def _report_waiting(self, turn: Turn, waiting: Sequence[Approval], *, temporary: bool) -> None:
+    def _report_waiting(self, turn: Turn, waiting: Sequence[Approval]) -> None:
         for approval in waiting:
             say(approval_text(approval))
-        if temporary:
+        if self._temporary:
             say("Nothing was run, and a temporary chat cannot wait for approval.")
         else:
             say("Waiting for you. Go on with: deskhand approvals approve ID, or reject ID")
         if self._as_json:
             approvals = [approval_json(approval) for approval in waiting]
-            show_json({"answer": turn.answer, "citations": [], "approvals": approvals})
+            show_json(self._json(turn) | {"approvals": approvals})
 
     def _report(self, turn: Turn, problem: Problem | None) -> int:
         if problem and not turn.answer:
@@ -98,24 +101,22 @@ class TurnFollower:
         hits = [passage.hit for passage in turn.passages]
         if self._as_json:
             answer = f"{problem.cause} These are the best passages." if hits else problem.cause
-            show_json({"answer": answer, "citations": [hit_json(hit) for hit in hits]})
+            show_json(self._json(turn) | {"answer": answer, "citations": [hit_json(hit) for hit in hits]})
         else:
             show_hits(hits)
 
     def _show_answer(self, turn: Turn) -> None:
         if self._as_json:
-            cited = [hit_json(passage.hit) for passage in turn.citations]
-            show_json({"answer": _renumbered_answer(turn), "citations": cited})
+            show_json(self._json(turn))
             return
-        if self._line_is_open:
-            self._end_line()
-        else:  # it did not stream, as in a pipe, from a graph, or when guardrails screen it
-            show(turn.answer)
-        if turn.citations:
-            show("".join(f"\n[{passage.number}] {passage.hit.label}" for passage in turn.citations))
-        elif turn.passages:
-            labels = dict.fromkeys(passage.hit.label for passage in turn.passages)
-            say("Passages given to the model: " + "; ".join(labels))
+        self._end_line()
+        show_answer(turn, streamed=self._streamed)
+        self._streamed = ""
+        for offer in offers(turn, temporary=self._temporary):
+            say(offer)
+
+    def _json(self, turn: Turn) -> dict[str, object]:
+        return answer_json(turn, temporary=self._temporary)
 
 
 def _query_remarks(turn: Turn) -> list[str]:
@@ -127,14 +128,3 @@ def _query_remarks(turn: Turn) -> list[str]:
             remarks += [f"Note: {note}" for note in result.notes]
             remarks += [f"From: {hit.label}" for hit in result.sources]
     return list(dict.fromkeys(remarks))
-
-
-def _renumbered_answer(turn: Turn) -> str:
-    """The answer as JSON has it, where [n] is the nth citation."""
-    positions = {passage.number: position for position, passage in enumerate(turn.citations, 1)}
-
-    def renumber(marker: re.Match[str]) -> str:
-        number = citations.numbers(marker)[0]
-        return f"[{positions[number]}]" if number in positions else marker[0]
-
-    return citations.rewrite(turn.answer, renumber)

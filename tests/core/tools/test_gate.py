@@ -140,7 +140,9 @@ def test_the_command_line_waits_lists_and_carries_on(model, tmp_path):
         "arguments": {"path": "笔记.txt", "content": "new"},
         "state": "pending",
     }
-    assert run_json("approvals", "approve", waiting["id"]) == {"answer": "Saved.", "citations": []}
+    reply = run_json("approvals", "approve", waiting["id"])
+    assert (reply["answer"], reply["citations"]) == ("Saved.", [])
+    assert reply["files"] == [str(tmp_path / "笔记.txt")]
     assert ((tmp_path / "笔记.txt").read_text(), run("approvals", "approve", waiting["id"]).returncode) == ("new", 1)
     assert run("audit", "verify").stdout.startswith("The chain of")
 
