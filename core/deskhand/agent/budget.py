@@ -45,6 +45,10 @@ class Budget:
     def tokens(self, text: str) -> float:
         return estimate_tokens(text) * self._scale
 
+    def item_tokens(self, text: str) -> float:
+        """With its label, as one of a list."""
+        return self.tokens(text) + ITEM_OVERHEAD
+
     def size(self, estimate: float, tools: Iterable[ToolSpec]) -> float:
         return estimate * self._scale + self.tool_size(tools)
 
@@ -66,7 +70,7 @@ class Budget:
         group: list[T] = []
         used = 0.0
         for item in items:
-            size = self.tokens(text(item)) + ITEM_OVERHEAD
+            size = self.item_tokens(text(item))
             if group and used + size > share * self.room:
                 yield group
                 group = []

@@ -37,7 +37,7 @@ async def run_loop(
         if has_handed_off and has_handed_off():
             return None
 
-        runaway.check_budget(context.turn, context.agent.limits)
+        runaway.check_budget(context)
         stop = runaway.reason_to_stop(context.own_turn, context.agent.limits)
         if stop:
             await note_once(context, stop, within=context.history[-2:])

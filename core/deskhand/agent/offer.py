@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from deskhand.agent import intent
 from deskhand.agent.budget import Budget
+from deskhand.agent.planning import follow_ups
 from deskhand.models.interface import ToolSpec
 from deskhand.protocol.base import Value
 from deskhand.protocol.records import Offered
@@ -76,8 +76,8 @@ async def _route(chooser: Router, context: RunContext, tools: Sequence[Tool], sk
     agent = context.agent.name
     if any(offered.agent == agent for offered in context.own_turn.all(Offered)):
         return
-    earlier_questions = intent.followed_up(intent.questions(context.visible_turns))
-    query = f"{context.own_turn.asked_text} {earlier_questions}"
+    followed = follow_ups.followed_turns(context.visible_turns)
+    query = follow_ups.with_context(context.own_turn.asked_text, followed).whole
     await context.record(await chooser.choose(agent, query, tools, skills))
 
 

@@ -10,6 +10,7 @@ from deskhand.protocol.base import Message
 from deskhand.protocol.calls import HAND_OFF, Call
 from deskhand.protocol.chat import Turn
 from deskhand.protocol.records import Answered
+from deskhand.run.context import RunContext
 from deskhand.tools.tool import EndTurnError
 
 REPEATS = 3
@@ -48,11 +49,17 @@ def reason_to_refuse(own_turn: Turn, tool_call: ToolCall, position: int) -> Mess
     return None
 
 
-def check_budget(turn: Turn, limits: Limits) -> None:
+def calls_left(context: RunContext) -> int:
+    """To a model, in the whole turn. Side requests count too."""
+    return context.agent.limits.model_calls - len(context.turn.all(Answered)) - context.recorder.side_requests
+
+
+def check_budget(context: RunContext) -> None:
     """For the whole turn, so it holds at any depth of a team."""
-    answers = turn.all(Answered)
+    limits = context.agent.limits
+    answers = context.turn.all(Answered)
     advice = message("agent.ask_for_less", "Ask for less at a time, or raise the agent's limits.")
-    if len(answers) >= limits.model_calls:
+    if calls_left(context) <= 0:
         cause = message(
             "agent.model_call_limit", "The turn reached its limit of {count} model calls.", count=limits.model_calls
         )

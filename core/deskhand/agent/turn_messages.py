@@ -22,6 +22,11 @@ def listing(passages: Iterable[Passage]) -> str:
     return "\n\n".join(quoted(f"[{passage.number}] {passage.hit.label}\n{passage.hit.text}") for passage in passages)
 
 
+def share_read(retrieved: Retrieved) -> str:
+    read = len(retrieved.read)
+    return resources.prompt("share_read", read=read, total=read + len(retrieved.unread))
+
+
 def as_dialogue(turn: Turn) -> str:
     return f"User: {turn.asked_text}\nAssistant: {turn.answer}"
 
@@ -84,6 +89,10 @@ class MessageWriter:
             yield resources.prompt("resource", name=quoted(resource.name), text=quoted(resource.text))
         if retrieved := turn.last(Retrieved):
             yield from self._evidence(retrieved)
+            if retrieved.unread:
+                yield share_read(retrieved)
+        if turn.question.approach == "general":
+            yield resources.prompt("general_knowledge")
 
     def _evidence(self, retrieved: Retrieved) -> list[str]:
         if retrieved.notes:

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".heic", ".heif")
@@ -13,6 +14,15 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNOREC
 
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def files_at(paths: Sequence[str], files: Sequence[str]) -> list[str]:
+    """Those of the files that are at or below some paths."""
+    known = set(files)
+    found = []
+    for path in paths:
+        found += [path] if path in known else [file for file in files if is_within(file, path)]
+    return list(dict.fromkeys(found))
 
 
 def rebased(path: str, old: str, new: str) -> str:

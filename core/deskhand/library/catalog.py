@@ -337,6 +337,10 @@ class Catalog:
 
         return await self._database.read(work)
 
+    async def times_changed(self) -> dict[str, int]:
+        """Of the files that have passages, by path, in nanoseconds."""
+        return dict(await self._database.rows("SELECT path, changed FROM files WHERE passages ORDER BY path"))
+
     async def note(self, name: Note) -> str:
         """Empty if it is not set."""
         rows = await self._database.rows("SELECT value FROM notes WHERE name = ?", name)

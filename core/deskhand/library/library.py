@@ -7,6 +7,7 @@ import shutil
 import sqlite3
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -21,6 +22,7 @@ from deskhand.library import remote, storage
 from deskhand.library.dependencies import LibraryDependencies
 from deskhand.library.index_worker import IndexWorker
 from deskhand.library.indexing.indexer import Indexer
+from deskhand.library.indexing.ocr import pages_for
 from deskhand.library.indexing.pool import ReaderPool
 from deskhand.library.indexing.repair import HOW_TO_FINISH, rebuilding
 from deskhand.library.indexing.watcher import Watcher
@@ -223,6 +225,13 @@ class Library:
             paths += [file.path for file in await collection.catalog.files() if file.passages]
         return list(_distinct(paths))
 
+    async def days_changed(self, keys: Sequence[str]) -> dict[str, date]:
+        """The files that have passages, each with the day on which it was last changed."""
+        times: dict[str, int] = {}
+        for collection in await self._searchable(keys):
+            times |= await collection.catalog.times_changed()
+        return {path: date.fromtimestamp(max(0, nanoseconds) / 1e9) for path, nanoseconds in times.items()}
+
     async def has_file_type(self, keys: Sequence[str], suffixes: Sequence[str]) -> bool:
         for collection in await self._searchable(keys):
             if await collection.catalog.has_type(suffixes):
@@ -230,13 +239,25 @@ class Library:
         return False
 
     async def search(
-        self, keys: Sequence[str], text: str, top: int, method: Method, earlier: str = "", write: Writer | None = None
+        self,
+        keys: Sequence[str],
+        text: str,
+        top: int,
+        method: Method,
+        earlier: str = "",
+        write: Writer | None = None,
+        within: Sequence[str] | None = None,
     ) -> Found:
-        """`earlier` is the question that this one follows up. `write` stands in for the default chat model."""
+        """`earlier` is the question that this one follows up. `write` stands in for the default chat model.
+
+        With `within`, only those files are searched.
+        """
         if not 0 < top <= MAX_TOP:
             cause = message("library.bad_top", "The number of hits must be from 1 to {most}.", most=MAX_TOP)
             raise DeskhandError("input", cause)
         query = Query(storable(text.strip()[:MAX_QUERY]), top, method, earlier=earlier[:MAX_QUERY])
+        if within is not None:
+            query = replace(query, within=frozenset(within))
         found = await self._repairing(keys, partial(self._search, keys, query, write))
         if not found.hits:
             await self._raise_if_rebuilding(keys)
@@ -295,6 +316,12 @@ class Library:
         indexers = dict.fromkeys([await self.open(key) for key in keys])
         reads = [indexer.read_scans_first(question, found, SCANS_FIRST_SECONDS) for indexer in indexers]
         return any(await asyncio.gather(*reads))
+
+    async def count_unread_scans(self, keys: Sequence[str], question: str, found: Found) -> int:
+        """Of the pages that `read_scans_first` goes for."""
+        collections = dict.fromkeys([await self._collection(key) for key in keys])
+        files = [file for collection in collections for file in await collection.catalog.in_state("scanning")]
+        return len(pages_for(question, found, files))
 
     async def warm_up(self, keys: Sequence[str]) -> None:
         """Load the index and the encoders that a search of these collections needs."""

@@ -38,15 +38,13 @@ class Retrieval:
         results = await asyncio.gather(*(self._search_one(collection, wider, write) for collection in collections))
         hits: list[Hit] = []
         named: list[str] = []
-        only: list[str] = []
         for result in results:
             hits += result.hits
             named += result.named
-            only += result.only
         hits = _without_repeats(_best_first(hits))
         if rerankers := _rerankers(collections, query, hits[:RERANKED]):
             hits[:RERANKED] = await self._rerank(rerankers, _whole_question(query), hits[:RERANKED])
-        return Found(_favouring_other_pages(hits)[: query.top], named=tuple(named), only=tuple(only))
+        return Found(_favouring_other_pages(hits)[: query.top], named=tuple(named))
 
     async def _search_one(self, collection: OpenCollection, query: Query, write: Writer | None) -> Found:
         embedder = await collection.catalog.note("embedder")
@@ -86,7 +84,7 @@ class Retrieval:
 async def _steering(collection: OpenCollection, query: Query) -> Steering:
     if not query.method.steering:
         return Steering()
-    return await collection.call_index(remote.search.steer, query.text, query.earlier)
+    return await collection.call_index(remote.search.steer, query.text, query.earlier, query.within)
 
 
 async def _hypothetical_answer(collection: OpenCollection, query: Query, write: Writer | None) -> str:

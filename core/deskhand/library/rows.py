@@ -83,6 +83,7 @@ class Query(Value):
     top: int
     method: Method
     earlier: str = ""  # the question that this one follows up
+    within: frozenset[str] | None = None  # the only files to search
     vector: QueryVector | None = None
     steering: Steering = Steering()
     rest_vector: QueryVector | None = None  # of `steering.rest`
@@ -91,4 +92,3 @@ class Query(Value):
 class Found(Value):
     hits: list[Hit]
     named: tuple[str, ...] = ()  # the files that the question names
-    only: tuple[str, ...] = ()  # the file of a collection that has just one

@@ -134,6 +134,7 @@ class Model:
 
     async def written(self, request: Request) -> str:
         """The whole answer to a side request, without reasoning first."""
+        self._context.recorder.side_requests += 1
         if request.max_tokens and not self.info.local:
             # A cloud model may reason whatever we ask, and its reasoning counts against the limit.
             request = replace(request, max_tokens=request.max_tokens + REASONING_ALLOWANCE)

@@ -119,6 +119,8 @@ class Planned(Step, tag="planned"):
     need: Need
     question: str  # the message, rewritten to stand alone if it follows up another
     files: tuple[str, ...] = ()  # that it is limited to, by its scope or its words
+    is_strict: bool = False  # the library's tools and its follow-ups keep to `files` too, even if there are none
+    earlier: str = ""  # the questions that `question` begins with, if it could not be rewritten without them
 
 
 class Retrieved(Step, tag="retrieved"):

@@ -12,7 +12,7 @@ from deskhand.protocol.base import Value
 from deskhand.protocol.chat import Activity, Origin, Turn
 from deskhand.protocol.library import Hit
 from deskhand.protocol.models import Effort, ModelInfo
-from deskhand.protocol.records import Passage, Record
+from deskhand.protocol.records import Passage, Planned, Record
 from deskhand.protocol.tools import WITHIN_CHAT, Access
 from deskhand.run.recorder import Recorder
 from deskhand.store.collections import Collections
@@ -80,6 +80,15 @@ class RunContext:
         if self.thread:
             return [self.own_turn]
         return [*self.recorder.history.main_thread, self.own_turn]
+
+    @property
+    def limited_to(self) -> tuple[str, ...] | None:
+        """The files and folders of the library that this run must keep to, if any. A team member has its lead's."""
+        for turn in (self.own_turn, self.turn.thread("")):
+            plan = turn.last(Planned)
+            if plan and plan.is_strict:
+                return plan.files
+        return self.turn.question.scope or None
 
     async def record(self, *records: Record) -> None:
         await self.recorder.record(*(replace(record, thread=self.thread) for record in records))

@@ -31,6 +31,7 @@ class Recorder:
         self.history = history
         self.turns = [*history.turns, turn]  # the whole branch, with every thread
         self.numbering = Numbering()
+        self.side_requests = 0  # to a model, such as for notes. They leave no record
         self._log = log
         self._emit = emit
         self._activity: Activity = "searching"

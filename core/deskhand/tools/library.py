@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from deskhand.common.messages import lines, message
-from deskhand.common.paths import is_remote
+from deskhand.common.paths import files_at, is_remote
 from deskhand.library.library import Library
 from deskhand.library.rows import Found
 from deskhand.middleware.base import Result, ToolUse
@@ -63,11 +63,15 @@ class LibraryTools:
 
     async def files(self, context: RunContext) -> list[str]:
         """The documents that a run may know of."""
-        paths = await self._library.searchable_paths(context.collections)
+        paths = await self._in_scope(context)
         if not context.access.leaves:
             return paths
         areas = await self._local_only.areas()
         return [path for path in paths if not areas.cover(path)]
+
+    async def _in_scope(self, context: RunContext) -> list[str]:
+        paths = await self._library.searchable_paths(context.collections)
+        return paths if context.limited_to is None else files_at(context.limited_to, paths)
 
     async def _are_local(self, models: set[str]) -> bool:
         with contextlib.suppress(DeskhandError):  # a model that cannot be asked does not count as local
@@ -78,9 +82,10 @@ class LibraryTools:
         context = use.context
         query = use.arguments["query"]
         method = await self.method(context)
-        found = await self._library.search(context.collections, query, TOP, method)
+        within = None if context.limited_to is None else await self._in_scope(context)
+        found = await self._library.search(context.collections, query, TOP, method, within=within)
         if await self._library.read_scans_first(context.collections, query, found):
-            found = await self._library.search(context.collections, query, TOP, method)
+            found = await self._library.search(context.collections, query, TOP, method, within=within)
         if not found.hits:
             return Result.success(message("tool.no_match", "Nothing matches."))
         return Result(hits=_one_page(found.hits, context), untrusted=False)

@@ -1,6 +1,5 @@
 import pytest
 
-from deskhand.agent import intent
 from deskhand.protocol.records import Compacted, Noted, Retrieved
 from deskhand.system.text import estimate_tokens
 from tests.support import files
@@ -83,11 +82,6 @@ async def test_a_follow_up_keeps_the_subject_and_changes_the_year(app, model, do
     assert turn.passages[0].hit.name == "Borealis_2021.txt"
     assert (await app.ask("And what about 2022?", turn.conversation)).passages[0].hit.name == "Borealis_2022.txt"
     assert (await app.ask("那 Acme 呢？", turn.conversation)).passages[0].hit.name == "Acme_2022.txt"
-
-
-@pytest.mark.parametrize("question", ["What is the rent?", "Why is the sky blue?", "如何安装软件包？"])
-def test_a_new_subject_is_no_follow_up(question):
-    assert intent.followed_up(["Who signed the lease?", question]) == ""
 
 
 @pytest.mark.parametrize("question", ["Summarise log.txt", "总结一下 log.txt", "How many entries mention ships?"])

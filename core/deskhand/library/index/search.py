@@ -46,13 +46,26 @@ def search(location: Location, query: Query) -> Found:
     return _retrying(lambda: _Search(location, query).run())
 
 
-def steer(location: Location, question: str, earlier: str) -> Steering:
+def steer(location: Location, question: str, earlier: str, within: frozenset[str] | None) -> Steering:
     def mentions(text: str) -> list[int]:
         match = MatchQuery(text, "terms", operator=FullTextOperator.AND)
         rows = tables_at(location).passages().search(match).select(["file", "_score"]).limit(MENTIONS).to_arrow()
         return list(rows["file"].to_pylist())
 
-    return _retrying(lambda: file_names(location.catalog).steer(question, earlier, mentions))
+    def read() -> Steering:
+        names = file_names(location.catalog)
+        steering = names.steer(question, earlier, mentions)
+        if within is None:
+            return steering
+        files = {file for file, path in names.paths.items() if path in within}
+        return replace(
+            steering,
+            strength={file: strength for file, strength in steering.strength.items() if file in files},
+            exact=tuple(file for file in steering.exact if file in files),
+            named=tuple(path for path in steering.named if path in within),
+        )
+
+    return _retrying(read)
 
 
 def passages(location: Location, paths: tuple[str, ...], most: int) -> tuple[list[Hit], bool]:
@@ -109,12 +122,15 @@ class _Search:
         if self._passages is None or not self._passages.list_indices():
             return Found([])
         query = self._query
-        scores = self._fused(query.text, query.vector)
+        paths = self._names.paths
+        where = None
+        if query.within is not None:
+            where = one_of("file", [file for file, path in paths.items() if path in query.within])
+        scores = self._fused(query.text, query.vector, where)
         if query.steering.strength:
             self._favour_named_files(scores)
         for file in query.steering.exact[:MAX_EXACT_NAMES]:
             self._put_first(file, scores)
-        paths = self._names.paths
         current = [passage for passage in scores if self._file_of[passage] in paths]
         clues = TableClues(query.text)
         count = max(query.top, READ_CANDIDATES) if clues.years else query.top
@@ -122,7 +138,7 @@ class _Search:
         hits = _hits(self._passages, self._names, {passage: scores[passage] / (1 + STEERING) for passage in best})
         hits = [replace(hit, score=round(hit.score + clues.credit(hit.text) / (1 + STEERING), 4)) for hit in hits]
         hits = heapq.nlargest(query.top, hits, key=lambda hit: hit.score)
-        return Found(hits, named=query.steering.named, only=tuple(paths.values()) if len(paths) == 1 else ())
+        return Found(hits, named=query.steering.named)
 
     def _favour_named_files(self, scores: Scores) -> None:
         query = self._query

@@ -1,0 +1,69 @@
+"""From the chances of a message's kinds to the one that is acted on. In doubt, the files are searched."""
+
+from deskhand.agent.deciding import decide
+from deskhand.agent.planning.kinds import KINDS, Guess, Kind
+from deskhand.middleware.chain import Model
+from deskhand.models.interface import ChatMessage
+from deskhand.protocol.records import Need
+from deskhand.system import resources, schemas
+from deskhand.system.text import quoted, shorten
+
+# Not searching may miss the answer, and reading whole files is slow and sends much. So both take more than a lead.
+SURE = 0.6
+POSSIBLE = 0.35
+TABLE_IF_AT_HAND = 0.15  # enough for a query, where the best hit is in a spreadsheet
+MAX_QUOTED = 1000  # characters
+DECISION_TOKENS = 16
+
+NEEDS: dict[Kind, Need] = {
+    "chat": "nothing",
+    "rework": "nothing",
+    "tools": "tools",
+    "passages": "passages",
+    "calculation": "calculation",
+    "table": "table",
+    "summary": "files",
+    "set": "files",
+}
+_COSTLY: tuple[Need, ...] = ("nothing", "tools", "files")
+_NEED = {"title": "need", **schemas.parameters("need", need={"enum": [*_COSTLY, "passages"]})}
+
+
+def chance_of(need: Need, guess: Guess) -> float:
+    return guess.chance(*(kind for kind in KINDS if NEEDS[kind] == need))
+
+
+def sure_need(guess: Guess) -> Need | None:
+    """None if a need that is costly to get wrong is possible, but not sure."""
+    costly = max(_COSTLY, key=lambda need: chance_of(need, guess))
+    if chance_of(costly, guess) >= SURE:
+        return costly
+    if chance_of(costly, guess) >= POSSIBLE:
+        return None
+    searching: tuple[Need, ...] = ("passages", "calculation", "table")
+    return max(searching, key=lambda need: chance_of(need, guess))
+
+
+async def need_of(question: str, guess: Guess, judge: Model | None) -> Need:
+    """`judge` is asked where the wording leaves it open. It gets the question alone."""
+    if need := sure_need(guess):
+        return need
+    if judge:
+        opening = [ChatMessage("system", resources.prompt("need"))]
+        task = quoted(shorten(question, MAX_QUOTED))
+        if decision := await decide(judge, opening=opening, task=task, shape=_NEED, max_tokens=DECISION_TOKENS):
+            decided: Need = decision["need"]
+            return decided
+    return "passages"
+
+
+def given_the_files(need: Need, guess: Guess, *, leads_to_sheet: bool, has_sheet: bool) -> Need:
+    """The same words ask for a query over a spreadsheet, but for a figure or a count of files elsewhere."""
+    if need == "table" and not has_sheet:
+        others: tuple[Need, ...] = ("passages", "calculation")
+        return max(others, key=lambda other: chance_of(other, guess))
+    is_summary = need == "files" and guess.chance("summary") > guess.chance("set")
+    may_be_query = guess.chance("table", "calculation", "set") >= TABLE_IF_AT_HAND
+    if leads_to_sheet and may_be_query and need != "tools" and not is_summary:
+        return "table"
+    return need
