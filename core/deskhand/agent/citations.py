@@ -1,31 +1,22 @@
-"""Checking a text's citations against the passages that its writer was given."""
+"""The citations in a text that is not checked statement by statement, such as a note or a team member's task."""
 
 import re
 from collections.abc import Mapping
 
+from deskhand.checking import markers
 from deskhand.common import citations
 from deskhand.protocol.records import Passage
 
-FARTHEST_INVENTION = 99  # a number further beyond the last passage is a year or an amount
-_REMOVED = "\0"  # stands in for an invented citation until the space before it has gone too
-_REMOVED_WITH_SPACE = re.compile(rf" ?{_REMOVED}+(?!\[)|{_REMOVED}")
 
-
-def checked(answer: str, given: Mapping[int, Passage]) -> tuple[str, tuple[Passage, ...]]:
-    """The answer without invented citations, and the passages that it cites."""
-    if not given:
-        return answer, ()
+def checked(text: str, given: Mapping[int, Passage]) -> tuple[str, tuple[Passage, ...]]:
+    """The text without invented citations, and the passages that it cites."""
     cited: dict[int, Passage] = {}
 
     def check(marker: re.Match[str]) -> str:
-        numbers = citations.numbers(marker)
-        real = [number for number in numbers if number in given]
-        is_interval = len(numbers) > 1 and not real
-        if is_interval or max(numbers) > max(given) + FARTHEST_INVENTION:
+        if not markers.is_citation(marker, given, question=""):
             return marker[0]
-        for number in real:
-            cited[number] = given[number]
-        return "".join(f"[{number}]" for number in real) or _REMOVED
+        real = [number for number in citations.numbers(marker) if number in given]
+        cited.update({number: given[number] for number in real})
+        return citations.markers(real) or markers.REMOVED
 
-    answer = _REMOVED_WITH_SPACE.sub("", citations.rewrite(answer, check))
-    return answer, tuple(cited.values())
+    return markers.closed_up(citations.rewrite(text, check)), tuple(cited.values())

@@ -69,7 +69,7 @@ async def _request_calls(deps: Dependencies, context: RunContext, equipment: Equ
 
     # Together, so that no crash leaves a call without its decision or its place in the user's list.
     call_ids = tuple(record.call for record in records if isinstance(record, Requested))
-    await context.record(replace(answered, calls=call_ids), *records, *map(Noted, reply.warnings))
+    await context.record(replace(answered, calls=call_ids, found=None), *records, *map(Noted, reply.warnings))
 
 
 def _prepared(context: RunContext, written: ToolCall, position: int) -> ToolCall:

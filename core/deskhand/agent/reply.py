@@ -170,7 +170,7 @@ class Replier:
     def _unfinished_answer(self) -> Answered | None:
         if not self._text:
             return None
-        return check.with_citations(self._answered(Finish()), self._passages)
+        return check.compared_with_sources(self._context, self._answered(Finish()), self._passages)
 
 
 def _warnings(finish: Finish, prompt_size: float) -> tuple[Text, ...]:

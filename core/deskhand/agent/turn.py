@@ -65,7 +65,7 @@ async def _end_early(recorder: Recorder, ended: Ended) -> None:
     if recorder.turn.ended:
         return
     records: list[Record] = []
-    if unfinished := recorder.unfinished_answer():
+    if unfinished := await asyncio.to_thread(recorder.unfinished_answer):  # checking it takes a while
         records.append(unfinished)
     records += decisions.abandon(recorder.turn)
     try:

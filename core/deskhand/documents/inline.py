@@ -1,7 +1,10 @@
 """Formatting that carries meaning, written the same way for every format."""
 
+import re
+
 _PLAIN = "0123456789+-−=()n"
 _RAISED = str.maketrans(_PLAIN, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿ")
+_STRUCK_OUT = re.compile(r"\[struck out: (?:[^\[\]]|\[[^\[\]]*\])*\]?|~~[^~\n]+~~")  # the second is Markdown's
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _HARMLESS_WHEN_RAISED = ("st", "nd", "rd", "th", "®", "™", "©", "*", "**", "†", "‡")
 
@@ -25,6 +28,11 @@ def struck_out(text: str) -> str:
     """Text that no longer applies, in words that even a small model cannot take for the text that does."""
     words = text.strip()
     return text.replace(words, f"[struck out: {words}]") if words else text
+
+
+def without_struck_out(text: str) -> str:
+    """With blanks in its place, so that offsets stay the same."""
+    return _STRUCK_OUT.sub(lambda struck: " " * len(struck[0]), text)
 
 
 def has_struck_out(text: str) -> bool:

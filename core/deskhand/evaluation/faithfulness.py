@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from deskhand.agent import prompt
 from deskhand.agent.turn_messages import listing
+from deskhand.checking import splitting
 from deskhand.common.citations import MARKER
 from deskhand.middleware.chain import Model
 from deskhand.models.interface import Delta, Request
@@ -17,7 +18,6 @@ MAX_STATEMENTS = 10
 MIN_STATEMENT_TOKENS = 3
 ANSWER_TOKENS = 1024
 VERDICT_TOKENS = 8
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 _VERDICT = re.compile(r"\W*(?:(?P<supported>yes\b|是|支持)|no\b|否|不)", re.IGNORECASE)
 
 
@@ -36,5 +36,6 @@ async def faithfulness(model: Model, question: str, hits: Sequence[Hit]) -> floa
 
 
 def _statements(answer: str) -> list[str]:
-    sentences = _SENTENCE_END.split(MARKER.sub("", answer))
-    return [sentence.strip() for sentence in sentences if estimate_tokens(sentence) >= MIN_STATEMENT_TOKENS]
+    text = MARKER.sub("", answer)
+    sentences = [text[span.start : span.end] for span in splitting.spans(text)]
+    return [sentence for sentence in sentences if estimate_tokens(sentence) >= MIN_STATEMENT_TOKENS]

@@ -1,0 +1,142 @@
+"""Finds where a source gives a statement's figure, date or name, and whether it gives another in that place."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from deskhand.checking import cells, findings
+from deskhand.checking.claims import Claim
+from deskhand.checking.dates import Date
+from deskhand.checking.figures import Figure
+from deskhand.checking.names import Name
+from deskhand.checking.sources import Line, Mention, Source
+from deskhand.checking.words import neighbours, stem, years_in
+from deskhand.protocol.base import Text
+
+NEIGHBOUR_WEIGHT = 0.15  # of each word beside a value, where all the statement's words together weigh 1
+CLEAR_LEAD = 0.35  # by which another value has to fit better
+SAME_PLACE = 3  # neighbours in common
+
+
+@dataclass(frozen=True)
+class Placed:
+    mention: Mention | None  # if there is a problem, what the user should look at
+    problem: Text = ""
+
+
+def place(claim: Claim, value: Figure | Date, sources: Sequence[Source], *, by_words: bool = True) -> Placed:
+    """Without `by_words`, any line that has the value will do."""
+    mentions = [mention for source in sources for mention in source.mentions]
+    giving = [mention for mention in mentions if gives(claim, value, mention)]
+    if not giving:
+        return Placed(None, findings.absent(value.written))
+    giving.sort(key=lambda mention: (_fit(claim, value, mention), mention.line.source.number in claim.cited))
+    giving.reverse()
+    if not by_words:
+        return Placed(giving[0])
+
+    problems = []
+    for mention in giving:
+        placed = _judged(claim, value, mention, mentions)
+        if not placed.problem:
+            return placed
+        problems.append(placed)
+    return problems[0]
+
+
+def gives(claim: Claim, value: Figure | Date, mention: Mention) -> bool:
+    theirs = mention.value
+    source = mention.line.source
+    if isinstance(value, Date):
+        return isinstance(theirs, Date) and value.is_given_by(theirs, source.words)
+    if not isinstance(theirs, Figure):
+        return False
+    if theirs.negative and not value.negative and claim.direction > 0:
+        return False
+    if mention.cell is None and value.unit == "%" and theirs.unit != "%":
+        return False
+    if theirs.is_loose and (value.unit or value.scale != 1):
+        return False
+    return value.is_given_by(theirs, source.scales) or adds_scale(value, mention)
+
+
+def adds_scale(value: Figure | Date, mention: Mention) -> bool:
+    """Whether "27 million" is a cell's 27, in a table whose scale the passage does not give."""
+    theirs = mention.value
+    if not (isinstance(value, Figure) and isinstance(theirs, Figure)) or mention.cell is None:
+        return False
+    is_unscaled = theirs.scale == 1 and theirs.unit != "%" and not mention.line.source.scales
+    return is_unscaled and value.scale != 1 and value.digits == theirs.digits and theirs.negative >= value.negative
+
+
+def rival_name(claim: Claim, name: Name, lines: Sequence[Line]) -> str:
+    """The name that the lines have between the same words, if they do not have this one."""
+    own_keys = {one.key for one in claim.names}
+    if any(stem(name.written.lower()) in line.words for line in lines[:1]):
+        return ""
+    around = neighbours(claim.text, name.start, name.end)
+    for line in lines[:1]:
+        for other in line.names:
+            shared = around & neighbours(line.visible, other.start, other.end)
+            is_same_place = len(shared) >= SAME_PLACE or (len(shared) == len(around) > 1)
+            if is_same_place and other.key not in own_keys and stem(other.written.lower()) not in claim.words:
+                return other.written
+    return ""
+
+
+def _judged(claim: Claim, value: Figure | Date, mention: Mention, mentions: Sequence[Mention]) -> Placed:
+    line = mention.line
+    is_year = isinstance(value, Figure) and value.is_year
+    if mention.cell and not is_year:
+        if not cells.is_named(claim, value, mention):
+            return Placed(mention, findings.other_cell(value.written, mention.quote))
+    elif not is_year and claim.topic and not (line.words | line.source.title_words) & (claim.words | claim.asked):
+        return Placed(mention, findings.unrelated(value.written))
+    if is_year and _is_label(value, line.source):
+        return Placed(mention)
+
+    rivals = [other for other in mentions if _is_rival(claim, value, mention, other)]
+    if rivals:
+        best = max(rivals, key=lambda other: _fit(claim, value, other))
+        return Placed(best, findings.elsewhere(value.written, best.value.written))
+    return Placed(mention)
+
+
+def _is_label(year: Figure | Date, source: Source) -> bool:
+    """Whether the year heads the passage or a column, and so goes with any of its lines."""
+    labels = source.title_words.union(*(line.words for line in source.lines if line.row))
+    return year.written[:4] in labels
+
+
+def _is_rival(claim: Claim, value: Figure | Date, own: Mention, other: Mention) -> bool:
+    """Whether `other` is of the same kind, is not in the statement, and fits its words clearly better."""
+    if _kind(other.value) != _kind(own.value):
+        return False
+    if own.cell or other.cell:
+        fits_better = other.line.source.file != own.line.source.file and _has_more_names(claim, other.line, own.line)
+    else:
+        lead = _fit(claim, value, other) - _fit(claim, value, own)
+        fits_better = lead >= CLEAR_LEAD or (lead > 0 and _has_more_names(claim, other.line, own.line))
+    return fits_better and not any(gives(claim, stated, other) for stated in claim.values)
+
+
+def _has_more_names(claim: Claim, other: Line, own: Line) -> bool:
+    """Whether `other` has all that `own` has of the statement, and also the name or year that it is about."""
+    ours = claim.topic & (own.words | own.source.title_words)
+    theirs = claim.topic & (other.words | other.source.title_words)
+    subjects = {stem(name.written.lower()) for name in claim.names} | years_in(claim.topic)
+    has_own_subject = any(stem(name.written.lower()) not in claim.topic for name in own.names) or years_in(own.words)
+    return ours < theirs and bool((theirs - ours) & subjects and (has_own_subject or own.source is not other.source))
+
+
+def _fit(claim: Claim, value: Figure | Date, mention: Mention) -> float:
+    line = mention.line
+    shared = cells.share(claim.topic, line.words | line.source.title_words)
+    return shared + NEIGHBOUR_WEIGHT * len(claim.neighbours(value) & mention.neighbours)
+
+
+def _kind(value: Figure | Date) -> str:
+    if isinstance(value, Date):
+        return "date"
+    if value.is_loose:
+        return "count"
+    return "calendar year" if value.is_year else value.unit
