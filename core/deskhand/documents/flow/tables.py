@@ -131,7 +131,9 @@ def _grid(rows: list[list[Cell]], header_rows: int | None) -> Grid:
             header_rows = max(header_rows, cell.rows)
     if header_rows == len(rows):  # every row is marked, which says nothing
         header_rows = None
-    return Grid([Row(tuple(row)) for row in texts], merges=merges, header_rows=header_rows)
+    return Grid(
+        [Row(tuple(row)) for row in texts], merges=merges, header_rows=header_rows, header_may_go_on=header_rows == 1
+    )
 
 
 def _placed(rows: list[list[Cell]]) -> list[_Placed]:

@@ -17,6 +17,7 @@ class Grid(Value):
     rows: list[Row]  # with the header's; they may differ in length
     merges: Sequence[Merge] = ()
     header_rows: int | None = None  # where the format marks them; None leaves it to the cells
+    header_may_go_on: bool = False  # below the marked rows. Markdown, for one, can mark only the first
     title: str = ""
     units: str = ""
     place: str = ""
@@ -76,6 +77,8 @@ def _read_top(rows: list[Row], grid: Grid) -> _Top:
     merges = [replace(merge, row=merge.row - start) for merge in merges if merge.row >= start]
     count = headers.count_header_rows(rows, merges) if grid.header_rows is None else grid.header_rows - start
     count = min(count, len(rows))
+    if grid.header_may_go_on:
+        count = headers.count_with_unmarked_rows(rows, count, merges)
     if count > 1 and (headers.is_units_caption(rows[count - 1]) or headers.is_units_row(rows[count - 1], rows[count:])):
         count -= 1  # it is no part of the names
     columns = headers.column_names(rows[:count], [merge for merge in merges if merge.row < count])

@@ -74,6 +74,18 @@ def count_header_rows(rows: Sequence[Row], merges: Sequence[Merge]) -> int:
     return count
 
 
+def count_with_unmarked_rows(rows: Sequence[Row], marked: int, merges: Sequence[Merge]) -> int:
+    """A marked header takes in the rows below it only where they are names beyond doubt."""
+    count = marked
+    while 0 < count < min(len(rows) - 1, MAX_HEADER_ROWS) and continues_header(rows, count, merges):
+        row = rows[count]
+        is_section_label = len(filled(row)) == 1 and all(rows[count - 1].cells[1:])
+        if is_section_label or not compare(row, rows[count + 1 :]).is_names:
+            break
+        count += 1
+    return count
+
+
 def continues_header(rows: Sequence[Row], index: int, merges: Sequence[Merge]) -> bool:
     """Whether a row divides the names above it further."""
     upper = rows[index - 1]
@@ -138,10 +150,11 @@ def column_names(header: Sequence[Row], merges: Sequence[Merge]) -> list[str]:
 def _spread_groups(cells: list[list[str]], index: int) -> None:
     """Where merges were not saved, as in CSV, a group's name stands only above its first column."""
     row = cells[index]
-    below = cells[index + 1]
+    is_named_below = [any(names) for names in zip(*cells[index + 1 :], strict=True)]
     for column in range(1, len(row)):
         same_parent = all(above[column] == above[column - 1] for above in cells[:index])
-        if not row[column] and below[column] and below[column - 1] and same_parent:
+        is_caption = column == 1 and units.is_only_units(row[0])
+        if not row[column] and is_named_below[column] and is_named_below[column - 1] and same_parent and not is_caption:
             row[column] = row[column - 1]
 
 
