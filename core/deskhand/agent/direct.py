@@ -1,5 +1,6 @@
 """Answers that Deskhand writes itself, where a model would only add mistakes."""
 
+from deskhand.agent.cells.answering import answer_from_cells
 from deskhand.agent.dependencies import Dependencies
 from deskhand.middleware.chain import Model
 from deskhand.protocol.records import Answered, Retrieved
@@ -10,6 +11,8 @@ from deskhand.system import resources
 async def direct_answer(deps: Dependencies, context: RunContext, model: Model) -> Answered | None:
     """None leaves the answer to the model."""
     turn = context.own_turn
+    if from_cells := await answer_from_cells(deps, context, model):
+        return from_cells
     retrieved = turn.last(Retrieved)
     if retrieved and retrieved.nearest and not (context.agent.name or turn.calls):
         return Answered(resources.phrase("not_found", like=turn.asked_text), model.info, found=False)

@@ -14,7 +14,7 @@ from deskhand.agent.dependencies import Dependencies
 from deskhand.middleware.base import Content, Withheld
 from deskhand.middleware.chain import Model
 from deskhand.protocol.library import Hit
-from deskhand.protocol.records import Answered, Retrieved
+from deskhand.protocol.records import Answered, Planned, Retrieved, Shown
 from deskhand.run.context import RunContext
 from deskhand.system.terms import fold
 
@@ -24,11 +24,19 @@ SHORT_FILE = 20  # passages; all of its tables are looked at, and in a longer fi
 MAX_ROWS = 200  # a longer table holds records, and is for a query
 
 
-async def answer_from_cells(
-    deps: Dependencies, context: RunContext, model: Model, question: str, retrieved: Retrieved
-) -> Answered | None:
+async def answer_from_cells(deps: Dependencies, context: RunContext, model: Model) -> Answered | None:
     """None leaves the answer to the model."""
-    found = [passage.hit for passage in retrieved.passages]
+    turn = context.own_turn
+    plan = turn.last(Planned)
+    retrieved = turn.last(Retrieved)
+    if not (plan and retrieved and plan.need in ("passages", "calculation")) or not await model.needs_guidance():
+        return None
+    if context.agent.name or turn.calls or turn.resources or turn.last(Shown):  # there is more to go on
+        return None
+
+    question = plan.question
+    # A table that has every word of the question answers it, however weak its passage seemed.
+    found = [passage.hit for passage in retrieved.passages] or retrieved.nearest
     paths = list(dict.fromkeys(hit.path for hit in found))
     named = [path for path in paths if fold(PurePath(path).name) in fold(question)]
     asked = read_question(question, [PurePath(path).name for path in named])
@@ -44,7 +52,7 @@ async def answer_from_cells(
     passages = [context.number([hit])[0] for hit in used]
     known = {passage.number for passage in retrieved.passages}
     if added := [passage for passage in passages if passage.number not in known]:
-        await context.record(replace(retrieved, passages=(*retrieved.passages, *added)))
+        await context.record(replace(retrieved, passages=(*retrieved.passages, *added), nearest=()))
     text, statement = statement_of(answer, {passage.hit: passage.number for passage in passages})
     return Answered(text, model.info, citations=tuple(passages), statements=(statement,), found=True)
 
