@@ -20,7 +20,7 @@ from deskhand.system import resources
 FOLDS = 5
 STEPS = 200
 RATE = 0.5
-PENALTY = 0.25  # on the squares of the weights
+PENALTY = 0.5  # on the squares of the weights
 SET_PHRASE = 4  # words at most
 COMMON = 3  # a word of fewer examples is also learnt as an unknown one
 

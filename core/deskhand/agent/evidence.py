@@ -32,6 +32,7 @@ SEARCH_SHARE = 0.45  # of the room in the context
 WEAKEST = 0.15  # of the best hit's score
 SET_HITS = 500  # by which the files of a set are found and put in order
 
+_SURE_ONLY = ("nothing", "tools")  # needs that get passages only if those are sure to help
 _KEYWORDS_ONLY = Method(vectors=False, rerank=False, hyde=False, steering=False)
 
 
@@ -98,21 +99,18 @@ class _Retrieval:
             return
         file_words = await asyncio.to_thread(plan.words_of_names, list(changed))
         planned = await plan.make(self._context, self._model, changed, file_words)
-        if planned.need == "nothing":
-            await self._context.record(planned.as_record(named=()))
-            return
         await self._note_period(planned)
 
         found = await self._search_with_scans(planned)
         planned = _given_the_files(planned, found)
         retrieved = await self._read_whole(planned, found, list(changed))
         if not retrieved:
-            if planned.need == "files":
-                planned = replace(planned, need="passages")
             retrieved = await self._best_passages(planned, found)
+            if planned.need == "files" or (planned.need == "nothing" and retrieved.passages):
+                planned = replace(planned, need="passages")
         # Together, so that a turn which is resumed finds both or neither.
         record = planned.as_record(found.named)
-        if planned.need == "tools" and not retrieved.passages:
+        if planned.need in _SURE_ONLY and not retrieved.passages:
             await self._context.record(record)
         else:
             await self._context.record(record, retrieved)
@@ -173,11 +171,11 @@ class _Retrieval:
     async def _best_passages(self, planned: Plan, found: Found) -> Retrieved:
         is_one_file = len(planned.scope.files or planned.scope.named) == 1
         compared = comparisons.parts(planned.question.text, planned.file_words)
-        if not compared or planned.need in ("tools", "table") or (planned.need == "calculation" and is_one_file):
+        if not compared or planned.need in (*_SURE_ONLY, "table") or (planned.need == "calculation" and is_one_file):
             chosen = await self._select(planned, planned.question, found)
         else:
             chosen = await self._select_for_each(planned, compared)
-        if planned.need == "tools" and not chosen.sure:
+        if planned.need in _SURE_ONLY and not chosen.sure:
             return Retrieved(())
         fitting = next(self._budget.groups(chosen.hits, lambda hit: hit.text, SEARCH_SHARE), [])
         return Retrieved(self._context.number(fitting), sure=chosen.sure, nearest=tuple(chosen.nearest))
@@ -188,7 +186,8 @@ class _Retrieval:
         is_pointed_to = bool(found.named or self._asked.attachments or planned.scope.files)
         # The words of a sum are rarely in the passage with its figures, so relevance says little.
         is_worked_out = planned.need in ("table", "calculation") and self._model and await self._model.needs_guidance()
-        insist = bool(is_pointed_to or is_worked_out) or planned.need == "tools" or self._asked.approach == "nearest"
+        # Where only sure passages count, it spares the model a decision about weak ones.
+        insist = bool(is_pointed_to or is_worked_out or planned.need in _SURE_ONLY or self._asked.approach == "nearest")
         return await selection.select(
             self._library, self._model, self._collections, question.whole, allowed, insist=insist
         )

@@ -10,6 +10,7 @@ from deskhand.system.text import quoted, shorten
 
 # Not searching may miss the answer, and reading whole files is slow and sends much. So both take more than a lead.
 SURE = 0.6
+CERTAIN = 0.9  # below this, what looks like small talk still gets passages that are sure to answer it
 POSSIBLE = 0.35
 TABLE_IF_AT_HAND = 0.15  # enough for a query, where the best hit is in a spreadsheet
 MAX_QUOTED = 1000  # characters
@@ -40,8 +41,9 @@ def sure_need(guess: Guess) -> Need | None:
         return costly
     if chance_of(costly, guess) >= POSSIBLE:
         return None
-    searching: tuple[Need, ...] = ("passages", "calculation", "table")
-    return max(searching, key=lambda need: chance_of(need, guess))
+    if guess.chance("calculation", "table") < SURE:
+        return "passages"
+    return "table" if guess.chance("table") > guess.chance("calculation") else "calculation"
 
 
 async def need_of(question: str, guess: Guess, judge: Model | None) -> Need:
@@ -60,10 +62,9 @@ async def need_of(question: str, guess: Guess, judge: Model | None) -> Need:
 def given_the_files(need: Need, guess: Guess, *, leads_to_sheet: bool, has_sheet: bool) -> Need:
     """The same words ask for a query over a spreadsheet, but for a figure or a count of files elsewhere."""
     if need == "table" and not has_sheet:
-        others: tuple[Need, ...] = ("passages", "calculation")
-        return max(others, key=lambda other: chance_of(other, guess))
+        return "calculation" if guess.chance("calculation") > guess.chance("passages") else "passages"
     is_summary = need == "files" and guess.chance("summary") > guess.chance("set")
     may_be_query = guess.chance("table", "calculation", "set") >= TABLE_IF_AT_HAND
-    if leads_to_sheet and may_be_query and need != "tools" and not is_summary:
+    if leads_to_sheet and may_be_query and need not in ("tools", "nothing") and not is_summary:
         return "table"
     return need

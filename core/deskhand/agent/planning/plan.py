@@ -46,7 +46,9 @@ def needs_no_files(context: RunContext) -> bool:
         return False
     guess = kinds.guess(text)
     has_answer = any(turn.answer for turn in context.visible_turns[:-1])
-    return guess.chance("chat", "rework") >= needs.SURE and (has_answer or guess.chance("chat") >= needs.SURE)
+    if has_answer and guess.chance("rework") > guess.chance("chat"):
+        return guess.chance("chat", "rework") >= needs.SURE
+    return guess.chance("chat") >= needs.CERTAIN
 
 
 async def make(context: RunContext, model: Model | None, changed: Changed, file_words: frozenset[str]) -> Plan:
@@ -79,7 +81,7 @@ def _need_after_all(context: RunContext, guess: Guess) -> Need:
     """A message that looks like small talk or like work on an answer is about the files if it points to some."""
     turn = context.own_turn
     is_rework = guess.chance("rework") > guess.chance("chat")
-    if is_rework and (turn.question.attachments or len(context.visible_turns) == 1):
+    if is_rework and turn.question.attachments:
         return "files"
     if turn.question.attachments or scope.may_name_files(turn.asked_text) or turn.question.approach != "usual":
         return "passages"
