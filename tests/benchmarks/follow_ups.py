@@ -14,6 +14,7 @@ import tempfile
 from pathlib import Path
 
 from deskhand.agent.planning import follow_ups
+from deskhand.agent.planning.names import FileWords
 from deskhand.engine import Engine
 from deskhand.protocol.chat import Turn
 from deskhand.protocol.library import Method
@@ -29,7 +30,7 @@ def last_question(messages):
     for number in range(0, len(messages), 2):
         asked = Asked(messages[number])
         followed = follow_ups.followed_turns([*turns, Turn(number, "", (asked,))])
-        question = follow_ups.with_context(asked.text, followed)
+        question = follow_ups.with_context(asked.text, followed, FileWords())
         planned = Planned("passages", question.whole, earlier=question.earlier)
         answers = [Answered(text, ModelInfo("", "", "", local=True)) for text in messages[number + 1 : number + 2]]
         turns.append(Turn(number, "", (asked, planned, *answers)))
@@ -52,16 +53,18 @@ async def index(engine, passages, folder):
 def report(name, results):
     alone = statistics.fmean(result["alone"] for result in results)
     planned = statistics.fmean(result["planned"] for result in results)
-    print(f"{name}: alone {alone:.3f}, planned {planned:.3f} ({100 * (planned - alone):+.1f} points), of {len(results)}")
+    gain = 100 * (planned - alone)
+    print(f"{name}: alone {alone:.3f}, planned {planned:.3f} ({gain:+.1f} points), of {len(results)}")
 
 
 async def main(folder, home, top):
     halves = {"even": [], "odd": []}
+    (home / "home").mkdir(parents=True, exist_ok=True)
     async with Engine(home / "home") as engine:
         ids = await index(engine, records(folder / "passages.jsonl"), home / "files")
 
         async def is_found(wanted, text, earlier=""):
-            found = await engine._library.search(["default"], text, top, Method(), earlier)
+            found = await engine._toolbox.library_tools._library.search(["default"], text, top, Method(), earlier)
             return any(ids[hit.name] in wanted for hit in found.hits)
 
         for number, conversation in enumerate(records(folder / "conversations.jsonl")):

@@ -12,6 +12,7 @@ from deskhand.agent.budget import Budget
 from deskhand.agent.dependencies import Dependencies
 from deskhand.agent.planning import comparisons, file_sets, needs, plan
 from deskhand.agent.planning.follow_ups import Question, is_follow_up
+from deskhand.agent.planning.names import FileWords
 from deskhand.agent.planning.plan import Plan
 from deskhand.agent.selection import Selection
 from deskhand.agent.whole_files import WholeFiles, screened
@@ -97,15 +98,14 @@ class _Retrieval:
         changed = await self._library.days_changed(self._collections)
         if not (changed or self._asked.scope):
             return
-        file_words = await asyncio.to_thread(plan.words_of_names, list(changed))
-        planned = await plan.make(self._context, self._model, changed, file_words)
+        planned = await plan.make(self._context, self._model, changed)
         await self._note_period(planned)
 
         found = await self._search_with_scans(planned)
         planned = _given_the_files(planned, found)
         retrieved = await self._read_whole(planned, found, list(changed))
         if not retrieved:
-            retrieved = await self._best_passages(planned, found)
+            retrieved = await self._best_passages(planned, found, FileWords(changed))
             if planned.need == "files" or (planned.need == "nothing" and retrieved.passages):
                 planned = replace(planned, need="passages")
         # Together, so that a turn which is resumed finds both or neither.
@@ -168,9 +168,9 @@ class _Retrieval:
             within=planned.scope.files,
         )
 
-    async def _best_passages(self, planned: Plan, found: Found) -> Retrieved:
+    async def _best_passages(self, planned: Plan, found: Found, file_words: FileWords) -> Retrieved:
         is_one_file = len(planned.scope.files or planned.scope.named) == 1
-        compared = comparisons.parts(planned.question.text, planned.file_words)
+        compared = comparisons.parts(planned.question.text, file_words)
         if not compared or planned.need in (*_SURE_ONLY, "table") or (planned.need == "calculation" and is_one_file):
             chosen = await self._select(planned, planned.question, found)
         else:

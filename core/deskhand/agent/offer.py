@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from deskhand.agent.budget import Budget
 from deskhand.agent.planning import follow_ups
+from deskhand.agent.planning.names import FileWords
 from deskhand.models.interface import ToolSpec
 from deskhand.protocol.base import Value
 from deskhand.protocol.records import Offered
@@ -77,7 +78,7 @@ async def _route(chooser: Router, context: RunContext, tools: Sequence[Tool], sk
     if any(offered.agent == agent for offered in context.own_turn.all(Offered)):
         return
     followed = follow_ups.followed_turns(context.visible_turns)
-    query = follow_ups.with_context(context.own_turn.asked_text, followed).whole
+    query = follow_ups.with_context(context.own_turn.asked_text, followed, FileWords()).whole
     await context.record(await chooser.choose(agent, query, tools, skills))
 
 

@@ -2,8 +2,8 @@
 
 import re
 
-from deskhand.agent.planning.follow_ups import NAME, names_in
 from deskhand.agent.planning.kinds import FILE_NAME, YEAR
+from deskhand.agent.planning.names import NAME, FileWords, names_in
 from deskhand.system.text import CJK
 
 MAX_PARTS = 6  # names are not split beyond this
@@ -19,7 +19,7 @@ _CHINESE_LEAD = re.compile("^请?(?:帮我)?(?:比较|对比)(?:一下)?")
 _LEAD = re.compile(r"^(?:please )?compare ", re.IGNORECASE)
 
 
-def parts(question: str, file_words: frozenset[str] = frozenset()) -> list[str]:
+def parts(question: str, file_words: FileWords) -> list[str]:
     """Empty if nothing is compared. Names that are among `file_words` need no word such as "compare"."""
     if len(question) > MAX_LENGTH:
         return []
@@ -29,7 +29,7 @@ def parts(question: str, file_words: frozenset[str] = frozenset()) -> list[str]:
     questions = [text]
     for item in (FILE_NAME.pattern, f"{YEAR.pattern}年?"):
         questions = [part for one in questions for part in _split(one, item)]
-    is_about_files = sum(name.lower() in file_words for name in names_in(question)) > 1
+    is_about_files = sum(name in file_words for name in names_in(question)) > 1
     if compares or is_about_files:
         for item in (NAME.pattern, _CHINESE_NAME):
             split = [part for one in questions for part in _split(one, item)]

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from deskhand.agent.deciding import decide
 from deskhand.agent.planning import kinds
 from deskhand.agent.planning.kinds import FILE_NAME, YEAR
+from deskhand.agent.planning.names import NAME, FileWords, names_in
+from deskhand.agent.planning.periods import MONTHS
 from deskhand.middleware.chain import Model
 from deskhand.models.interface import ChatMessage
 from deskhand.protocol.base import Value
 from deskhand.protocol.chat import Turn
 from deskhand.protocol.records import Planned
 from deskhand.system import resources, schemas
-from deskhand.system.terms import FUNCTION_WORDS, stems, terms
+from deskhand.system.terms import stems, terms
 from deskhand.system.text import CJK, quoted, shorten
 
 LIKELY = 0.5
@@ -22,7 +24,8 @@ REWRITE_TOKENS = 80
 # A rewrite drops these, as it says what they stand for.
 POINTING_WORDS = "he she him his her one ones same else also too now more 呢 吗"
 
-NAME = re.compile(r"(?<![A-Za-z0-9])[A-Z][A-Za-z0-9&-]+(?: [A-Z][A-Za-z0-9&-]+)*")
+_MONTH = re.compile(rf"\b(?:{'|'.join(MONTHS).title()})\b")
+_QUARTER = re.compile(r"\bQ[1-4]\b")
 _LEAD_IN = r"(?:and|but|so|ok|okay|now|then|what about|how about|same|for|in|of|at)\b[ ,]*|那么|那"
 _FRAGMENT = re.compile(rf"(?:{_LEAD_IN})*\s*(.*?)\s*年?的?呢?[?？.。!\s]*", re.IGNORECASE | re.DOTALL)
 _OWNER = re.compile(rf"\b[a-z]{{3,}}(?=['’]s\b)|^[{CJK}]{{2,8}}?(?=的|在?\s?\d{{4}})")
@@ -60,11 +63,8 @@ def followed_turns(turns: Sequence[Turn]) -> list[Turn]:
     return followed
 
 
-def with_context(message: str, followed: Sequence[Turn], file_words: frozenset[str] = frozenset()) -> Question:
-    """Without a model: the last question with a name or year swapped, or else the message after what it leans on.
-
-    `file_words` are those of the files' names, by which a name is known where it has no capital.
-    """
+def with_context(message: str, followed: Sequence[Turn], file_words: FileWords) -> Question:
+    """Without a model: the last question with a name or year swapped, or else the message after what it leans on."""
     if not followed:
         return Question(message)
     if swapped := _swapped(_question_of(followed[-1]), message, file_words):
@@ -101,27 +101,13 @@ def is_faithful(rewrite: str, question: Question, last_answer: str) -> bool:
     return asked <= written and bool(added) and added <= said_before and not is_repetition
 
 
-def names_in(text: str) -> list[str]:
-    """Runs of words with capitals, apart from a word that has one only because it begins a sentence."""
-    names = []
-    for match in NAME.finditer(text):
-        name = match[0]
-        before = text[: match.start()].rstrip()
-        is_owner = text.startswith(("'s", "’s"), match.end()) and name.lower() not in FUNCTION_WORDS
-        if (not before or before[-1] in ".?!:") and not is_owner:
-            name = name.partition(" ")[2]
-        if name:
-            names.append(name)
-    return list(dict.fromkeys(names))
-
-
-def _swapped(previous: str, message: str, file_words: frozenset[str]) -> str | None:
+def _swapped(previous: str, message: str, file_words: FileWords) -> str | None:
     """For a message such as "And Borealis in 2022?". None unless it is plain what each part takes the place of."""
     fragment = _FRAGMENT.fullmatch(message)
     assert fragment
     subject = fragment[1]
     question = previous
-    for pattern in (FILE_NAME, YEAR):
+    for pattern in (FILE_NAME, YEAR, _MONTH, _QUARTER):
         new = pattern.findall(subject)
         if not new:
             continue
@@ -133,24 +119,32 @@ def _swapped(previous: str, message: str, file_words: frozenset[str]) -> str | N
 
     subject = re.sub(r"['’]s$", "", subject)
     if subject:
-        is_name = NAME.fullmatch(subject) or subject.lower() in file_words
         old_name = _only_name(question, file_words)
-        if not (is_name and old_name):
+        if not (old_name and _is_same_sort(subject, old_name, file_words)):
             return None
         question = question.replace(old_name, subject)
     return question if question != previous else None
 
 
-def _only_name(question: str, file_words: frozenset[str]) -> str | None:
+def _only_name(question: str, file_words: FileWords) -> str | None:
     """Whom the question is about, if that is one party."""
-    text = FILE_NAME.sub("…", question)
-    owners = [owner for owner in _OWNER.findall(text) if owner not in _CONTRACTED]
+    text = _QUARTER.sub("…", _MONTH.sub("…", FILE_NAME.sub("…", question)))
     names = names_in(text)
-    with_files = [name for name in names if name.lower() in file_words]
-    in_lower_case = [word for word in re.findall(r"\b[a-z]{3,}\b", text) if word in file_words - FUNCTION_WORDS]
-    possessive = [name for name in names if re.search(f"{re.escape(name)}['’]s", text)]
-    candidates = with_files or possessive or owners or names or in_lower_case
+    candidates = (
+        [name for name in names if re.search(f"{re.escape(name)}['’]s", text)]
+        or [name for name in names if name in file_words]
+        or [name for name in names if re.search(rf"\b(for|of|by|at|from|to) {re.escape(name)}", text)]
+        or names
+        or [owner for owner in _OWNER.findall(text) if owner not in _CONTRACTED]
+    )
     return candidates[0] if len(set(candidates)) == 1 else None
+
+
+def _is_same_sort(new: str, old: str, file_words: FileWords) -> bool:
+    """Borealis can take Acme's place, but EBITDA or "rent" cannot."""
+    if new in file_words:
+        return not new.islower() or old.islower()
+    return bool(NAME.fullmatch(new)) and old not in file_words and new.isupper() == old.isupper()
 
 
 def _is_aside(turn: Turn, current: Turn) -> bool:

@@ -11,7 +11,7 @@ MAX_LENGTH = 500  # characters that are looked at
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _CHINESE_WEEKDAYS = "一二三四五六日"
-_MONTHS = "january february march april may june july august september october november december".split()
+MONTHS = "january february march april may june july august september october november december".split()
 _NUMBERS = {
     word: number
     for series in ("one two three four five six seven eight nine ten".split(), "一二三四五六七八九十", "一两")
@@ -20,7 +20,7 @@ _NUMBERS = {
 _UNIT_DAYS = {"day": 1, "天": 1, "week": 7, "周": 7, "星期": 7, "month": 30, "月": 30}
 
 _COUNT = rf"\d{{1,3}}|{'|'.join(_NUMBERS)}"
-_MONTH = "|".join(_MONTHS)
+_MONTH = "|".join(MONTHS)
 _WHEN = (
     r"(?P<today>today|this morning|今天|今日)|(?P<yesterday>yesterday|昨天|昨日)|(?P<day_before>前天)"
     r"|(?P<iso>\d{4}[-/年]\d\d?[-/月]\d\d?日?)"
@@ -104,7 +104,7 @@ def _period(match: re.Match[str], today: date) -> Period:
 
 def _in_named_month(text: str, today: date) -> Period:
     """Such as "3 march" or "march 2024". Without a year it is the latest one."""
-    month = next(number for number, name in enumerate(_MONTHS, 1) if name in text)
+    month = next(number for number, name in enumerate(MONTHS, 1) if name in text)
     day = re.search(r"\b\d\d?\b", text)
     year = re.search(r"\d{4}", text)
     first = date(int(year[0]) if year else today.year, month, int(day[0]) if day else 1)

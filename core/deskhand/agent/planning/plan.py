@@ -1,8 +1,8 @@
 """All that can be told about a message before anything is searched."""
 
+import asyncio
 from collections.abc import Sequence
 from datetime import date
-from pathlib import PurePath
 
 from msgspec.structs import replace
 
@@ -10,9 +10,9 @@ from deskhand.agent import runaway
 from deskhand.agent.planning import follow_ups, kinds, needs, scope
 from deskhand.agent.planning.follow_ups import Question
 from deskhand.agent.planning.kinds import Guess
+from deskhand.agent.planning.names import FileWords
 from deskhand.agent.planning.scope import Changed, Scope
 from deskhand.common.paths import files_at
-from deskhand.library.index.name_words import words
 from deskhand.middleware.chain import Model
 from deskhand.protocol.base import Value
 from deskhand.protocol.chat import Turn
@@ -25,7 +25,6 @@ class Plan(Value):
     question: Question
     guess: Guess
     scope: Scope
-    file_words: frozenset[str]  # those of the files' names
 
     def as_record(self, named: Sequence[str]) -> Planned:
         """`named` are the files that the search took the question to name."""
@@ -51,10 +50,10 @@ def needs_no_files(context: RunContext) -> bool:
     return guess.chance("chat") >= needs.CERTAIN
 
 
-async def make(context: RunContext, model: Model | None, changed: Changed, file_words: frozenset[str]) -> Plan:
+async def make(context: RunContext, model: Model | None, changed: Changed) -> Plan:
     turn = context.own_turn
     followed = follow_ups.followed_turns(context.visible_turns)
-    question = follow_ups.with_context(turn.asked_text, followed, file_words)
+    question = follow_ups.with_context(turn.asked_text, followed, FileWords(changed))
     guess = kinds.guess(question.text)
 
     # A small model is a poor judge, but it needs the rewrite. Any other reads the conversation for itself.
@@ -63,18 +62,13 @@ async def make(context: RunContext, model: Model | None, changed: Changed, file_
     need = await needs.need_of(question.text, guess, judge=None if is_guided else helper)
     if need == "nothing":
         need = _need_after_all(context, guess)
+    if need == "passages" and question.earlier and _was_query(followed[-1]):
+        need = "table"
     if helper and is_guided and question.earlier and need in ("passages", "calculation", "table"):
         question = await follow_ups.rewritten(helper, question, followed[-1].answer)
 
-    own_scope = _scope(context, question, need, followed, changed)
-    return Plan(need, question, guess, own_scope, file_words)
-
-
-def words_of_names(paths: Sequence[str]) -> frozenset[str]:
-    """Each whole too, since Chinese comes as pairs of characters."""
-    stems = [PurePath(path).stem for path in paths]
-    pieces = " ".join(stems).replace("_", " ").replace("-", " ").lower().split()
-    return frozenset([*words(" ".join(stems)), *pieces])
+    own_scope = await asyncio.to_thread(_scope, context, question, need, followed, changed)
+    return Plan(need, question, guess, own_scope)
 
 
 def _need_after_all(context: RunContext, guess: Guess) -> Need:
@@ -88,11 +82,18 @@ def _need_after_all(context: RunContext, guess: Guess) -> Need:
     return "nothing"
 
 
+def _was_query(turn: Turn) -> bool:
+    plan = turn.last(Planned)
+    return bool(plan and plan.need == "table")
+
+
 def _scope(context: RunContext, question: Question, need: Need, followed: Sequence[Turn], changed: Changed) -> Scope:
     """Words can narrow what the user picked, but not widen it."""
     limit = context.limited_to
     if limit is not None:
-        limit = scope.picked(limit, list(changed))
+        if not context.thread:  # a team member may have other collections
+            scope.check_picked(limit, list(changed))
+        limit = tuple(files_at(limit, list(changed)))
     elif followed and followed[-1].question.scope:
         limit = _kept(followed[-1], changed)
     if limit is not None:

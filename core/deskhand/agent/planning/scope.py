@@ -8,7 +8,7 @@ from pathlib import PurePath
 from deskhand.agent.planning.kinds import FILE_NAME
 from deskhand.agent.planning.periods import Period, period_of_change
 from deskhand.common.messages import message
-from deskhand.common.paths import files_at, is_within
+from deskhand.common.paths import is_within
 from deskhand.protocol.base import DeskhandError, Value
 from deskhand.system.terms import fold
 
@@ -34,15 +34,14 @@ class Scope(Value):
     period: Period | None = None
 
 
-def picked(paths: Sequence[str], files: Sequence[str]) -> tuple[str, ...]:
-    """The files at or below the paths that the user picked. Raises for a path that has none."""
+def check_picked(paths: Sequence[str], files: Sequence[str]) -> None:
+    """Raises for a path that the user picked, if none of the files is at or below it."""
     known = set(files)
     for path in paths:
         if path not in known and not any(is_within(file, path) for file in files):
             cause = message("agent.scope_outside", "Nothing at {path} can be searched in this chat.", path=path)
             advice = message("agent.scope_advice", "Add it to a collection that the chat uses, or attach it.")
             raise DeskhandError("input", cause, advice)
-    return tuple(files_at(paths, files))
 
 
 def may_name_files(text: str) -> bool:
