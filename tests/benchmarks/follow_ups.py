@@ -76,7 +76,8 @@ async def main(folder, home, top):
             is_follow_up = question.whole != messages[-1]
             alone = await is_found(wanted, messages[-1])
             planned = await is_found(wanted, question.text, question.earlier) if is_follow_up else alone
-            halves["odd" if number % 2 else "even"].append({"alone": alone, "planned": planned, "follows": is_follow_up})
+            half = "odd" if number % 2 else "even"
+            halves[half].append({"alone": alone, "planned": planned, "follows": is_follow_up})
 
     for half, results in halves.items():
         report(f"{half}, taken for follow-ups", [result for result in results if result["follows"]])

@@ -14,6 +14,8 @@ async def direct_answer(deps: Dependencies, context: RunContext, model: Model) -
     if from_cells := await answer_from_cells(deps, context, model):
         return from_cells
     retrieved = turn.last(Retrieved)
+    if context.limited_to == () and not (context.agent.name or turn.calls):
+        return Answered(resources.phrase("no_such_files", like=turn.asked_text), model.info, found=False)
     if retrieved and retrieved.nearest and not (context.agent.name or turn.calls):
         return Answered(resources.phrase("not_found", like=turn.asked_text), model.info, found=False)
     return None

@@ -102,7 +102,7 @@ class _Retrieval:
         await self._note_period(planned)
 
         found = await self._search_with_scans(planned)
-        planned = _given_the_files(planned, found)
+        planned = await asyncio.to_thread(_given_the_files, planned, found, list(changed))
         retrieved = await self._read_whole(planned, found, list(changed))
         if not retrieved:
             retrieved = await self._best_passages(planned, found, FileWords(changed))
@@ -252,7 +252,8 @@ class _Retrieval:
         return [hit.path for hit in found.hits]
 
 
-def _given_the_files(planned: Plan, found: Found) -> Plan:
+def _given_the_files(planned: Plan, found: Found, files: Sequence[str]) -> Plan:
+    """The plan, with the need that its words have in this library."""
     pointed_to = planned.scope.named or planned.scope.files or found.named
     paths = pointed_to or [hit.path for hit in found.hits]
     are_sheets = [path.lower().endswith(SPREADSHEET_SUFFIXES) for path in paths]
@@ -263,6 +264,10 @@ def _given_the_files(planned: Plan, found: Found) -> Plan:
         leads_to_sheet=bool(deciding) and all(deciding),
         has_sheet=any(are_sheets) or not paths,  # a query can do without a passage
     )
+    if need == "passages" and planned.guess.chance("set") >= needs.SET_IF_AT_HAND and not planned.scope.named:
+        of_the_sort, _ = file_sets.of_the_sort(planned.question.text, files)
+        if len(of_the_sort) > 1:
+            need = "files"
     return replace(planned, need=need)
 
 

@@ -16,6 +16,7 @@ _COMPARES = re.compile(
 )
 _CHINESE_NAME = rf"(?:(?![和与跟及的在谁哪有]|比较|对比|一下|分别|相比)[{CJK}]){{2,8}}"
 _CHINESE_LEAD = re.compile("^请?(?:帮我)?(?:比较|对比)(?:一下)?")
+_TWO_OWNERS = re.compile(rf"({NAME.pattern})['’]s ([a-z\d ]+) (?:with|to|and|than) ({NAME.pattern})(?:['’]s)?(?=\W*$)")
 _LEAD = re.compile(r"^(?:please )?compare ", re.IGNORECASE)
 
 
@@ -25,6 +26,8 @@ def parts(question: str, file_words: FileWords) -> list[str]:
         return []
     compares = bool(_COMPARES.search(question))
     text = _LEAD.sub("", _CHINESE_LEAD.sub("", question))
+    if compares:
+        text = _TWO_OWNERS.sub(r"\1 and \3's \2", text)
 
     questions = [text]
     for item in (FILE_NAME.pattern, f"{YEAR.pattern}年?"):

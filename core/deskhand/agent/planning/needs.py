@@ -13,6 +13,7 @@ SURE = 0.6
 CERTAIN = 0.9  # below this, what looks like small talk still gets passages that are sure to answer it
 POSSIBLE = 0.35
 TABLE_IF_AT_HAND = 0.15  # enough for a query, where the best hit is in a spreadsheet
+SET_IF_AT_HAND = 0.2  # enough for reading a set, where files are named for what the question counts
 MAX_QUOTED = 1000  # characters
 DECISION_TOKENS = 16
 

@@ -33,12 +33,14 @@ _WHEN = (
     rf"|(?P<named_month>(?:\d\d? )?(?:{_MONTH})(?: \d\d?\b)?(?:,? \d{{4}})?)"
 )
 # Only files count: "Has the price changed since May?" asks about what they say.
-_FILES = r"files?|documents?|docs|notes|pdfs?|\w*sheets?|reports|contracts|anything|everything|^what(?:'s)?"
+_FILES = r"files?|documents?|docs|notes|pdfs?|\w*sheets?|reports|contracts"
+_WHAT = r"^what(?:'s)?(?!.*\d{4}(?![-/]))|anything|everything"  # with a bare year, it asks about events
 _ENGLISH = re.compile(
-    rf"(?:{_FILES})(?: in the \w+ folder)?(?: (?:that|which|i|we|i've|was|were|has|have|been|did|got|last))* "
+    rf"(?:{_FILES}|{_WHAT})(?: in the \w+ folder)?(?: (?:that|which|i|we|i've|was|were|has|have|been|did|got|last))* "
     rf"(?:changed?|modif(?:y|ied)|edit(?:ed)?|updated?|saved?) (?P<relation>since |after |before |on |in |within )?"
     rf"(?:{_WHEN})"
 )
+_POSSESSIVE = re.compile(rf"(?P<relation>)(?:{_WHEN})['’]s (?:files|documents|changes|edits)")
 _CHINESE = re.compile(
     rf"(?:{_WHEN})(?P<relation>以来|以后|之后|后|到现在|之前|以前)?[内我们被有新]*(?:修改|更改|改动|更新|编辑|保存|改)[过了]?"
     r"(?:的?(?:哪些|那些|所有)?(?:文件|文档|笔记|表格|报告|合同|资料|内容)|的\W*$)"
@@ -52,7 +54,7 @@ class Period(Value):
 
 def period_of_change(message: str, today: date) -> Period | None:
     text = fold(message[:MAX_LENGTH])
-    match = _ENGLISH.search(text) or _CHINESE.search(text)
+    match = _ENGLISH.search(text) or _POSSESSIVE.search(text) or _CHINESE.search(text)
     if not match:
         return None
     try:
