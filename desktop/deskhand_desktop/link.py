@@ -22,6 +22,7 @@ class Link(QObject):
     failed = Signal(object)  # a Problem that no page showed itself
     told = Signal(str)  # a short message for the user
     source_wanted = Signal(object)  # a Hit
+    quotes_wanted = Signal(object, object)  # a Hit, and the quotes to highlight in place of all of it
     page_wanted = Signal(str)
     chat_wanted = Signal(str)  # a conversation
     agent_wanted = Signal(str)  # for a new chat

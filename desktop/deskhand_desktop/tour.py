@@ -3,6 +3,7 @@
 import asyncio
 
 from deskhand.protocol.base import DeskhandError
+from deskhand_desktop.chat.annotations import Annotations
 from deskhand_desktop.chat.answer import AnswerView
 from deskhand_desktop.chat.formulas import FormulaText
 from deskhand_desktop.link import Link
@@ -22,7 +23,7 @@ async def walk(window: MainWindow, link: Link) -> None:
     link.failed.connect(lambda problem: problems.append(str(problem)))
     language.apply("zh_CN")
     answer = AnswerView()
-    answer.present("$x^2$\n```py\nx = 1\n```", labels={})
+    answer.present("$x^2$\n```py\nx = 1\n```", Annotations())
     for name in PAGES:
         window.show_page(name)
         await asyncio.sleep(SECONDS_A_PAGE)

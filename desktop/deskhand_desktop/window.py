@@ -25,6 +25,7 @@ from deskhand.protocol.base import Problem
 from deskhand.protocol.chat import Conversation, DeleteConversation, RestoreConversation
 from deskhand.protocol.library import DEFAULT_COLLECTION, AddPaths, Hit
 from deskhand.protocol.settings import ChangeSettings, GetSettings, Settings, SettingsChanged
+from deskhand.protocol.statements import Quote
 from deskhand_desktop.approvals.inbox import Inbox
 from deskhand_desktop.chat.composer import local_paths
 from deskhand_desktop.chat.page import ChatPage
@@ -263,6 +264,7 @@ class MainWindow(QMainWindow):
         link.told.connect(self.toast.present)
         link.page_wanted.connect(self.show_page)
         link.source_wanted.connect(self._show_source)
+        link.quotes_wanted.connect(self._show_source)
         link.chat_wanted.connect(self._controller.open)
         link.agent_wanted.connect(lambda agent: self._controller.start_new(agent=agent))
         link.restore_wanted.connect(self.quit)
@@ -307,12 +309,12 @@ class MainWindow(QMainWindow):
         undo = partial(self._link.do, RestoreConversation(conversation.id))
         self.toast.present(tr("Deleted “{}”.").format(conversation.title), action=tr("Undo"), run=undo)
 
-    def _show_source(self, hit: Hit) -> None:
+    def _show_source(self, hit: Hit, quotes: tuple[Quote, ...] = ()) -> None:
         if self.source.isHidden():
             self.source.show()
             width = round(self._splitter.width() * self._placement.source_share)
             self._splitter.setSizes([self._splitter.width() - width, width])
-        self.source.present(hit)
+        self.source.present(hit, quotes)
 
     def _note_source_width(self) -> None:
         self._placement.source_share = self.source.width() / self._splitter.width()

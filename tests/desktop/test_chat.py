@@ -10,6 +10,7 @@ from deskhand.protocol import chat
 from deskhand.protocol.library import ListFiles
 from deskhand.protocol.models import ConnectEndpoint, Endpoint
 from deskhand_desktop.chat import markdown
+from deskhand_desktop.chat.annotations import Annotations
 from deskhand_desktop.chat.answer import AnswerView, CodeCard
 from deskhand_desktop.chat.formulas import FormulaText
 from deskhand_desktop.library.hit_card import HitCard
@@ -32,11 +33,11 @@ def test_an_answer_keeps_its_place_when_it_ends_and_long_ones_load_as_they_are_n
 
 def test_clicking_a_citation_shows_the_page_with_its_highlight(gui, model, lease, qtbot):
     gui.add(lease)
-    model.say("It is three months [1].")
+    model.say("The notice period is three months [1].")
     prose = gui.ask("What is the notice period?").findChild(FittedText)
-    cursor = prose.document().find("1")
+    cursor = prose.document().find("\ufffc")  # the chip
     cursor.movePosition(QTextCursor.MoveOperation.Left)
-    on_the_number = prose.cursorRect(cursor).translated(2, 0).center()
+    on_the_number = prose.cursorRect(cursor).translated(6, -2).center()
     qtbot.mouseClick(prose.viewport(), Qt.MouseButton.LeftButton, pos=on_the_number)
     gui.sees("page 2 of 3")
     canvas = gui.window.source.canvas
@@ -92,8 +93,8 @@ def test_streaming_ends_with_the_same_text_as_drawing_at_once(qapp, monkeypatch)
         streamed = AnswerView()
         whole = AnswerView()
         for end in range(0, len(text) + step, step):
-            streamed.present(text[:end], {}, growing=True)
-        whole.present(text, {})
+            streamed.present(text[:end], Annotations(), growing=True)
+        whole.present(text, Annotations())
         assert words(streamed) == words(whole)
 
     check()

@@ -8,7 +8,7 @@ from deskhand_desktop.chat.formulas import FormulaText
 
 
 def formulas(text):
-    return sum(piece.html.count('<code class="formula">') for piece in markdown.pieces(text, {1}))
+    return sum(piece.html.count('<code class="formula">') for piece in markdown.pieces(text))
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def test_an_index_in_a_formula_is_no_citation():
 
 @given(st.lists(st.sampled_from(["$", "$$", "\\[", "\\]", "\\(", "\\)", "\n", "\n\n", "> ", "- ", "  ", "x", "<b>"])))
 def test_any_mix_of_delimiters_loses_no_text_and_adds_no_markup(parts):
-    shown = "".join(piece.html for piece in markdown.pieces("".join(parts), ()))
+    shown = "".join(piece.html for piece in markdown.pieces("".join(parts)))
     assert (shown.count("x"), "<b>" in shown) == (parts.count("x"), False)
 
 

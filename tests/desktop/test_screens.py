@@ -27,9 +27,12 @@ from PySide6.QtWidgets import (
 )
 
 from deskhand.protocol import agents, tools
+from deskhand.protocol.chat import Transcript
 from deskhand.protocol.library import AddPaths, FinishIndexing
 from deskhand.protocol.models import ChooseModel, ConnectEndpoint, Endpoint
+from deskhand.protocol.records import Asked, Retrieved
 from deskhand.protocol.settings import ChangeSettings
+from deskhand.protocol.statements import Calculation, Operand, Quote
 from deskhand_desktop.agents.rollout import RolloutDialog
 from deskhand_desktop.shell.palette import Palette
 from deskhand_desktop.translation import tr
@@ -37,6 +40,7 @@ from deskhand_desktop.ui import language
 from deskhand_desktop.ui.tabs import Section, Tabs
 from deskhand_desktop.ui.widgets import OneLine
 from tests.support import files, mcp_servers, real
+from tests.support.checked_turns import passage, statement, turn
 from tests.support.scripted import call
 
 LOOKS = os.environ.get("DESKHAND_LOOKS", "en-light zh_CN-dark en-light-wide").split()
@@ -235,6 +239,39 @@ def examine_chat(gui, inspector, server):
     inspector.examine("answer")
 
 
+def checked_turns(docs):
+    """A checked answer over part of a set, and one that the files do not hold."""
+    table = passage(12, "房间 | 租金\n阁楼 | 1,450", docs / "租约.pdf", page=1)
+    rent = Quote(12, "阁楼 | 1,450", cell=1, row="阁楼", column="租金")
+    year = Calculation("1,450 × 12", "17,400", (Operand("1,450", rent),))
+    text = "一年的租金是 17,400 [12]。押金是 3,000 欧元。"
+    checked = turn(
+        text,
+        statement(text, "一年的租金是 17,400 [12]。", "computed", calculation=year),
+        statement(text, "押金是 3,000 欧元。", "missing", finding="来源中没有 3,000。"),
+        passages=[table],
+        asked=Asked("那一年呢？", scope=(str(docs / "租约.pdf"),)),
+        searched="一年的租金是多少？",
+        retrieved=Retrieved((table,), read=("租约.pdf",), unread=("附件.pdf",)),
+    )
+    absent = turn("没有提到。", found=False, asked=Asked("有车位吗？"), retrieved=Retrieved((), nearest=(table.hit,)))
+    return checked, absent
+
+
+def examine_checked_answers(gui, inspector, docs):
+    checked, absent = checked_turns(docs)
+    controller = gui.chat.controller
+    controller.last_turn = checked
+    gui.chat.transcript.present(Transcript(controller.conversation, (checked,), more=False))
+    gui.click(tr("Which files"))
+    inspector.examine("checked answer")
+    gui.chat.transcript.present(Transcript(controller.conversation, (absent,), more=False))
+    gui.chat.composer.limit_to(str(docs / "租约.pdf"))
+    gui.click(tr("Ask only in some files or folders"))
+    gui.wait(lambda: gui.chat.scope_picker.matches)
+    inspector.examine("not found, and the scope")
+
+
 def examine_page(gui, inspector, name):
     gui.window.show_page(name)
     page = gui.window.pages[name]
@@ -268,6 +305,7 @@ def test_every_screen_is_translated_named_and_fits(look, missed_lookups, open_gu
     inspector.examine("first start")
     fill_with_data(gui, server, docs)
     examine_chat(gui, inspector, server)
+    examine_checked_answers(gui, inspector, docs)
     for name in PAGES:
         examine_page(gui, inspector, name)
     gui.link.spawn(RolloutDialog(gui.window, gui.link, "Research team").work())

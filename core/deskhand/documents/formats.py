@@ -16,7 +16,7 @@ class Format(Value):
     reader: str  # (Source) -> Document
     tables: str | None = None  # (Source) -> list[Table], where that is quicker than reading the whole document
     pictures: str | None = None  # (path, one of the document's `scans`) -> the pictures for OCR
-    page_view: str | None = None  # (hit, page, width) -> PageView; without it, a passage is shown as text
+    page_view: str | None = None  # (hit, page, width, quotes) -> PageView; without it, a passage is shown as text
     part_at: str | None = None  # (Source, place) -> the part that has that place, where places are not pages
     holds_files: bool = False  # it has attachments or members
     binary: bool = False  # a document that the file tools can read only through its reader, and never write

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from deskhand.common.messages import message
 from deskhand.protocol.library import Hit, PageView, TextView
+from deskhand.protocol.statements import Quote
 from deskhand.system.worker import RemoteModule, Worker
 
 if TYPE_CHECKING:
@@ -30,8 +31,8 @@ class DocumentReader:
         """An image as a model takes it: a JPEG in base64."""
         return await self._viewer.call(images.for_a_model, path)
 
-    async def view(self, hit: Hit, page: int | None, width: int) -> PageView | TextView:
-        return await self._viewer.call(viewing.view, hit, page, max(MIN_WIDTH, min(width, MAX_WIDTH)))
+    async def view(self, hit: Hit, page: int | None, width: int, quotes: tuple[Quote, ...]) -> PageView | TextView:
+        return await self._viewer.call(viewing.view, hit, page, max(MIN_WIDTH, min(width, MAX_WIDTH)), quotes)
 
     async def close(self) -> None:
         await self._viewer.close()

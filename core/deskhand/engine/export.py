@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from deskhand.common.marked_answers import marked_answer, working
 from deskhand.protocol.activity import AuditEntry
 from deskhand.protocol.base import Message
 from deskhand.protocol.chat import Conversation, Turn
@@ -22,14 +23,16 @@ def as_markdown(conversation: Conversation, turns: Sequence[Turn]) -> str:
     for turn in turns:
         blocks += ["## You", turn.question.text]
         blocks += [f"Attached: {path}" for path in turn.question.attachments]
-        blocks += ["## Deskhand", turn.answer or "(no answer)"]
+        blocks += [f"Only in: {path}" for path in turn.question.scope]
+        blocks += ["## Deskhand", marked_answer(turn) or "(no answer)"]
+        blocks += [f"Working: {working(calculation)}" for calculation in turn.calculations]
         blocks.append("\n".join(f"- [{passage.number}] {passage.hit.label}" for passage in turn.citations))
     return "\n\n".join(block for block in blocks if block) + "\n"
 
 
 def as_json(conversation: Conversation, turns: Sequence[tuple[Turn, int | None]]) -> bytes:
     """`turns` are those of every branch, each with its parent."""
-    entries = [{"id": turn.id, "parent": parent, "records": turn.records} for turn, parent in turns]
+    entries = [_turn_entry(turn, parent) for turn, parent in turns]
     document = _in_english({"conversation": conversation, "turns": entries})
     return msgspec.json.format(msgspec.json.encode(document), indent=2)
 
@@ -45,6 +48,14 @@ def audit_as_csv(entries: Sequence[AuditEntry]) -> bytes:
     for entry in entries:
         writer.writerow(_no_formula(str(cell)) for cell in _audit_row(entry).values())
     return text.getvalue().encode("utf-8-sig")
+
+
+def _turn_entry(turn: Turn, parent: int | None) -> dict[str, object]:
+    entry: dict[str, object] = {"id": turn.id, "parent": parent, "records": turn.records}
+    marked = marked_answer(turn)
+    if marked != turn.answer:  # the records keep the plain text, to which their statements point
+        entry["marked_answer"] = marked
+    return entry
 
 
 def _audit_row(entry: AuditEntry) -> dict[str, object]:

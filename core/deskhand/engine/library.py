@@ -208,7 +208,7 @@ class LibraryCommands:
         return tuple(result.hits)
 
     async def view(self, command: commands.ViewSource) -> PageView | TextView:
-        return await self._reader.view(command.hit, command.page, command.width)
+        return await self._reader.view(command.hit, command.page, command.width, command.quotes)
 
     async def _status(self, collection: Collection) -> CollectionStatus:
         try:

@@ -4,6 +4,7 @@ from pathlib import PurePath
 from typing import Literal
 
 from deskhand.protocol.base import Command, Event, Problem, Text, Value
+from deskhand.protocol.statements import Quote
 
 DEFAULT_COLLECTION = "default"
 
@@ -238,6 +239,7 @@ class ViewSource(Command[PageView | TextView]):
     hit: Hit
     page: int | None = None  # another page of the same file
     width: int = 1000  # pixels
+    quotes: tuple[Quote, ...] = ()  # to highlight in place of the whole passage, if they can be found
 
 
 class LibraryChanged(Event):

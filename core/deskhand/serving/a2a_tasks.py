@@ -15,6 +15,7 @@ from a2a.types import TaskState
 from google.protobuf.json_format import MessageToDict, ParseDict
 from msgspec.structs import replace
 
+from deskhand.common.marked_answers import marked_answer
 from deskhand.protocol import chat
 from deskhand.protocol.base import DeskhandError, Event, Value
 from deskhand.protocol.calls import Approval, Decide, ListApprovals
@@ -205,7 +206,7 @@ class AgentTasks(TaskStore, AgentExecutor):
 
 def _with_sources(turn: Turn) -> str:
     sources = "\n".join(f"[{cited.number}] {cited.hit.label}" for cited in turn.citations)
-    return f"{turn.answer}\n\n{sources}".strip()
+    return f"{marked_answer(turn)}\n\n{sources}".strip()
 
 
 def _update(task: types.Task, outcome: _Outcome) -> None:

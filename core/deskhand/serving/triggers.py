@@ -12,7 +12,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from deskhand.common.errors import explain
-from deskhand.common.messages import message, problem_text
+from deskhand.common.marked_answers import marked_answer
+from deskhand.common.messages import message, problem_text, sentences
 from deskhand.protocol import agents as commands
 from deskhand.protocol import chat
 from deskhand.protocol.agents import AgentsChanged, Notice, Trigger, TriggerInfo
@@ -217,7 +218,10 @@ def _summary(turn: chat.Turn) -> Text:
         return message("trigger.waiting", "It waits for your decision.")
     if turn.ended.problem:
         return problem_text(turn.ended.problem)
-    return shorten(turn.answer, _NOTICE_LENGTH)
+    notice = shorten(marked_answer(turn), _NOTICE_LENGTH)
+    if any(statement.support == "missing" for statement in turn.statements):  # the cut may have taken its mark
+        return sentences(message("trigger.unsupported", "⚠ Not all of this was matched to your files."), notice)
+    return notice
 
 
 def _next_due(stored: Stored) -> float:

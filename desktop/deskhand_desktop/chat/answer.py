@@ -1,12 +1,11 @@
 """An answer as a column of prose and code cards."""
 
-from collections.abc import Mapping
-
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from deskhand_desktop.chat import markdown
-from deskhand_desktop.chat.formulas import FormulaText
+from deskhand_desktop.chat.annotations import Annotations
+from deskhand_desktop.chat.prose import Prose
 from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.layouts import column, row
 from deskhand_desktop.ui.rich_text import FittedText
@@ -42,43 +41,55 @@ class CodeCard(QFrame):
 
 
 class AnswerView(QWidget):
-    cited = Signal(int)
+    source_wanted = Signal(object, object)  # a Hit, and the quotes to highlight in it
 
     def __init__(self) -> None:
         super().__init__()
         self._column = column(gap=GAP)
         self.setLayout(self._column)
-        self._views: list[FittedText | CodeCard] = []
+        self._views: list[Prose | CodeCard] = []
+        self._text = ""
+        self._annotations = Annotations()
+        self._colours = tokens()
         self._settled_views = 0  # that a growing text no longer changes
         self._settled_lines = 0  # of the text, which those views show
 
-    def present(self, text: str, labels: Mapping[int, str], growing: bool = False) -> None:
+    def present(self, text: str, annotations: Annotations, growing: bool = False) -> None:
         """While the text is `growing` at its end, all but its last piece is left as it is."""
+        self._text = text
+        self._annotations = annotations
         if not growing:
             self._settled_views = 0
             self._settled_lines = 0
         *_, unsettled = text.split("\n", self._settled_lines)
-        pieces = markdown.pieces(unsettled, labels)
+        pieces = markdown.pieces(annotations.with_placeholders(unsettled))
         for index, piece in enumerate(pieces, self._settled_views):
             view = self._view_at(index, is_code=piece.code is not None)
             if isinstance(view, CodeCard):
-                view.present(piece.code or "", piece.language)
+                view.present(annotations.in_code(piece.code or ""), piece.language)
             else:
-                view.labels = dict(labels)
-                view.present(piece.html)
+                view.notes = annotations.notes
+                view.present(annotations.in_prose(piece.html))
         self._drop_from(self._settled_views + len(pieces))
         if growing and pieces:
             self._settled_views += len(pieces) - 1
             self._settled_lines += pieces[-1].line
 
-    def _view_at(self, index: int, *, is_code: bool) -> FittedText | CodeCard:
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and self._colours != tokens():
+            self._colours = tokens()
+            if self._annotations.notes:  # whose chips are drawn in the theme's colours
+                self.present(self._text, self._annotations)
+        super().changeEvent(event)
+
+    def _view_at(self, index: int, *, is_code: bool) -> Prose | CodeCard:
         """The view that is there if it is of the right kind, or else a new one."""
         if index < len(self._views) and isinstance(self._views[index], CodeCard) == is_code:
             return self._views[index]
         self._drop_from(index)
-        view = CodeCard() if is_code else FormulaText()
-        if isinstance(view, FittedText):
-            view.cited.connect(self.cited)
+        view = CodeCard() if is_code else Prose()
+        if isinstance(view, Prose):
+            view.source_wanted.connect(self.source_wanted)
         view.setAccessibleName(tr("Answer"))
         self._views.append(view)
         self._column.addWidget(view)

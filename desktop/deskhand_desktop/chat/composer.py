@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
 from deskhand.protocol.records import Resource
 from deskhand_desktop.chat.controller import Question
+from deskhand_desktop.chat.passages import chip_label
 from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.layouts import Flow, clear, column, panel, row
 from deskhand_desktop.ui.widgets import Button, Label, styled
@@ -41,7 +42,7 @@ class Editor(QTextEdit):
 
     def __init__(self) -> None:
         super().__init__()
-        self._composing = False
+        self.is_composing = False
         styled(self, "bare").setAcceptRichText(False)
         self.setAcceptDrops(False)  # the composer takes them
         self.setTabChangesFocus(True)
@@ -51,12 +52,12 @@ class Editor(QTextEdit):
         self._fit()
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
-        self._composing = bool(event.preeditString())
+        self.is_composing = bool(event.preeditString())
         super().inputMethodEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if self._composing and (enter or event.key() == Qt.Key.Key_Escape):  # meant for the input method's candidate
+        if self.is_composing and (enter or event.key() == Qt.Key.Key_Escape):  # meant for the input method's candidate
             return
         if enter and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.submitted.emit()
@@ -97,13 +98,17 @@ class Composer(QFrame):
     edit_cancelled = Signal()
     attach_wanted = Signal()
     resource_wanted = Signal()
+    scope_wanted = Signal()
 
-    def __init__(self, left: Sequence[QWidget], right: Sequence[QWidget], above: QWidget) -> None:
+    def __init__(
+        self, editor: Editor, left: Sequence[QWidget], right: Sequence[QWidget], above: Sequence[QWidget]
+    ) -> None:
         super().__init__()
         self.attachments: tuple[str, ...] = ()
         self.resources: tuple[Resource, ...] = ()
+        self.scope: tuple[str, ...] = ()
         self._running = False
-        self.editor = Editor()
+        self.editor = editor
         self.button = Button(look="primary", on=self._send_or_stop)
         self._chips = Flow()
         self._chip_panel = panel(self._chips)
@@ -113,9 +118,12 @@ class Composer(QFrame):
         attach = Button(
             symbol="paperclip", look="flat", tip=tr("Attach files to this chat"), on=self.attach_wanted.emit
         )
-        resource = Button(symbol="at", look="flat", tip=tr("Attach from an MCP server"), on=self.resource_wanted.emit)
-        tools = row(attach, resource, *left, None, *right, self.button, gap=4)
-        layout = column(self._edit_notice, self._chip_panel, above, self.editor, tools, gap=4, margins=10)
+        scope = Button(symbol="at", look="flat", tip=tr("Ask only in some files or folders"), on=self.scope_wanted.emit)
+        resource = Button(
+            symbol="plugs", look="flat", tip=tr("Attach from an MCP server"), on=self.resource_wanted.emit
+        )
+        tools = row(attach, scope, resource, *left, None, *right, self.button, gap=4)
+        layout = column(self._edit_notice, self._chip_panel, *above, self.editor, tools, gap=4, margins=10)
         styled(self, "composer").setLayout(layout)
         self.setAcceptDrops(True)
         self.editor.submitted.connect(self._enter_pressed)
@@ -133,6 +141,7 @@ class Composer(QFrame):
     def present(self, question: Question) -> None:
         self.attachments = question.attachments
         self.resources = question.resources
+        self.scope = question.scope
         self._refresh_chips()
         self.set_text(question.text)
 
@@ -146,6 +155,9 @@ class Composer(QFrame):
 
     def attach_resource(self, resource: Resource) -> None:
         self._set_resources([*self.resources, resource])
+
+    def limit_to(self, path: str) -> None:
+        self._set_scope([*self.scope, path])
 
     def set_running(self, running: bool) -> None:
         self._running = running
@@ -197,12 +209,21 @@ class Composer(QFrame):
         self._refresh_chips()
         self._report_change()
 
+    def _set_scope(self, paths: Sequence[str]) -> None:
+        self.scope = tuple(dict.fromkeys(paths))
+        self._refresh_chips()
+        self._report_change()
+
     def _report_change(self) -> None:
         self._refresh_button()
-        self.changed.emit(Question(self.text, self.attachments, self.resources))
+        self.changed.emit(Question(self.text, self.attachments, self.resources, self.scope))
 
     def _refresh_chips(self) -> None:
         clear(self._chips)
+        for path in self.scope:
+            remove = partial(self._set_scope, [other for other in self.scope if other != path])
+            label = chip_label(tr("Only in: {}").format(PurePath(path).name or path))
+            self._chips.addWidget(Button(label, "x", "chip", tip=tr("Remove {}").format(path), on=remove))
         for path in self.attachments:
             remove = partial(self._set_attachments, [other for other in self.attachments if other != path])
             tip = tr("Remove {}").format(path)
@@ -211,7 +232,7 @@ class Composer(QFrame):
             remove = partial(self._set_resources, [other for other in self.resources if other != resource])
             tip = tr("Remove {}").format(resource.name)
             self._chips.addWidget(Button(resource.name[:SHOWN_RESOURCE_NAME], "x", "chip", tip=tip, on=remove))
-        self._chip_panel.setVisible(bool(self.attachments or self.resources))
+        self._chip_panel.setVisible(self._chips.count() > 0)
 
     def _refresh_button(self) -> None:
         self.button.setEnabled(self._running or bool(self.text.strip()))

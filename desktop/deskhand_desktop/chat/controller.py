@@ -17,7 +17,7 @@ from deskhand.protocol.base import DeskhandError, Text, Value
 from deskhand.protocol.calls import Approval, CallProgress, Decide
 from deskhand.protocol.chat import ChatSetup, Conversation, Transcript, Turn
 from deskhand.protocol.models import ListModels, ModelInfo, ModelOverview, ModelsChanged
-from deskhand.protocol.records import Arguments, Decision, Resource
+from deskhand.protocol.records import Approach, Arguments, Decision, Resource
 from deskhand_desktop.chat import markdown
 from deskhand_desktop.link import Link
 from deskhand_desktop.translation import tr
@@ -37,6 +37,7 @@ class Question(Value):
     text: str = ""
     attachments: tuple[str, ...] = ()
     resources: tuple[Resource, ...] = ()
+    scope: tuple[str, ...] = ()  # the files and folders that it is limited to
 
 
 class ChatController(QObject):
@@ -164,7 +165,12 @@ class ChatController(QObject):
             self.cancel_edit()
 
     async def retry(self, turn: Turn) -> None:
-        await self._ask(_question_of(turn), replaces=turn)
+        await self._ask(_question_of(turn), replaces=turn, approach=turn.question.approach)
+
+    async def ask_again(self, turn: Turn, approach: Approach) -> None:
+        """Takes up an offer under an answer. Reading the rest is a new turn; the others make a new version."""
+        replaces = None if approach == "rest" else turn
+        await self._ask(_question_of(turn), replaces=replaces, approach=approach)
 
     def start_edit(self, turn: Turn) -> None:
         """Puts the turn's question in `unsent`. The next `send` makes a new version of the turn."""
@@ -251,7 +257,7 @@ class ChatController(QObject):
         self._link.spawn(asyncio.to_thread(markdown.warm_up))
         self._link.do(chat.WarmUp(self.setup, self.conversation_id))
 
-    async def _ask(self, question: Question, *, replaces: Turn | None) -> bool:
+    async def _ask(self, question: Question, *, replaces: Turn | None, approach: Approach = "usual") -> bool:
         """Returns whether the question was stored, in the conversation that is still the open one."""
         if self._sending:
             return False
@@ -267,6 +273,8 @@ class ChatController(QObject):
                 attachments=question.attachments,
                 resources=question.resources,
                 replaces=replaces.id if replaces else None,
+                scope=question.scope,
+                approach=approach,
             )
             is_stored = await self._send_with_consent(command)
         except DeskhandError as error:
@@ -334,4 +342,4 @@ def permitted_decisions(approval: Approval) -> tuple[Decision, ...]:
 
 def _question_of(turn: Turn) -> Question:
     asked = turn.question
-    return Question(asked.text, asked.attachments, asked.resources)
+    return Question(asked.text, asked.attachments, asked.resources, asked.scope)

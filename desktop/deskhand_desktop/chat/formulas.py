@@ -102,7 +102,8 @@ class FormulaText(FittedText):
         name = f"formula:{len(self._pictures)}/{hash((formula, tokens().text))}"  # Qt caches pictures by their names
         self._pictures.append(typeset)
         size = self._frame(typeset).size().toSize()
-        return f'<img src="{name}" width="{size.width()}" height="{size.height()}" style="vertical-align: middle">'
+        extent = f'width="{size.width()}" height="{size.height()}"'
+        return f'<img src="{name}" alt="{source[1]}" {extent} style="vertical-align: middle">'
 
     def _start_typesetting(self) -> None:
         if self._is_typesetting:

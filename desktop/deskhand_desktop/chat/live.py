@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from deskhand.protocol.chat import Activity, Draft, Streamed, Working
+from deskhand_desktop.chat.annotations import Annotations
 from deskhand_desktop.chat.answer import AnswerView
 from deskhand_desktop.translation import tr, translatable
 from deskhand_desktop.ui.fold import Fold
@@ -27,10 +28,10 @@ _ACTIVITIES: dict[Activity, str] = {
 class LiveAnswer(QWidget):
     """Deltas are gathered and drawn a frame at a time."""
 
-    def __init__(self, view: AnswerView, draft: Draft, labels: dict[int, str]) -> None:
+    def __init__(self, view: AnswerView, draft: Draft, annotations: Annotations) -> None:
         super().__init__()
         self._view = view
-        self._labels = labels
+        self._annotations = annotations
         self._text = draft.text
         self._reasoning = draft.reasoning
         self._status = Label(tr(_ACTIVITIES[draft.activity]).format(done="…", total="…"), "muted")
@@ -49,12 +50,12 @@ class LiveAnswer(QWidget):
         if not self._timer.isActive():
             self._timer.start()
 
-    def settle(self, text: str, labels: dict[int, str]) -> None:
+    def settle(self, text: str, annotations: Annotations) -> None:
         """It becomes the stored answer. Building that anew would stall the window, and lose the reader's place."""
         self._timer.stop()
         self._status.hide()
         self._fold.hide()
-        self._view.present(text, labels)
+        self._view.present(text, annotations)
 
     def _draw(self) -> None:
         self._status.setVisible(not self._text)
@@ -62,4 +63,4 @@ class LiveAnswer(QWidget):
         if isinstance(self._fold.content, Label):
             self._fold.content.setText(self._reasoning.strip())
         if self._text:
-            self._view.present(self._text.replace("\r", ""), self._labels, growing=True)
+            self._view.present(self._text.replace("\r", ""), self._annotations, growing=True)

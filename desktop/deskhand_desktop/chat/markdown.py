@@ -1,18 +1,15 @@
 """Markdown to the pieces that the chat shows. Raw HTML stays text and images are never loaded."""
 
 import html
-import re
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from deskhand.common import citations
 from deskhand.common.formulas import FORMULA, is_displayed
 from deskhand.protocol.base import Value
 
 PIECE_LINES = 40  # prose is cut into pieces, so that streaming redraws only the last
 MAX_HIGHLIGHTED = 30_000  # characters
-_CITATION_LINK = '&#8202;<a class="cite" href="cite:{number}">&nbsp;{number}&nbsp;</a>&#8202;'  # in hair spaces
 
 
 class Piece(Value):
@@ -30,7 +27,6 @@ def _parser() -> Any:
     parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
     # Without references, "[1]: …" stays visible and "[1][2]" is two citations.
     parser.disable(["image", "reference"]).use(cjk_friendly)
-    parser.add_render_rule("text", _text)
     parser.add_render_rule("fence", _nested_code)
     parser.add_render_rule("code_block", _nested_code)
     parser.add_render_rule("softbreak", lambda *_: "<br>")
@@ -81,24 +77,14 @@ def _formula(_renderer: Any, tokens: Sequence[Any], index: int, *_: object) -> s
     return f'<p class="formula" align="center">{source}</p>' if tokens[index].block else source
 
 
-def _text(_renderer: Any, tokens: Sequence[Any], index: int, _options: Any, environment: dict[str, Any]) -> str:
-    def link(marker: re.Match[str]) -> str:
-        numbers = citations.numbers(marker)
-        if not all(number in environment["citable"] for number in numbers):
-            return marker[0]
-        return "".join(_CITATION_LINK.format(number=number) for number in numbers)
-
-    return citations.MARKER.sub(link, html.escape(tokens[index].content, quote=False))
-
-
-def pieces(text: str, citable: Container[int]) -> list[Piece]:
-    """The text as pieces of prose and of code. Markers of the `citable` numbers become links."""
+def pieces(text: str) -> list[Piece]:
+    """The text as pieces of prose and of code."""
     groups: list[list[Any]] = []
     for token in _parser().parse(text):
         if not groups or _begins_piece(token, current_start=groups[-1][0]):
             groups.append([])
         groups[-1].append(token)
-    return [_piece(tokens, citable) for tokens in groups]
+    return [_piece(tokens) for tokens in groups]
 
 
 def _begins_piece(token: Any, current_start: Any) -> bool:
@@ -111,14 +97,14 @@ def _begins_piece(token: Any, current_start: Any) -> bool:
     return lines_so_far > PIECE_LINES
 
 
-def _piece(tokens: Sequence[Any], citable: Container[int]) -> Piece:
+def _piece(tokens: Sequence[Any]) -> Piece:
     first = tokens[0]
     line, _ = first.map
     if first.type == "fence":
         info_words = first.info.split()
         return Piece(line, code=first.content.rstrip("\n"), language=info_words[0] if info_words else "")
     parser = _parser()
-    return Piece(line, html=parser.renderer.render(tokens, parser.options, {"citable": citable}))
+    return Piece(line, html=parser.renderer.render(tokens, parser.options, {}))
 
 
 def highlighted(code: str, language: str, style: str) -> str:
@@ -149,5 +135,5 @@ def _formatter(style: str) -> Any:
 
 def warm_up() -> None:
     """Load the parser and the highlighter. Run in a thread, so that the first answer does not stall on them."""
-    pieces("Ready.", ())
+    pieces("Ready.")
     highlighted("ready = True", "python", "default")

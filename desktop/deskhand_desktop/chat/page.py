@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
 from deskhand.protocol import chat
 from deskhand.protocol.base import Text
-from deskhand_desktop.chat.composer import Composer
+from deskhand_desktop.chat.composer import Composer, Editor
 from deskhand_desktop.chat.controller import ChatController, ImageConsent
 from deskhand_desktop.chat.pickers import Pickers
+from deskhand_desktop.chat.scope_picker import ScopePicker
 from deskhand_desktop.chat.servers import SlashCommands, pick_resource
 from deskhand_desktop.chat.transcript import TranscriptView
 from deskhand_desktop.chat.turn import TurnView
@@ -34,10 +35,13 @@ class ChatPage(QWidget):
         self.controller = ChatController(link, partial(ask_image_consent, self))
         self.pickers = Pickers(link, self.controller, state)
         self.slash = SlashCommands(link)
+        editor = Editor()
+        self.scope_picker = ScopePicker(link, editor, lambda: self.pickers.used_collections)
         self.composer = Composer(
+            editor,
             left=[self.pickers.agent, self.pickers.collections],
             right=[self.pickers.model, self.pickers.badge],
-            above=self.slash,
+            above=[self.slash, self.scope_picker],
         )
         self.transcript = TranscriptView(partial(TurnView, link, self.controller))
         self.welcome = Welcome(link, add_folder)
@@ -90,6 +94,8 @@ class ChatPage(QWidget):
         composer.editor.pasted_image.connect(lambda png: link.spawn(self._attach_pasted(png)))
         composer.editor.paged.connect(self.transcript.page)
         composer.editor.textChanged.connect(lambda: self.slash.follow(composer.text))
+        composer.scope_wanted.connect(self.scope_picker.begin)
+        self.scope_picker.picked.connect(composer.limit_to)
         self.slash.expanded.connect(composer.set_text)
         self.transcript.earlier_wanted.connect(lambda: link.spawn(self._load_earlier(), replacing=self.transcript))
 

@@ -1,4 +1,4 @@
-"""The user's question at the top of a turn, with its attachments and its other versions."""
+"""The user's question at the top of a turn, with its attachments, its scope and its other versions."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +10,7 @@ from deskhand.protocol.chat import Turn
 from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.layouts import column, panel, row
 from deskhand_desktop.ui.theme import COLUMN
-from deskhand_desktop.ui.widgets import Button, Label, OneLine, copy_to_clipboard
+from deskhand_desktop.ui.widgets import Button, Label, OneLine, copy_to_clipboard, tooltip
 
 SHOWN_CHARACTERS = 3000  # Copy and Edit get all of it
 MAX_BUBBLE_WIDTH = COLUMN * 4 // 5
@@ -24,6 +24,12 @@ def question_view(turn: Turn, *, edit: Callable[[], object], show_version: Calla
     names = [PurePath(path).name for path in asked.attachments] + [resource.name for resource in asked.resources]
     for name in names:
         lines.addLayout(row(None, OneLine(tr("Attached: {}").format(name), "muted")))
+    for path in asked.scope:
+        limit = OneLine(tr("Only in: {}").format(PurePath(path).name or path), "muted")
+        limit.setToolTip(tooltip(path))
+        lines.addLayout(row(None, limit))
+    if asked.approach == "rest":
+        lines.addLayout(row(None, OneLine(tr("The rest of the files"), "muted")))
     buttons = row(None, gap=0)
     if len(turn.versions) > 1:
         buttons.addLayout(_version_pager(turn, show_version))

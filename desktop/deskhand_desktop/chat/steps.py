@@ -5,20 +5,22 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QWidget
 
 from deskhand.common import guard_actions
+from deskhand.common.marked_answers import general_knowledge
 from deskhand.protocol.activity import ShowSent
 from deskhand.protocol.calls import Call, UndoCall
 from deskhand.protocol.chat import Turn
-from deskhand.protocol.records import Answered, Asked, Compacted, Guarded, Noted, Record, Requested, Sent
+from deskhand.protocol.records import Answered, Asked, Compacted, Guarded, Noted, Planned, Record, Requested, Sent
+from deskhand_desktop.chat.annotations import Annotations
 from deskhand_desktop.chat.answer import AnswerView
 from deskhand_desktop.chat.calls import Status, call_details, call_title, finished_status, waits_for_user
 from deskhand_desktop.chat.live import LiveAnswer
-from deskhand_desktop.chat.passages import citation_labels
 from deskhand_desktop.chat.query_result import query_result
 from deskhand_desktop.link import Link
 from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui import dialogs
 from deskhand_desktop.ui.fold import Fold
 from deskhand_desktop.ui.layouts import clear, column, panel, row
+from deskhand_desktop.ui.remark import Remark
 from deskhand_desktop.ui.theme import scaled
 from deskhand_desktop.ui.widgets import Button, Label, OneLine, choice, code_area, styled
 
@@ -81,6 +83,10 @@ class Steps(QWidget):
         if record.thread != self._thread:
             return []
         match record:
+            case Asked() if record.approach == "general":
+                return [Remark("globe", translated(general_knowledge()), look="warning")]
+            case Planned() if _was_rewritten(record, turn.thread(self._thread)):
+                return [Remark("magnifying-glass", tr("Searched for: {}").format(record.question))]
             case Noted():
                 return [Label(translated(record.text), "warning", selectable=True)]
             case Guarded() if record.action in _SHOWN_GUARD_ACTIONS:
@@ -92,10 +98,10 @@ class Steps(QWidget):
             case Requested():
                 return [self._new_card(record.call, turn)]
             case Answered():
-                return self._answer_widgets(record)
+                return self._answer_widgets(record, turn.thread(self._thread))
         return []
 
-    def _answer_widgets(self, record: Answered) -> list[QWidget]:
+    def _answer_widgets(self, record: Answered, thread: Turn) -> list[QWidget]:
         widgets: list[QWidget] = []
         if record.agent != self._speaker and not self._thread:
             self._speaker = record.agent
@@ -104,16 +110,15 @@ class Steps(QWidget):
             widgets.append(_folded_text(tr("Reasoning"), record.reasoning))
         if not record.text:
             return widgets
-        labels = citation_labels(record.citations)
+        annotations = Annotations.of(record, thread.given)
         if self._live:
-            self._live.settle(record.text, labels)
+            self._live.settle(record.text, annotations)
             widgets.append(self._live)
             self._live = None
         else:
             answer = AnswerView()
-            answer.present(record.text, labels)
-            hits = {passage.number: passage.hit for passage in record.citations}
-            answer.cited.connect(lambda number: self._link.source_wanted.emit(hits[number]))
+            answer.present(record.text, annotations)
+            answer.source_wanted.connect(self._link.quotes_wanted)
             widgets.append(answer)
         return widgets
 
@@ -242,6 +247,11 @@ class _Card(QFrame):
     def _undo_call(self) -> None:
         if call := self._call(self._turn.thread(self._key)):
             self._link.do(UndoCall(self._turn.conversation, self._turn.id, call.id))
+
+
+def _was_rewritten(planned: Planned, thread: Turn) -> bool:
+    is_searched = planned.need not in ("nothing", "tools")
+    return is_searched and planned.question.split() != thread.asked_text.split()
 
 
 def _folded_text(title: str, text: str) -> Fold:

@@ -7,16 +7,20 @@ from typing import Literal
 
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from deskhand.common.marked_answers import marked_answer
 from deskhand.protocol.agents import CheckAgent, ReadAgent
 from deskhand.protocol.base import DeskhandError, Problem
 from deskhand.protocol.calls import CallProgress
 from deskhand.protocol.chat import Draft, MemberStreamed, Rate, Turn
-from deskhand.protocol.records import Answered, Assigned, Ended, Passage, Rated, Sent
+from deskhand.protocol.records import Answered, Approach, Assigned, Ended, Passage, Planned, Rated, Sent
 from deskhand_desktop.agents.diagram import Diagram
+from deskhand_desktop.chat import gaps
+from deskhand_desktop.chat.annotations import Annotations
 from deskhand_desktop.chat.answer import AnswerView
+from deskhand_desktop.chat.check_result import check_result
 from deskhand_desktop.chat.controller import ChatController, StreamEvent
 from deskhand_desktop.chat.live import LiveAnswer
-from deskhand_desktop.chat.passages import citation_labels, passage_chips
+from deskhand_desktop.chat.passages import passage_chips
 from deskhand_desktop.chat.question import question_view
 from deskhand_desktop.chat.steps import Steps, show_sent
 from deskhand_desktop.library.hit_card import HitCard
@@ -24,13 +28,13 @@ from deskhand_desktop.link import Link
 from deskhand_desktop.translation import tr, translated
 from deskhand_desktop.ui.fold import Fold
 from deskhand_desktop.ui.layouts import clear, column, panel, row
+from deskhand_desktop.ui.remark import Remark
 from deskhand_desktop.ui.theme import GAP
 from deskhand_desktop.ui.widgets import Button, Label, OneLine, copy_to_clipboard
 from deskhand_desktop.wording import count
 
 SHOWN_CHIPS = 8
 SHOWN_PASSAGES = 40
-MARKED_QUERY = 200  # characters of the question, whose words are marked in the passages
 _MENDED_ON_THE_MODELS_PAGE = ("no_model", "key", "unreachable", "server", "crash", "input")
 
 
@@ -43,11 +47,13 @@ class TurnView(QWidget):
         self.steps = Steps(link, thread="")
         self.diagram: Diagram | None = None
         self._live: LiveAnswer | None = None
+        self._partly_read: gaps.PartlyRead | None = None
         self._ending = column()
         question = question_view(turn, edit=self._edit, show_version=self._show_version)
         self._column = column(question, self.steps, self._ending)
         self.setLayout(self._column)
         self.present(turn, draft)
+        controller.state_changed.connect(self._refresh_offer)
 
     @property
     def running(self) -> bool:
@@ -63,6 +69,7 @@ class TurnView(QWidget):
             self.diagram = Diagram()
             self._link.spawn(self._draw_team(self.diagram, assigned))
         self._live = None
+        self._partly_read = None
         clear(self._ending)
         if draft:
             self._add_live_answer(draft)
@@ -88,9 +95,9 @@ class TurnView(QWidget):
 
     def _add_live_answer(self, draft: Draft) -> None:
         answer = AnswerView()
-        answer.cited.connect(self._open_citation)
+        answer.source_wanted.connect(self._link.quotes_wanted)
         passages = self.turn.passages
-        self._live = LiveAnswer(answer, draft, citation_labels(passages))
+        self._live = LiveAnswer(answer, draft, Annotations(self.turn.given, look="pending"))
         self.steps.hold(self._live)
         if passages:  # they can be read while the model is still at work
             self._ending.addWidget(passage_chips(self._link, passages[:SHOWN_CHIPS]))
@@ -113,10 +120,8 @@ class TurnView(QWidget):
         if failed_without_answer and self.turn.passages:
             self._ending.addWidget(Label(tr("The best passages from your files:"), "muted"))
             self._ending.addWidget(self._passage_list())
-        elif self.turn.citations:
-            self._add_sources(tr("Sources"), self.turn.citations)
-        elif self.turn.answer and self.turn.passages:
-            self._add_sources(tr("Passages given to the model"), self.turn.passages[:SHOWN_CHIPS])
+        elif self.turn.answer:
+            self._add_basis()
 
         if ended and (self.turn.answer or not problem):
             self._ending.addLayout(self._footer(ended))
@@ -131,22 +136,49 @@ class TurnView(QWidget):
         look = "card" if problem.kind == "no_model" else "problem"
         return panel(column(*lines, row(*buttons, None), margins=3 * GAP // 2), look)
 
-    def _add_sources(self, title: str, passages: Sequence[Passage]) -> None:
-        self._ending.addWidget(Label(title, "muted"))
-        self._ending.addWidget(passage_chips(self._link, passages))
-        given = len(self.turn.passages)
-        if len(passages) < given:
-            fold_title = tr("All {} given to the model").format(count(given, "passage"))
+    def _add_basis(self) -> None:
+        """What the answer rests on, and what it lacks."""
+        turn = self.turn
+        for widget in check_result(self._link, turn):
+            self._ending.addWidget(widget)
+        if turn.found is False:
+            self._ending.addWidget(gaps.not_found(self._link, turn, self._ask_again))
+        elif gaps.is_not_from_files(turn):
+            self._ending.addWidget(Remark("info", tr("This answer is not from your files.")))
+        if turn.retrieved and turn.retrieved.unread:
+            self._partly_read = gaps.PartlyRead(turn, turn.retrieved, self._ask_again)
+            self._ending.addWidget(self._partly_read)
+            self._refresh_offer()
+
+        listed: Sequence[Passage] = ()
+        if turn.citations:
+            listed = turn.citations
+            self._add_chips(tr("Sources"), listed)
+        elif turn.passages and not turn.last(Planned):  # stored before answers were checked
+            listed = turn.passages[:SHOWN_CHIPS]
+            self._add_chips(tr("Passages given to the model"), listed)
+        if {passage.number for passage in turn.given} - {passage.number for passage in listed}:
+            fold_title = tr("{} given to the model").format(count(len(turn.given), "passage"))
             self._ending.addWidget(Fold(fold_title, self._passage_list))
 
+    def _add_chips(self, title: str, passages: Sequence[Passage]) -> None:
+        quotes = [quote for statement in self.turn.statements for quote in statement.cited_quotes]
+        self._ending.addWidget(Label(title, "muted"))
+        self._ending.addWidget(passage_chips(self._link, passages, quotes))
+
     def _passage_list(self) -> QWidget:
-        query = self.turn.question.text[:MARKED_QUERY]
-        passages = self.turn.passages[:SHOWN_PASSAGES]
-        cards = [HitCard(self._link, passage.hit, passage.number, query) for passage in passages]
+        passages = self.turn.given[:SHOWN_PASSAGES]
+        cards = [HitCard(self._link, passage.hit, passage.number, self.turn.question.text) for passage in passages]
         return panel(column(*cards))
 
+    def _refresh_offer(self) -> None:
+        """Only the last turn's unread files can be read next."""
+        if self._partly_read:
+            last_turn = self._controller.last_turn
+            self._partly_read.offer.setVisible(last_turn is not None and last_turn.id == self.turn.id)
+
     def _footer(self, ended: Ended) -> QBoxLayout:
-        answer = self.turn.answer
+        answer = marked_answer(self.turn, translated)
         copy = Button(symbol="copy", look="flat", tip=tr("Copy answer"), on=partial(copy_to_clipboard, answer))
         copy.setEnabled(bool(answer))
         buttons = [copy, Button(symbol="arrow-clockwise", look="flat", tip=tr("Retry"), on=self._retry)]
@@ -178,6 +210,9 @@ class TurnView(QWidget):
     def _retry(self) -> None:
         self._link.spawn(self._controller.retry(self.turn))
 
+    def _ask_again(self, approach: Approach) -> None:
+        self._link.spawn(self._controller.ask_again(self.turn, approach))
+
     def _edit(self) -> None:
         self._controller.start_edit(self.turn)
 
@@ -186,9 +221,3 @@ class TurnView(QWidget):
 
     def _show_sent(self) -> None:
         self._link.spawn(show_sent(self, self._link, self.turn.conversation, self.turn.all(Sent)))
-
-    def _open_citation(self, number: int) -> None:
-        for passage in (*self.turn.citations, *self.turn.passages):
-            if passage.number == number:
-                self._link.source_wanted.emit(passage.hit)
-                return

@@ -11,6 +11,7 @@ from deskhand_desktop.ui.widgets import Label, OneLine, styled, tooltip
 from deskhand_desktop.wording import hit_label
 
 SNIPPET_LENGTH = 280
+MAX_QUERY = 200  # characters of it, whose words are looked for in the passage
 CHINESE_BYTES_PER_CHARACTER = 1.5  # in UTF-8; text that averages this many is taken for Chinese
 
 
@@ -24,7 +25,7 @@ class HitCard(QFrame):
         if hit.heading:
             first_line, _, _ = hit.heading.partition("\n")
             lines.append(OneLine(first_line, "muted"))
-        lines.append(Label(_snippet(hit.body, query)))
+        lines.append(Label(_snippet(hit.body, query[:MAX_QUERY])))
         styled(self, "hit")
         self.setLayout(column(*lines, gap=3, margins=12))
         self.setToolTip(tooltip(hit.path))

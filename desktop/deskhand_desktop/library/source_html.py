@@ -44,9 +44,15 @@ def _text(block: ViewBlock) -> str:
 
 
 def _cells(block: ViewBlock) -> list[str]:
-    cells = [html.escape(cell) for cell in block.cells]
-    for index, start, end in block.highlights:
-        text = block.cells[index]
-        marked = _MARK + html.escape(text[start:end]) + "</span>"
-        cells[index] = html.escape(text[:start]) + marked + html.escape(text[end:])
-    return cells
+    return [_cell(text, index, block) for index, text in enumerate(block.cells)]
+
+
+def _cell(text: str, index: int, block: ViewBlock) -> str:
+    parts = []
+    copied = 0
+    for cell, start, end in sorted(block.highlights):
+        if cell == index and end > copied:
+            start = max(start, copied)
+            parts += [html.escape(text[copied:start]), _MARK, html.escape(text[start:end]), "</span>"]
+            copied = end
+    return "".join(parts) + html.escape(text[copied:])

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
 from deskhand.common.messages import problem_text, sentences
 from deskhand.protocol.base import DeskhandError
 from deskhand.protocol.library import Box, Hit, PageView, TextView, ViewBlock, ViewSource
+from deskhand.protocol.statements import Quote
 from deskhand_desktop.library.source_html import PASSAGE_ANCHOR, source_html
 from deskhand_desktop.link import Link
 from deskhand_desktop.translation import tr
@@ -51,6 +52,7 @@ class SourcePane(QFrame):
         self._link = link
         self._zoomed = False
         self.hit: Hit | None = None
+        self._quotes: tuple[Quote, ...] = ()
         self.view: PageView | TextView | None = None
 
         self.title = OneLine(look="heading")
@@ -83,8 +85,10 @@ class SourcePane(QFrame):
         self._rerender_timer = QTimer(self, singleShot=True, interval=RERENDER_MILLISECONDS)
         self._rerender_timer.timeout.connect(self._rerender)
 
-    def present(self, hit: Hit) -> None:
+    def present(self, hit: Hit, quotes: tuple[Quote, ...] = ()) -> None:
+        """With `quotes`, only those are highlighted."""
         self.hit = hit
+        self._quotes = quotes
         self.view = None
         self.title.setText(tr("{} (folder missing)").format(hit.name) if hit.missing else hit.name)
         self.title.setToolTip(tooltip(hit.path))
@@ -100,7 +104,7 @@ class SourcePane(QFrame):
     async def _load(self, hit: Hit, page: int | None) -> None:
         pixels = int(self._page_width() * self.devicePixelRatio())
         try:
-            view = await self._link.call(ViewSource(hit, page, width=pixels))
+            view = await self._link.call(ViewSource(hit, page, width=pixels, quotes=self._quotes))
         except DeskhandError as error:
             fallback = tr("This is the passage as it was indexed:")
             self.status.say(sentences(problem_text(error.problem), fallback), "warning")

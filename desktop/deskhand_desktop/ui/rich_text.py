@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, QSizeF, Qt, QUrl, Signal
+from PySide6.QtCore import QByteArray, QEvent, QSize, QSizeF, Qt, QUrl
 from PySide6.QtGui import QCursor, QDesktopServices, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QToolTip
 
@@ -14,18 +14,15 @@ SAFE_SCHEMES = ("http", "https", "mailto")
 
 
 class RichText(QTextBrowser):
-    cited = Signal(int)
-
     def __init__(self) -> None:
         super().__init__()
         self._html = ""
-        self.labels: dict[int, str] = {}  # of citations, for their tooltips
         self.setOpenLinks(False)
         self.setUndoRedoEnabled(False)
         self.document().setDocumentMargin(0)
         self.document().setDefaultStyleSheet(document_css())
         self.anchorClicked.connect(self._follow)
-        self.highlighted.connect(self._hint)
+        self.highlighted.connect(self._show_hint)
 
     def present(self, html: str) -> None:
         if html != self._html:
@@ -35,6 +32,10 @@ class RichText(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         return QByteArray()
 
+    def hint(self, url: QUrl) -> str:
+        """What to show while the pointer, or the keyboard's focus, is on a link."""
+        return url.toString()
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and document_css() != self.document().defaultStyleSheet():
             self.document().setDefaultStyleSheet(document_css())
@@ -42,18 +43,13 @@ class RichText(QTextBrowser):
         super().changeEvent(event)
 
     def _follow(self, url: QUrl) -> None:
-        if _is_citation(url):
-            self.cited.emit(int(url.path()))
-        elif url.scheme() in SAFE_SCHEMES:
+        if url.scheme() in SAFE_SCHEMES:
             QDesktopServices.openUrl(url)
 
-    def _hint(self, url: QUrl) -> None:
-        text = self.labels.get(int(url.path()), "") if _is_citation(url) else url.toString()
-        QToolTip.showText(QCursor.pos(), tooltip(text))
-
-
-def _is_citation(url: QUrl) -> bool:
-    return url.scheme() == "cite" and url.path().isdecimal()
+    def _show_hint(self, url: QUrl) -> None:
+        is_pointed_at = QUrl(self.anchorAt(self.viewport().mapFromGlobal(QCursor.pos()))) == url
+        place = QCursor.pos() if is_pointed_at else self.viewport().mapToGlobal(self.cursorRect().center())
+        QToolTip.showText(place, tooltip(self.hint(url)))
 
 
 class FittedText(RichText):

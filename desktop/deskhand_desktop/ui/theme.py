@@ -35,6 +35,7 @@ class Tokens(Value):
     on_accent: str
     good: str
     warning: str
+    warning_soft: str
     danger: str
     danger_soft: str
     mark: str
@@ -54,6 +55,7 @@ LIGHT = Tokens(
     on_accent="#ffffff",
     good="#177a4c",
     warning="#96600a",
+    warning_soft="#fdf4df",
     danger="#c03434",
     danger_soft="#fdf0f0",
     mark="#ffe58a",
@@ -72,6 +74,7 @@ DARK = Tokens(
     on_accent="#10141c",
     good="#58c793",
     warning="#e2b15a",
+    warning_soft="#332b1a",
     danger="#f28b8b",
     danger_soft="#33211f",
     mark="#5f4d12",

@@ -2,12 +2,15 @@
 
 import base64
 import io
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from deskhand.documents import parsing
 from deskhand.documents.blocks import Document, Picture, Source
+from deskhand.documents.locating import scanned_boxes
 from deskhand.protocol.library import Hit, PageView
+from deskhand.protocol.statements import Quote
 
 MODEL_PIXELS = 1280
 JPEG_QUALITY = 88
@@ -23,7 +26,7 @@ def pictures(path: Path, number: int) -> list[Picture]:
     return [Picture(upright(path, number), page=page, is_page=True)]
 
 
-def view(hit: Hit, number: int, width: int) -> PageView:
+def view(hit: Hit, number: int, width: int, quotes: Sequence[Quote] = ()) -> PageView:
     path = Path(hit.path)
     pages = len(parsing.read(path).scans)  # which also says why a file cannot be shown
     number = max(1, min(number, pages))
@@ -31,7 +34,7 @@ def view(hit: Hit, number: int, width: int) -> PageView:
     image.thumbnail((width, MAX_HEIGHT_TO_WIDTH * width))
     data = io.BytesIO()
     image.save(data, "ppm")
-    highlights = hit.boxes if number == (hit.page or 1) else ()
+    highlights = scanned_boxes(hit, quotes) if number == (hit.page or 1) else ()
     return PageView(data.getvalue(), page=number, pages=pages, highlights=highlights)
 
 
