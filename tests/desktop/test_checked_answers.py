@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from deskhand.common.marked_answers import marked_answer
 from deskhand.engine import export
-from deskhand.protocol.chat import ChatSetup, Conversation, TurnChanged
+from deskhand.protocol.chat import ChatSetup, Conversation, Turn, TurnChanged
 from deskhand.protocol.records import Asked, Retrieved
 from deskhand.protocol.statements import Calculation, Operand, Quote
 from deskhand_desktop.chat.annotations import Annotations
@@ -96,11 +96,11 @@ def test_the_keyboard_reaches_a_citation_with_its_quote_and_source(qtbot):
     prose.moveCursor(QTextCursor.MoveOperation.Start)
     qtbot.keyClick(prose, Qt.Key.Key_Tab)
     assert "Attic · Rent: 900" in QToolTip.text()
+    qtbot.keyClick(prose, Qt.Key.Key_Tab)
+    assert "No &lt;b&gt;40" in QToolTip.text()
     with qtbot.waitSignal(view.source_wanted) as opened:
         qtbot.keyClick(prose, Qt.Key.Key_Return)
     assert opened.args == [TABLE.hit, (RENT,)]
-    qtbot.keyClick(prose, Qt.Key.Key_Tab)
-    assert "No &lt;b&gt;40" in QToolTip.text()
     QToolTip.hideText()
 
 
@@ -116,7 +116,7 @@ def test_an_at_sign_finds_names_first_and_leaves_addresses_alone(tmp_path):
 def test_a_scope_is_picked_by_keyboard_and_stays_with_its_question(gui, model, lease, qtbot):
     gui.add(lease)
     composer = gui.chat.composer
-    qtbot.keyClicks(composer.editor, f"Notice period in @{lease.name[:3]}")
+    composer.editor.insertPlainText(f"Notice period in @{lease.name[:2]}")
     gui.wait(lambda: gui.chat.scope_picker.matches)
     QApplication.sendEvent(composer.editor, QInputMethodEvent("zu", []))
     qtbot.keyClick(composer.editor, Qt.Key.Key_Return)  # for the input method
@@ -125,7 +125,7 @@ def test_a_scope_is_picked_by_keyboard_and_stays_with_its_question(gui, model, l
     qtbot.keyClick(composer.editor, Qt.Key.Key_Return)
     assert (composer.text, composer.scope) == ("Notice period in ", (str(lease),))
 
-    model.say("The notice period is three months.", "The notice period is 7 weeks.", "Often a month.")
+    model.say("The notice period is three months.", "The notice period is 7 weeks.")
     first = gui.ask("this?")
     assert f"Only in: {lease.name}" in gui.text(first)
     gui.click("Retry")
@@ -140,12 +140,12 @@ def test_the_offers_ask_again_in_another_way(gui, model):
     def show_in_place(view, **details):
         stored = view.turn
         records = turn("No.", asked=stored.question, **details).records
-        gui.chat.transcript.update_turn(TurnChanged(type(stored)(stored.id, stored.conversation, records)))
+        gui.chat.transcript.update_turn(TurnChanged(Turn(stored.id, stored.conversation, records)))
 
     model.say("No.", "Canberra.", "The others.")
     first = gui.ask("Which capital?")
     show_in_place(first, found=False, retrieved=Retrieved((), nearest=(TABLE.hit,)))
-    assert "Your files don't say" in gui.text(first)
+    gui.sees("Your files don't say", first)
     assert gui.buttons("Try these passages")
     gui.click("Answer from general knowledge")
     general = gui.answer([first])

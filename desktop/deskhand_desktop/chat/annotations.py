@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from deskhand.common import citations
-from deskhand.common.marked_answers import mark, mark_position
+from deskhand.common.marked_answers import is_own_text, mark, mark_position, statement_at
 from deskhand.protocol.base import Value
 from deskhand.protocol.library import Hit
 from deskhand.protocol.records import Answered, Passage
@@ -119,6 +119,8 @@ class Annotations:
         edits = []
 
         def note_down(marker: re.Match[str]) -> str:
+            if self._look != "number" and is_own_text(marker, self._statements):
+                return ""
             numbers = citations.numbers(marker)
             if all(number in self._cited for number in numbers):
                 keys = [self._key(self._citation(number, marker.start())) for number in numbers]
@@ -131,7 +133,7 @@ class Annotations:
 
     def _citation(self, number: int, position: int) -> Note:
         hit = self._cited[number]
-        statement = next((one for one in self._statements if one.start <= position < one.end), None)
+        statement = statement_at(position, self._statements)
         quotes = tuple(quote for quote in statement.cited_quotes if quote.passage == number) if statement else ()
         lines = [hit_label(hit), _quoted(quotes)]
         if statement and quotes:

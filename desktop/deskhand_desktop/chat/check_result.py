@@ -32,10 +32,10 @@ def check_result(link: Link, turn: Turn) -> list[QWidget]:
     elif turn.calculations:
         widgets.append(workings())
 
-    summary = Remark("list-checks", check_summary(turn.statements))
+    unsupported = [statement for statement in turn.statements if statement.support == "missing"]
+    summary = Remark("info" if unsupported else "checks", check_summary(turn.statements))
     summary.explain(tr("Deskhand compared the words, figures, dates and names with your files. Read the sources too."))
     lines = column(summary, gap=4)
-    unsupported = [statement for statement in turn.statements if statement.support == "missing"]
     findings = partial(_findings, unsupported, name_each=len(turn.statements) > 1)
     if len(unsupported) > SHOWN_FINDINGS:
         lines.addWidget(Fold(tr("What was not matched"), findings))

@@ -120,7 +120,7 @@ class Composer(QFrame):
         )
         scope = Button(symbol="at", look="flat", tip=tr("Ask only in some files or folders"), on=self.scope_wanted.emit)
         resource = Button(
-            symbol="plugs", look="flat", tip=tr("Attach from an MCP server"), on=self.resource_wanted.emit
+            symbol="puzzle-piece", look="flat", tip=tr("Attach from an MCP server"), on=self.resource_wanted.emit
         )
         tools = row(attach, scope, resource, *left, None, *right, self.button, gap=4)
         layout = column(self._edit_notice, self._chip_panel, *above, self.editor, tools, gap=4, margins=10)

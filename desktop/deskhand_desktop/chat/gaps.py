@@ -24,7 +24,7 @@ AskAgain = Callable[[Approach], object]
 
 def not_found(link: Link, turn: Turn, ask_again: AskAgain) -> QWidget:
     lines = column()
-    heading = tr("Your files don't say")
+    heading = tr("Your files don't say this") if turn.statements else tr("Your files don't say")
     if not turn.answer.startswith(heading):  # as Deskhand's own answer does
         lines.addWidget(Remark("magnifying-glass", heading, look="heading"))
     nearest = turn.nearest[:SHOWN_NEAREST]

@@ -50,7 +50,7 @@ class Prose(FormulaText):
             elif style.isImageFormat():
                 cursor.insertText(style.stringProperty(QTextFormat.Property.ImageAltText), QTextCharFormat())
         data = QMimeData()
-        data.setText(copy.toPlainText())
+        data.setText(copy.toPlainText().strip("\n"))
         data.setHtml(copy.toHtml())
         return data
 

@@ -14,7 +14,7 @@ from deskhand_desktop.link import Link
 from deskhand_desktop.translation import tr
 from deskhand_desktop.ui.icons import icon
 from deskhand_desktop.ui.theme import tokens
-from deskhand_desktop.ui.widgets import tooltip
+from deskhand_desktop.ui.widgets import ICON_SIZE, styled, tooltip
 
 MAX_MATCHES = 50
 ROWS_IN_VIEW = 6
@@ -38,6 +38,7 @@ class ScopePicker(QListWidget):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        styled(self, "choices").setIconSize(ICON_SIZE)
         self.setUniformItemSizes(True)
         self.hide()
         self.itemClicked.connect(self._pick)

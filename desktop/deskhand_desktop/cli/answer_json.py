@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping
 
 from deskhand.common import citations
+from deskhand.common.marked_answers import is_own_text
 from deskhand.protocol.chat import Turn
+from deskhand.protocol.records import Answered
 from deskhand.protocol.statements import Statement
 from deskhand_desktop.cli.output import hit_json
 
@@ -12,7 +14,7 @@ from deskhand_desktop.cli.output import hit_json
 def answer_json(turn: Turn, *, temporary: bool) -> dict[str, object]:
     positions = {passage.number: position for position, passage in enumerate(turn.citations, 1)}
     fields: dict[str, object] = {
-        "answer": _renumbered(turn.answer, positions),
+        "answer": "\n\n".join(_renumbered(answered, positions) for answered in turn.answers if answered.text),
         "citations": [hit_json(passage.hit) for passage in turn.citations],
         "chat": None if temporary else turn.conversation,
         "found": turn.found,
@@ -26,12 +28,14 @@ def answer_json(turn: Turn, *, temporary: bool) -> dict[str, object]:
     return fields
 
 
-def _renumbered(answer: str, positions: Mapping[int, int]) -> str:
+def _renumbered(answered: Answered, positions: Mapping[int, int]) -> str:
     def renumber(marker: re.Match[str]) -> str:
+        if answered.statements and is_own_text(marker, answered.statements):
+            return marker[0]
         number = citations.numbers(marker)[0]
         return f"[{positions[number]}]" if number in positions else marker[0]
 
-    return citations.rewrite(answer, renumber)
+    return citations.rewrite(answered.text, renumber)
 
 
 def _statement_json(statement: Statement, positions: Mapping[int, int]) -> dict[str, object]:

@@ -36,6 +36,16 @@ class RichText(QTextBrowser):
         """What to show while the pointer, or the keyboard's focus, is on a link."""
         return url.toString()
 
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Tab goes from link to link, and each shows its hint."""
+        has_moved = super().focusNextPrevChild(forwards)
+        if has_moved and self.textCursor().hasSelection():
+            link = self.textCursor()
+            link.setPosition(link.selectionEnd())
+            place = self.viewport().mapToGlobal(self.cursorRect(link).center())
+            QToolTip.showText(place, tooltip(self.hint(QUrl(link.charFormat().anchorHref()))))
+        return has_moved
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and document_css() != self.document().defaultStyleSheet():
             self.document().setDefaultStyleSheet(document_css())
@@ -47,9 +57,7 @@ class RichText(QTextBrowser):
             QDesktopServices.openUrl(url)
 
     def _show_hint(self, url: QUrl) -> None:
-        is_pointed_at = QUrl(self.anchorAt(self.viewport().mapFromGlobal(QCursor.pos()))) == url
-        place = QCursor.pos() if is_pointed_at else self.viewport().mapToGlobal(self.cursorRect().center())
-        QToolTip.showText(place, tooltip(self.hint(url)))
+        QToolTip.showText(QCursor.pos(), tooltip(self.hint(url)))
 
 
 class FittedText(RichText):

@@ -40,7 +40,7 @@ def test_a_page_marks_the_cell_or_the_chinese_sentence(tmp_path):
         with pymupdf.open(path) as document:
             page = document[0]
             area = pymupdf.Rect(box) * pymupdf.Matrix(page.rect.width, page.rect.height)
-            return page.get_textbox(area + (2, 2, -2, -2))  # noqa: RUF005
+            return page.get_textbox(area + pymupdf.Rect(2, 2, -2, -2))
 
     table = files.pdf(tmp_path / "table.pdf", ["Attic    900    1,800"])
     assert words_under(table, "Attic | 900 | 1,800", Quote(1, "Attic | 900 | 1,800", cell=1)) == "900"
