@@ -142,7 +142,8 @@ def test_the_offers_ask_again_in_another_way(gui, model):
         records = turn("No.", asked=stored.question, **details).records
         gui.chat.transcript.update_turn(TurnChanged(Turn(stored.id, stored.conversation, records)))
 
-    model.say("No.", "Canberra.", "The others.")
+    model.say("No.", "Canberra.")
+    model.otherwise = "The others."
     first = gui.ask("Which capital?")
     show_in_place(first, found=False, retrieved=Retrieved((), nearest=(TABLE.hit,)))
     gui.sees("Your files don't say", first)

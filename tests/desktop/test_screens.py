@@ -247,7 +247,7 @@ def checked_turns(docs):
     text = "一年的租金是 17,400 [12]。押金是 3,000 欧元。"
     checked = turn(
         text,
-        statement(text, "一年的租金是 17,400 [12]。", "computed", calculation=year),
+        statement(text, "一年的租金是 17,400 [12]。", "computed", rent, calculation=year),
         statement(text, "押金是 3,000 欧元。", "missing", finding="来源中没有 3,000。"),
         passages=[table],
         asked=Asked("那一年呢？", scope=(str(docs / "租约.pdf"),)),

@@ -1,7 +1,6 @@
 """An answer as plain text that keeps its warnings, for wherever it is copied, exported or sent."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from deskhand.common.messages import message
 from deskhand.protocol.base import Text
@@ -10,7 +9,6 @@ from deskhand.protocol.records import Answered
 from deskhand.protocol.statements import Calculation, Statement
 
 Wording = Callable[[Text], str]  # `str` for English; the window translates
-_CONTEXT = 20  # characters before a bracket, by which it is known again
 
 
 def marked_answer(turn: Turn, wording: Wording = str) -> str:
@@ -49,19 +47,6 @@ def mark(statement: Statement, wording: Wording = str) -> str:
 def mark_position(text: str, statement: Statement) -> int:
     """Its end, but within a table's last cell: Markdown drops what follows a row."""
     return len(text[: statement.end].rstrip("| \t\n"))
-
-
-def statement_at(position: int, statements: Sequence[Statement]) -> Statement | None:
-    return next((statement for statement in statements if statement.start <= position < statement.end), None)
-
-
-def is_own_text(marker: re.Match[str], statements: Sequence[Statement]) -> bool:
-    """Whether a bracket is part of what is said, as in "items[7]", although a passage has that number."""
-    statement = statement_at(marker.start(), statements)
-    if statement is None:
-        before = marker.string[marker.start() - 1 : marker.start()]
-        return before.isascii() and before.isalnum()
-    return marker.string[max(statement.start, marker.start() - _CONTEXT) : marker.end()] in statement.text
 
 
 def working(calculation: Calculation) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from deskhand.common import citations
-from deskhand.common.marked_answers import is_own_text, mark, mark_position, statement_at
+from deskhand.common.marked_answers import mark, mark_position
 from deskhand.protocol.base import Value
 from deskhand.protocol.library import Hit
 from deskhand.protocol.records import Answered, Passage
@@ -23,6 +23,7 @@ MAX_HINT = 600  # characters of quotes
 _PLACEHOLDER = re.compile(r"⸀(?P<role>[os])(?P<key>[0-9]{1,6})⸁")  # "o" opens a statement, "s" shows a note
 _TAG_OR_PLACEHOLDER = re.compile(r"(<[^>]*>|⸀[os][0-9]{1,6}⸁)")
 _BLOCK_SYNTAX = re.compile(r"(?:[\s>|]|#+ |[-*+] |[0-9]+[.)] )*")
+_AFTER_NAME = re.compile(r"(?<=[0-9A-Za-z_])")
 _NUMBER_LINK = '&#8202;<a class="cite" href="cite:{key}">&nbsp;{number}&nbsp;</a>&#8202;'  # in hair spaces
 
 
@@ -67,10 +68,12 @@ class Annotations:
         return cls(answered.citations, look="checked", statements=answered.statements, given=given)
 
     def with_placeholders(self, text: str) -> str:
-        edits = self._citation_edits(text)
+        edits = [] if self._statements else self._unchecked_edits(text)
         for statement in self._statements:
             if statement.support == "missing":
                 edits += self._mark_edits(text, statement)
+            else:
+                edits += self._checked_edits(text, statement)
         pieces = []
         copied = 0
         for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
@@ -80,6 +83,8 @@ class Annotations:
 
     def in_prose(self, markup: str) -> str:
         """The parser's HTML, with chips for the placeholders and a line under each unsupported statement."""
+        if self._statements:  # a chip makes its cell taller than the others in its row
+            markup = markup.replace("<td", '<td valign="middle"')
         pieces: list[str] = []
         last_tag = ""
         unsupported: int | None = None  # the key of the statement that is open
@@ -95,12 +100,9 @@ class Annotations:
                     continue
                 if key == unsupported:
                     unsupported = None
-                if is_literal:
-                    piece = html.escape(self.notes[key].copied)
-                else:
-                    piece = self._link(key)
-                    if self._look != "number":  # a chip sits close to its word
-                        pieces[-1] = pieces[-1].rstrip(" ")
+                if self._look != "number" and not is_literal:  # a chip sits close to its word
+                    pieces[-1] = pieces[-1].rstrip(" ")
+                piece = html.escape(self.notes[key].copied) if is_literal else self._link(key)
             elif unsupported is not None and piece.strip("\n") and not is_literal:
                 piece = f'<a class="unsupported" href="cite:{unsupported}">{piece}</a>'
             pieces.append(piece)
@@ -115,38 +117,42 @@ class Annotations:
 
         return _PLACEHOLDER.sub(as_text, code)
 
-    def _citation_edits(self, text: str) -> list[_Edit]:
+    def _unchecked_edits(self, text: str) -> list[_Edit]:
         edits = []
 
         def note_down(marker: re.Match[str]) -> str:
-            if self._look != "number" and is_own_text(marker, self._statements):
-                return ""
             numbers = citations.numbers(marker)
-            if all(number in self._cited for number in numbers):
-                keys = [self._key(self._citation(number, marker.start())) for number in numbers]
-                edits.append(_Edit(marker.start(), marker.end(), "".join(f"⸀s{key}⸁" for key in keys)))
+            may_be_index = self._look == "pending" and _AFTER_NAME.match(text, marker.start())
+            if all(number in self._cited for number in numbers) and not may_be_index:
+                placeholders = "".join(self._shown(self._citation(number)) for number in numbers)
+                edits.append(_Edit(marker.start(), marker.end(), placeholders))
             return ""
 
         if self._cited:
             citations.rewrite(text, note_down)
         return edits
 
-    def _citation(self, number: int, position: int) -> Note:
+    def _checked_edits(self, text: str, statement: Statement) -> list[_Edit]:
+        edits = []
+        for marker in citations.markers_of(text, statement):
+            number = citations.numbers(marker)[0]
+            if number in self._cited:
+                quotes = tuple(quote for quote in statement.cited_quotes if quote.passage == number)
+                note = self._citation(number, quotes, translated(statement.finding))
+                edits.append(_Edit(marker.start(), marker.end(), self._shown(note)))
+        return edits
+
+    def _citation(self, number: int, quotes: tuple[Quote, ...] = (), finding: str = "") -> Note:
         hit = self._cited[number]
-        statement = statement_at(position, self._statements)
-        quotes = tuple(quote for quote in statement.cited_quotes if quote.passage == number) if statement else ()
-        lines = [hit_label(hit), _quoted(quotes)]
-        if statement and quotes:
-            lines.append(translated(statement.finding))
-        look = "pending" if self._look == "checked" and not quotes else self._look
-        return Note(look, _lines(lines), copied=f"[{number}]", number=number, hit=hit, quotes=quotes)
+        hint = _lines([hit_label(hit), _quoted(quotes), finding])
+        return Note(self._look, hint, copied=f"[{number}]", number=number, hit=hit, quotes=quotes)
 
     def _mark_edits(self, text: str, statement: Statement) -> list[_Edit]:
-        key = self._key(self._mark(statement))
+        note = self._mark(statement)
         end = mark_position(text, statement)
         syntax = _BLOCK_SYNTAX.match(text, statement.start, end)
         start = syntax.end() if syntax else statement.start
-        return [_Edit(start, start, f"⸀o{key}⸁"), _Edit(end, end, f"⸀s{key}⸁")]
+        return [_Edit(start, start, f"⸀o{self._key(note)}⸁"), _Edit(end, end, self._shown(note))]
 
     def _mark(self, statement: Statement) -> Note:
         lines = [tr("Not matched to your files"), translated(statement.finding)]
@@ -156,6 +162,9 @@ class Annotations:
         if hit:
             lines += [tr("Nearest, in {}:").format(hit_label(hit)), _quoted(quotes)]
         return Note("unsupported", _lines(lines), copied=mark(statement, translated), hit=hit, quotes=quotes)
+
+    def _shown(self, note: Note) -> str:
+        return f"⸀s{self._key(note)}⸁"
 
     def _key(self, note: Note) -> int:
         if note not in self._keys:

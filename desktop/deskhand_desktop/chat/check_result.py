@@ -49,13 +49,13 @@ def _findings(statements: Sequence[Statement], *, name_each: bool) -> QWidget:
     for statement in statements:
         finding = translated(statement.finding) or tr("Not matched to your files")
         if name_each:
-            finding = f"{tr('“{}”').format(_opening(statement.text))} {finding}"
+            finding = tr("In “{}”: {}").format(_opening(statement.text), finding)
         lines.addWidget(Remark("warning-fill", finding, look="warning"))
     return panel(lines)
 
 
 def _opening(text: str) -> str:
-    words = " ".join(text.replace("**", "").strip("| ").split())
+    words = " ".join(text.replace("**", "").strip("| ").replace("|", "·").split())
     return words if len(words) <= SHOWN_OPENING else f"{words[:SHOWN_OPENING].rstrip()}…"
 
 

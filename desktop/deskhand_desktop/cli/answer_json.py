@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 
 from deskhand.common import citations
-from deskhand.common.marked_answers import is_own_text
 from deskhand.protocol.chat import Turn
 from deskhand.protocol.records import Answered
 from deskhand.protocol.statements import Statement
@@ -29,8 +28,12 @@ def answer_json(turn: Turn, *, temporary: bool) -> dict[str, object]:
 
 
 def _renumbered(answered: Answered, positions: Mapping[int, int]) -> str:
+    checked = {
+        marker.start() for statement in answered.statements for marker in citations.markers_of(answered.text, statement)
+    }
+
     def renumber(marker: re.Match[str]) -> str:
-        if answered.statements and is_own_text(marker, answered.statements):
+        if answered.statements and marker.start() not in checked:
             return marker[0]
         number = citations.numbers(marker)[0]
         return f"[{positions[number]}]" if number in positions else marker[0]
