@@ -2,6 +2,7 @@
 
 from deskhand.agent.cells.answering import answer_from_cells
 from deskhand.agent.dependencies import Dependencies
+from deskhand.agent.queries.answering import answer_by_query
 from deskhand.middleware.chain import Model
 from deskhand.protocol.records import Answered, Retrieved
 from deskhand.run.context import RunContext
@@ -10,6 +11,8 @@ from deskhand.system import resources
 
 async def direct_answer(deps: Dependencies, context: RunContext, model: Model) -> Answered | None:
     """None leaves the answer to the model."""
+    if answered := await answer_by_query(deps, context, model):
+        return answered
     turn = context.own_turn
     if from_cells := await answer_from_cells(deps, context, model):
         return from_cells

@@ -72,12 +72,12 @@ class Toolbox:
         self.skill_tools = SkillTools(self.skills)
         self.files = Files(home, preferences, reader, guards.local_only)
         self.memory = Memory(Items(database, "fact", str), guards.local_only)
-        self._tables = tables.Tables(self.library_tools)
+        self.tables = tables.Tables(self.library_tools)
         self._web_search = WebSearch(preferences, secrets, http)
         self.built_in = (
             self.library_tools.search,
             self.library_tools.read,
-            self._tables.tool,
+            self.tables.tool,
             calculator.TOOL,
             *self.files.tools,
             self._web_search.tool,
@@ -133,7 +133,7 @@ class Toolbox:
         if not await self._library.has_passages(context.collections):
             idle += [self.library_tools.search, self.library_tools.read]
         if not await self._library.has_file_type(context.collections, tables.SUFFIXES):
-            idle.append(self._tables.tool)
+            idle.append(self.tables.tool)
         if not any(Path(skill.folder, "scripts").is_dir() for skill in skills):
             idle.append(self.skill_tools.run_script)
 
@@ -142,7 +142,7 @@ class Toolbox:
         return {name: tool for name, tool in tools.items() if tool not in idle and name not in forbidden}
 
     async def close(self) -> None:
-        await asyncio.gather(self._tables.worker.close(), self.servers.close())
+        await asyncio.gather(self.tables.worker.close(), self.servers.close())
 
     def _adapted(self, connection: Connection, trusted: bool) -> _ServerTools:
         known = self._server_tools.get(connection.name)
