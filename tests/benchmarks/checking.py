@@ -116,7 +116,9 @@ def report(title, cases, *, show):
     pools["name"] += [case.name for case in cases if case.name]
     marked = defaultdict(list)
     seconds = []
-    for case in cases:
+    for case, unrelated in zip(cases, reversed(cases), strict=True):
+        astray = Case(case.question, case.answer, unrelated.passages).checked(case.answer).statements
+        marked["statements given another question's passages"] += [one.support == "missing" for one in astray]
         began = time.perf_counter()
         checked = case.checked(case.answer)
         seconds.append(time.perf_counter() - began)

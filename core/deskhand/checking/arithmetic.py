@@ -10,6 +10,7 @@ from deskhand.checking import cells
 from deskhand.checking.claims import Claim
 from deskhand.checking.figures import Figure
 from deskhand.checking.sources import Line, Mention
+from deskhand.checking.words import years_in
 from deskhand.protocol.statements import Calculation, Operand
 from deskhand.system.terms import fold
 
@@ -51,7 +52,15 @@ def derive(claim: Claim, figure: Figure, lines: Sequence[Line], stated: Sequence
 
 def _named_groups(claim: Claim, lines: Sequence[Line]) -> Iterator[list[Mention]]:
     """The named cells of each row, then of each column, then the figures of the matching sentences."""
-    scopes = [claim.words | claim.asked]
+    years = sorted(map(int, years_in(claim.words | claim.asked)))
+    yield from _groups(lines, claim.words | claim.asked)
+    if len(years) == 2:  # as in "the average from 2021 to 2024"
+        yield from _groups(lines, claim.words | claim.asked | set(map(str, range(*years))))
+    yield [mention for line in lines if not line.row for mention in line.mentions if _is_amount(mention)]
+
+
+def _groups(lines: Sequence[Line], said: frozenset[str]) -> Iterator[list[Mention]]:
+    scopes = [said]
     by_row = defaultdict(list)
     by_column = defaultdict(list)
     whole_columns = defaultdict(list)
@@ -62,14 +71,13 @@ def _named_groups(claim: Claim, lines: Sequence[Line]) -> Iterator[list[Mention]
                 continue
             column = (source, line.row.columns, mention.cell)
             whole_columns[column].append(mention)
-            if cells.share(line.label, scopes[0]) >= cells.NAMED and cells.is_row_named(line, scopes):
+            if cells.share(line.label, said) >= cells.NAMED and cells.is_row_named(line, scopes):
                 by_row[line].append(mention)
                 by_column[column].append(mention)
     yield from by_row.values()
     yield from by_column.values()
     if not by_row:  # no row is named, so a sum or an average is of them all
         yield from (column for column in whole_columns.values() if len(column) > 1)
-    yield [mention for line in lines if not line.row for mention in line.mentions if _is_amount(mention)]
 
 
 def _results(claim: Claim, figure: Figure, wording: str, operands: Sequence[Mention]) -> Iterator[_Result]:

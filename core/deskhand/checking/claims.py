@@ -26,14 +26,14 @@ class Claim:
         self.folded = fold(text)
         self.dates, rest = take_dates(self.folded)
         self.figures = figures_in(rest)
+        self.amounts = [figure for figure in self.figures if not (figure.is_year or figure.is_loose)]
         self.language = language(text)
         dated = " ".join(date.written for date in self.dates)  # a month has a capital, and is checked with its date
         self.names = [name for name in names.names_in(text) if name.written.lower() not in dated]
         self.asked = frozenset(words(question))
 
-        for figure in self.figures:
-            if not (figure.is_year or figure.is_loose):
-                rest = rest[: figure.start] + " " * (figure.end - figure.start) + rest[figure.end :]
+        for figure in self.amounts:
+            rest = rest[: figure.start] + " " * (figure.end - figure.start) + rest[figure.end :]
         self.words = frozenset(words(rest)) | {str(date.year) for date in self.dates if date.year}
         self.is_bare = len(self.words) <= BARE
         # What the lines are sought by.
@@ -66,8 +66,7 @@ class Claim:
         wider = [self.words, self.asked]
         if _PAIRED_IN_ORDER.search(self.folded):
             return wider
-        amounts = [figure for figure in self.figures if not (figure.is_year or figure.is_loose)]
-        previous = max((other.end for other in amounts if other.end <= value.start), default=0)
+        previous = max((other.end for other in self.amounts if other.end <= value.start), default=0)
         start = _CLAUSE_END.search(self.folded, previous, value.start) if previous else None
         before = frozenset(words(self.folded[start.end() if start else previous : value.start]))
         return [before | self.clause_after(value), *wider]

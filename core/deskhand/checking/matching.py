@@ -15,7 +15,7 @@ from deskhand.protocol.base import Text
 from deskhand.protocol.statements import Calculation, Quote, Support
 
 MAX_LINES = 5
-ENOUGH_WORDS = 0.35  # of a statement's words, in the passages that it is matched to
+ENOUGH_WORDS = 0.3  # of a statement's words, in the passages that it is matched to
 ENOUGH_BESIDE_VALUES = 0.2
 SHORT_REPLY = 4  # words that an answer adds to those of its question
 
@@ -67,9 +67,11 @@ class _Comparison:
         if problem := problem or self._name_problem(used, known) or self._count_problem():
             return problem
         added = claim.words - claim.asked
-        if not has_values and 0 < len(added) <= SHORT_REPLY and not added & known:
+        longest = 2 * SHORT_REPLY if claim.language == "chinese" else SHORT_REPLY  # a word makes about two pairs
+        if not has_values and 0 < len(added) <= longest and not added & known:
             return self._missing(findings.no_lines())  # it repeats the question, and its own part is from nowhere
-        if negation.differs(claim.text, [line.visible for line in lines if not line.row]):
+        is_only_names = claim.words <= {stem(name.written.lower()) for name in claim.names}
+        if not is_only_names and negation.differs(claim.text, [line.visible for line in lines if not line.row]):
             return self._missing(findings.negation())
 
         has_names = any(name.is_sure for name in claim.names)
@@ -135,14 +137,17 @@ class _Comparison:
         claim = self._claim
         files = {source.file for source in used}
         keys = frozenset[str]().union(*(source.name_keys for source in self._sources if source.file in files))
+        acronyms = frozenset[str]().union(*(names.acronyms_in(source.text) for source in used))
         asked = {name.key for name in names.names_in(claim.question) if name.is_sure}
         for name in claim.names:
-            is_known = name.key in keys or bool(name.acronyms & keys)
+            is_known = name.key in keys or name.acronym in acronyms
             is_sure = name.is_sure or name.key in asked
             if is_sure and not is_known:
                 return self._missing(findings.absent(name.written))
             if (is_sure or not is_known) and (rival := placing.rival_name(claim, name, self._lines)):
                 return self._missing(findings.elsewhere(name.written, rival))
+        if mixed := placing.mixed_name(claim, used):
+            return self._missing(findings.absent(mixed))
         if unknown := names.unknown_chinese_names(claim.text, known.__contains__):
             return self._missing(findings.absent(unknown[0]))
         return None
@@ -155,7 +160,7 @@ class _Comparison:
             if not count.is_loose or count.value < 2 or any(placing.gives(claim, count, one) for one in mentions):
                 continue
             for other in mentions:
-                if len(claim.neighbours(count) & other.neighbours) >= 2 and isinstance(other.value, Figure):
+                if len(claim.neighbours(count) & other.neighbours) >= 2 and _is_count(other):
                     return self._missing(findings.elsewhere(count.written, other.value.written))
         return None
 
@@ -211,6 +216,10 @@ def _covering_lines(claim: Claim, sources: Sequence[Source]) -> list[Line]:
 
 def _has_name(line: Line, name: names.Name) -> bool:
     return name.key in line.source.name_keys and name.key in names.keys_in(f"{line.visible} {line.source.title}")
+
+
+def _is_count(mention: Mention) -> bool:
+    return isinstance(mention.value, Figure) and mention.value.value > 1 and not mention.value.is_year
 
 
 def _is_year(mention: Mention) -> bool:

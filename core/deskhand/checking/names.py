@@ -14,6 +14,7 @@ _OPENS_A_PHRASE = re.compile(r"(?:^|[:;.!?\"“‘(|>—–]|\s[-'])[\W\d]*$")
 _TITLES = frozenset("mr mrs ms miss dr prof professor sir inc ltd llc co corp plc usd eur gbp rmb cny ok".split())
 _FORM_ENDING = re.compile(r"(?<=\w{4})(?:ians?|ans?|ese|ia|[aesy])$|(?<=\w\w)s$")  # Italy and Italian are one name
 _CAPITALISED_RUN = re.compile(r"\b[A-Z][a-z]+(?:[- ](?:(?:of|and|for|the) )*[A-Z][a-z]+)+")
+_FULL_NAME = re.compile(r"\b(?!The )[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 _HAN_RUN = re.compile("[\u4e00-\u9fff]+")
 _SURNAMES = (
     "王李张刘陈杨赵黄吴徐孙胡朱郭林罗郑梁谢宋唐韩冯邓曹彭肖潘袁蔡蒋杜叶苏魏吕丁沈姚卢姜崔谭汪廖贾韦邹孟秦邱薛侯郝龚邵"
@@ -31,12 +32,12 @@ class Name:
     end: int
     key: str
     is_sure: bool  # at the start of a phrase, any word has a capital
-    acronyms: frozenset[str] = frozenset()  # of the names that it is part of
+    acronym: str = ""  # of the longer name that it is part of
 
 
 def names_in(text: str) -> list[Name]:
     acronyms = {
-        position: _acronyms(run[0]) for run in _CAPITALISED_RUN.finditer(text) for position in range(*run.span())
+        position: _initials(run[0]) for run in _CAPITALISED_RUN.finditer(text) for position in range(*run.span())
     }
     names = []
     for match in _WORD.finditer(text):
@@ -52,7 +53,7 @@ def names_in(text: str) -> list[Name]:
                 end=match.end(),
                 key=key_of(word),
                 is_sure=is_acronym or not opens,
-                acronyms=acronyms.get(match.start(), frozenset()),
+                acronym=acronyms.get(match.start(), ""),
             )
             names.append(name)
     return names
@@ -61,7 +62,7 @@ def names_in(text: str) -> list[Name]:
 def key_of(word: str) -> str:
     plain = without_accents(word.lower()).replace(".", "")
     if plain in MONTHS:
-        return plain[:3]
+        return f"{plain}."  # kept apart from words with the same stem
     return _FORM_ENDING.sub("", plain)
 
 
@@ -73,6 +74,15 @@ def keys_in(text: str) -> frozenset[str]:
     return frozenset(keys)
 
 
+def acronyms_in(text: str) -> frozenset[str]:
+    return frozenset(word.replace(".", "") for word in _WORD.findall(text) if word.isupper())
+
+
+def full_names(text: str) -> list[list[str]]:
+    """The names of several words, each as its words."""
+    return [run.split() for run in _FULL_NAME.findall(text)]
+
+
 def unknown_chinese_names(text: str, is_known: Callable[[str], bool]) -> list[str]:
     """The runs of characters that look like a name, and that no pair of characters in the source accounts for."""
     folded = fold(text)
@@ -82,7 +92,7 @@ def unknown_chinese_names(text: str, is_known: Callable[[str], bool]) -> list[st
         for position in range(len(run[0]) - 1):
             if is_known(run[0][position : position + 2]):
                 characters[position : position + 2] = "  "
-        for part in re.finditer("[^ 的了是在由和与为于]{2,}", "".join(characters)):
+        for part in re.finditer("[^ 的了是在由和与为于被年]{2,}", "".join(characters)):
             start, end = run.start() + part.start(), run.start() + part.end()
             if _looks_like_a_name(folded, start, end):
                 unknown.append(part[0])
@@ -98,8 +108,12 @@ def _looks_like_a_name(text: str, start: int, end: int) -> bool:
     return is_title or is_foreign or bool(_KIND_OF_NAME.search(text, start + 2, end + 2))
 
 
+def _initials(run: str) -> str:
+    return "".join(re.findall("[A-Z]", run.removeprefix("The ")))
+
+
 def _acronyms(run: str) -> frozenset[str]:
-    initials = "".join(re.findall("[A-Z]", run)).lower()
+    initials = _initials(run)
     lengths = range(2, _LONGEST_ACRONYM + 1)
     return frozenset(
         key_of(initials[start : start + length]) for start in range(len(initials) - 1) for length in lengths

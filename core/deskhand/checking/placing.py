@@ -1,5 +1,6 @@
 """Finds where a source gives a statement's figure, date or name, and whether it gives another in that place."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,9 +8,10 @@ from deskhand.checking import cells, findings
 from deskhand.checking.claims import Claim
 from deskhand.checking.dates import Date
 from deskhand.checking.figures import Figure
-from deskhand.checking.names import Name
+from deskhand.checking.names import Name, full_names
 from deskhand.checking.sources import Line, Mention, Source
 from deskhand.checking.words import neighbours, stem, years_in
+from deskhand.common.table_text import is_row
 from deskhand.protocol.base import Text
 
 NEIGHBOUR_WEIGHT = 0.15  # of each word beside a value, where all the statement's words together weigh 1
@@ -83,6 +85,21 @@ def rival_name(claim: Claim, name: Name, lines: Sequence[Line]) -> str:
     return ""
 
 
+def mixed_name(claim: Claim, sources: Sequence[Source]) -> str:
+    """Two words that the sources have only in different names, as Ada Lee from Ada Roy and Tom Lee."""
+    theirs = [name for source in sources for name in full_names(source.text)]
+    for own in full_names(claim.text):
+        for first, second in itertools.pairwise(own):
+            is_together = any(first in name and second in name for name in theirs)
+            if (
+                not is_together
+                and any(first in name[:-1] for name in theirs)
+                and any(second in name[1:] for name in theirs)
+            ):
+                return f"{first} {second}"
+    return ""
+
+
 def _judged(claim: Claim, value: Figure | Date, mention: Mention, mentions: Sequence[Mention]) -> Placed:
     line = mention.line
     is_year = isinstance(value, Figure) and value.is_year
@@ -91,7 +108,8 @@ def _judged(claim: Claim, value: Figure | Date, mention: Mention, mentions: Sequ
             return Placed(mention, findings.other_cell(value.written, mention.quote))
     elif not is_year and claim.topic and not (line.words | line.source.title_words) & (claim.words | claim.asked):
         return Placed(mention, findings.unrelated(value.written))
-    if is_year and _is_label(value, line.source):
+    is_in_header = is_row(line.text) and not line.row and (is_year or isinstance(value, Date))
+    if is_in_header or (is_year and _is_label(value, line.source)):
         return Placed(mention)
 
     rivals = [other for other in mentions if _is_rival(claim, value, mention, other)]
@@ -130,8 +148,11 @@ def _has_more_names(claim: Claim, other: Line, own: Line) -> bool:
 
 def _fit(claim: Claim, value: Figure | Date, mention: Mention) -> float:
     line = mention.line
-    shared = cells.share(claim.topic, line.words | line.source.title_words)
-    return shared + NEIGHBOUR_WEIGHT * len(claim.neighbours(value) & mention.neighbours)
+    sought = claim.words or claim.asked
+    in_line = cells.share(sought, line.words | line.source.title_words)
+    in_clause = cells.share(sought, mention.clause_words)
+    asked = cells.share(claim.asked, line.words) if claim.is_bare else 0
+    return in_line + (in_clause + asked) / 2 + NEIGHBOUR_WEIGHT * len(claim.neighbours(value) & mention.neighbours)
 
 
 def _kind(value: Figure | Date) -> str:

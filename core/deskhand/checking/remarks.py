@@ -16,11 +16,13 @@ _ADMISSION = re.compile(
     re.IGNORECASE,
 )
 _COURTESY = re.compile(
-    r"(?:hi|hello|thanks|thank you|sure|of course|certainly|okay|ok|done|sorry|(?:great|good) (?:question|luck)"
+    r"(?:(?:yes|no), )?(?:hi|hello|thanks|thank you|sure|of course|certainly|okay|ok|done|sorry"
+    r"|(?:great|good) (?:question|luck)"
     r"|you(?:['’]re| are) (?:welcome|right|correct)|that(?:['’]s| is) (?:not )?(?:right|correct|true)|no problem"
     r"|你好|您好|好的|谢谢|不客气|当然|抱歉)(?: there)?\W*$"
     r"|(?:please )?(?:let me\b|feel free\b)|(?:I )?hope (?:this|that)\b|if you (?:have|need) (?:any|more|further)\b"
     r"|I(?:['’]m| am) (?:sorry|happy|glad|here)\b|I (?:apologi[sz]e|understand|will|can help)\b|I['’]ll\b"
+    r"|[^.]{0,40}\bconsult(?:ing)? (?:with )?an? [^.]{0,40}(?:professional|lawyer|attorney|advis[eo]r|doctor)"
     r"|希望(?:这|以上|对)|如果?[你您]?还?有(?:其他|任何)|如需(?:更多|进一步)|让我|我来",
     re.IGNORECASE,
 )

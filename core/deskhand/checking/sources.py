@@ -21,6 +21,8 @@ from deskhand.system.terms import fold
 
 NEAREST_SOURCES = 8
 MAX_POSTINGS = 2000  # looked at for one statement, rarest words first, so that its cost has a bound
+MAX_CLAUSE = 200  # characters on each side of a value
+_COMMA = re.compile(r";|,(?!\d)")
 _DIGITS = re.compile(r"\d[\d,.]*\d")
 
 
@@ -49,7 +51,9 @@ class Source:
     @cached_property
     def name_keys(self) -> frozenset[str]:
         dates = [mention.value for mention in self.mentions if isinstance(mention.value, Date)]
-        return names.keys_in(self.text) | {MONTHS[month - 1][:3] for date in dates for month, _ in date.readings}
+        return names.keys_in(self.text) | {
+            names.key_of(MONTHS[month - 1]) for date in dates for month, _ in date.readings
+        }
 
     @cached_property
     def lines(self) -> list["Line"]:
@@ -90,7 +94,7 @@ class Line:
         assert self.row
         first, *rest = self.row.cells
         labels = [first, *(cell for cell in rest if not is_figure(cell))]
-        return frozenset(words(without_struck_out(" ".join(labels))))
+        return frozenset(words(without_struck_out(" ".join(labels)).strip() or "total"))  # a total may have no label
 
     @cached_property
     def names(self) -> list[names.Name]:
@@ -127,6 +131,12 @@ class Mention:
     @cached_property
     def neighbours(self) -> frozenset[str]:
         return neighbours(self.text, self.value.start, self.value.end)
+
+    @cached_property
+    def clause_words(self) -> frozenset[str]:
+        before = _COMMA.split(self.text[max(0, self.value.start - MAX_CLAUSE) : self.value.start])[-1]
+        after = _COMMA.split(self.text[self.value.end : self.value.end + MAX_CLAUSE])[0]
+        return frozenset(words(f"{before} {after}"))
 
     @property
     def quote(self) -> Quote:

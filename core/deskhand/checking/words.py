@@ -20,7 +20,7 @@ _FILLER = FUNCTION_WORDS | frozenset(
     """according additionally again all also although answer approximately based because both cannot context d doc
     document documents don doesn didn each either etc file files furthermore he her here him his however include
     included includes including instance isn just like ll m may mention mentioned mentions might more moreover most must
-    no nor not note only other overall passage passages provided re said says shall she some stated states still such
+    no nor not note only overall passage passages provided re said says shall she some stated states still such
     t text therefore though through thus typically us ve very well whether while yes""".split()
 )
 _CHINESE_FILLER = re.compile("根据|可以|能够|应当|文件|文档|段落|提到|请问|什么|多少|哪[些个里一]?|[的了是吗呢谁]")

@@ -27,10 +27,7 @@ def markers(passages: Iterable[int]) -> str:
 
 
 def cited_numbers(statement: Statement) -> list[int]:
-    """A statement without support cites nothing, though it may quote the nearest lines."""
-    if statement.support == "missing":
-        return []
-    return list(dict.fromkeys(quote.passage for quote in statement.quotes))
+    return list(dict.fromkeys(quote.passage for quote in statement.cited_quotes))
 
 
 def markers_of(answer: str, statement: Statement) -> list[re.Match[str]]:

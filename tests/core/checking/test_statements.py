@@ -93,6 +93,8 @@ def test_a_supported_statement_is_cited_with_its_lines(answer, support, quoted):
         "Revenue was $1,200 million in 2024.",
         "The net result in 2024 was a profit of 45.",
         "Revenue fell by 25% from 2023 to 2024.",
+        "Revenue increased by 1,200.",
+        "The change in revenue from 2023 to 2024 was 1,200.",
         "Revenue increased by 90.",  # as the cost did
         "| Item | 2023 |\n|---|---|\n| Marketing | 130 |",
         "Giraffes sleep standing up.",
