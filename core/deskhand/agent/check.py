@@ -70,8 +70,9 @@ def _checked(
         for call, finished in calls
         if _is_about_something_else(context, call, finished)
     ]
+    query_sources = [passage for query in queries for passage in query.passages]
     grounds = answer.Grounds(
-        passages={**passages, **by_number(passage for query in queries for passage in query.passages)},
+        passages={**_read_for_notes(context), **passages, **by_number(query_sources)},
         question=plan.question if plan else turn.asked_text,
         results=ToolResults(calculations=calculations, queries=queries),
         said=context.turn.asked_text,
@@ -80,6 +81,17 @@ def _checked(
     checked = answer.check(answered.text, grounds)
     return replace(
         answered, text=checked.text, statements=checked.statements, citations=checked.citations, found=checked.found
+    )
+
+
+def _read_for_notes(context: RunContext) -> dict[int, Passage]:
+    """An answer from notes rests on all that was read for them, and not only on what they cite."""
+    retrieved = context.own_turn.retrieved
+    if not (retrieved and retrieved.notes):
+        return {}
+    paths = {passage.hit.path for passage in retrieved.passages}
+    return by_number(
+        passage for passage in list(context.recorder.numbering.known.values()) if passage.hit.path in paths
     )
 
 

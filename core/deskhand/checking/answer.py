@@ -15,6 +15,7 @@ from deskhand.protocol.records import Passage
 from deskhand.protocol.statements import Statement
 
 MAX_STATEMENT = 2000  # characters
+_PART = re.compile(r"(?s).{1,2000}(?:\s|\Z)|.{2000}")  # of a long result, about as long as a passage
 _LINK_TARGET = re.compile(r"(?<=\])\([^)\s]*\)")
 _EMPHASIS = re.compile(r"[*`]+|\b_+|_+\b")
 _LABEL = re.compile(r"^(?:\*\*[^*:：]{1,60}(?:[:：]\*\*|\*\*[:：]))")
@@ -66,7 +67,7 @@ class _Checker:
         self._question = self._without_files(grounds.question)[0]
         told = [grounds.said[start:end] for start, end in splitting.sentences(grounds.said)]
         self._told = Source(0, "\n".join(sentence for sentence in told if not remarks.is_request(sentence)))
-        self._others = Sources([Source(0, text) for text in grounds.other_texts])
+        self._others = Sources([Source(0, part) for text in grounds.other_texts for part in _PART.findall(text)])
         self._has_other_grounds = False  # some sentence came from elsewhere than the files
 
     def check(self, answer: str) -> Checked:

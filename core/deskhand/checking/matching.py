@@ -91,7 +91,12 @@ class _Comparison:
             if not holding and is_comparable and (name.is_sure or self._claim.language == "chinese"):
                 return self._missing(sentences(findings.absent(name.written), findings.other_language()))
         if not (self._mentions or self._computed or named):
-            cited = [source.lines[0].quote for source in self._sources if source.number in self._claim.cited]
+            cited = [
+                line.quote
+                for source in self._sources
+                if source.number in self._claim.cited
+                for line in source.lines[:1]
+            ]
             return Verdict("missing", findings.nothing_to_compare(), tuple(cited), is_unchecked=True)
         return self._supported(findings.other_language(), [] if self._mentions else named)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from deskhand.protocol.chat import Turn
 from deskhand.protocol.library import Hit
-from deskhand.protocol.records import Finished, Passage, Retrieved
+from deskhand.protocol.records import Answered, Finished, Passage, Retrieved
 
 
 class Numbering:
@@ -16,6 +16,8 @@ class Numbering:
             for record in turn.records:
                 if isinstance(record, Retrieved | Finished):
                     self.known.update(by_number(record.passages))
+                elif isinstance(record, Answered):  # the check also cites a query's rows, and what notes were taken on
+                    self.known.update(by_number(record.citations))
         self._numbers = {_identity(passage.hit): number for number, passage in self.known.items()}
         self._last = max(self.known, default=0)
 
