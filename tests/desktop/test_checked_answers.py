@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from deskhand.common.marked_answers import marked_answer
 from deskhand.engine import export
 from deskhand.protocol.chat import ChatSetup, Conversation, Turn, TurnChanged
-from deskhand.protocol.records import Asked, Retrieved
+from deskhand.protocol.records import Asked, Finished, Retrieved
 from deskhand.protocol.statements import Calculation, Operand, Quote
 from deskhand_desktop.chat.annotations import Annotations
 from deskhand_desktop.chat.answer import AnswerView
@@ -33,7 +33,7 @@ CHECKED = turn(
 def prose_of(shown, qtbot):
     view = AnswerView()
     qtbot.addWidget(view)
-    view.present(shown.answer, Annotations.of(shown.final, shown.given))
+    view.present(shown.answer, Annotations.of(shown.final, shown))
     return view, view.findChild(Prose)
 
 
@@ -86,6 +86,11 @@ def test_a_citation_is_no_digit_in_the_text_and_a_mark_follows_any_selection(qtb
 
     prose.setTextCursor(prose.document().find("Pets cost 40"))
     assert prose.createMimeDataFromSelection().text() == f"Pets cost 40 {MARK}"
+
+
+def test_the_passages_that_tools_returned_count_as_given():
+    from_tool = Finished("call", "ok", passages=(TABLE, passage(8, "Pets are free.")))
+    assert [given.number for given in Turn(1, "chat", (*CHECKED.records, from_tool)).given] == [7, 8]
 
 
 def test_the_keyboard_reaches_a_citation_with_its_quote_and_source(qtbot):
@@ -152,6 +157,9 @@ def test_the_offers_ask_again_in_another_way(gui, model):
     general = gui.answer([first])
     gui.click("Copy answer")
     assert QApplication.clipboard().text() == "(General knowledge, not from your files)\n\nCanberra."
+    prose = general.findChild(Prose)
+    prose.selectAll()
+    assert prose.createMimeDataFromSelection().text() == "(General knowledge, not from your files) Canberra."
     assert gui.chat.transcript.views == [general]
 
     show_in_place(general, retrieved=Retrieved((), read=("/a.pdf",), unread=("/b.pdf",)))

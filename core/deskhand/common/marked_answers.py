@@ -50,6 +50,8 @@ def mark_position(text: str, statement: Statement) -> int:
 
 
 def working(calculation: Calculation) -> str:
+    if calculation.expression.lstrip().lower().startswith(("select", "with")):  # "=" would read as part of a query
+        return f"{calculation.expression}\n→ {calculation.result}"
     return f"{calculation.expression} = {calculation.result}"
 
 

@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import json
+import textwrap
 from collections.abc import Sequence
 
 import msgspec
@@ -25,7 +26,8 @@ def as_markdown(conversation: Conversation, turns: Sequence[Turn]) -> str:
         blocks += [f"Attached: {path}" for path in turn.question.attachments]
         blocks += [f"Only in: {path}" for path in turn.question.scope]
         blocks += ["## Deskhand", marked_answer(turn) or "(no answer)"]
-        blocks += [f"Working: {working(calculation)}" for calculation in turn.calculations]
+        for calculation in turn.calculations:
+            blocks += ["Working:", textwrap.indent(working(calculation), "    ")]  # as code, so that a * stays one
         blocks.append("\n".join(f"- [{passage.number}] {passage.hit.label}" for passage in turn.citations))
     return "\n\n".join(block for block in blocks if block) + "\n"
 

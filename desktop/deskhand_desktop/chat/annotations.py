@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from deskhand.common import citations
-from deskhand.common.marked_answers import mark, mark_position
+from deskhand.common.marked_answers import general_knowledge, mark, mark_position
 from deskhand.protocol.base import Value
+from deskhand.protocol.chat import Turn
 from deskhand.protocol.library import Hit
 from deskhand.protocol.records import Answered, Passage
 from deskhand.protocol.statements import Quote, Statement
@@ -52,20 +53,24 @@ class Annotations:
         look: Literal["number", "pending", "checked"] = "number",
         statements: Sequence[Statement] = (),
         given: Sequence[Passage] = (),
+        preface: str = "",
     ) -> None:
         """`given` also has the passages that an unsupported statement only comes near."""
         self._cited = {passage.number: passage.hit for passage in cited}
         self._given = {passage.number: passage.hit for passage in (*given, *cited)}
         self._look = look
         self._statements = statements
+        self.preface = preface  # goes before whatever is copied
         self._keys: dict[Note, int] = {}
         self.notes: list[Note] = []  # by key
 
     @classmethod
-    def of(cls, answered: Answered, given: Sequence[Passage]) -> "Annotations":
+    def of(cls, answered: Answered, turn: Turn) -> "Annotations":
+        if turn.question.approach == "general":
+            return cls(answered.citations, preface=f"({translated(general_knowledge())})")
         if not answered.statements:
             return cls(answered.citations)
-        return cls(answered.citations, look="checked", statements=answered.statements, given=given)
+        return cls(answered.citations, look="checked", statements=answered.statements, given=turn.given)
 
     def with_placeholders(self, text: str) -> str:
         edits = [] if self._statements else self._unchecked_edits(text)

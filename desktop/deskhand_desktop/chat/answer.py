@@ -68,7 +68,7 @@ class AnswerView(QWidget):
             if isinstance(view, CodeCard):
                 view.present(annotations.in_code(piece.code or ""), piece.language)
             else:
-                view.notes = annotations.notes
+                view.annotations = annotations
                 view.present(annotations.in_prose(piece.html))
         self._drop_from(self._settled_views + len(pieces))
         if growing and pieces:

@@ -1,13 +1,12 @@
 """An answer's prose, whose chips explain themselves, open their sources and stay with copied text."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QMimeData, QUrl, Signal
 from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextDocument, QTextFormat
 
 from deskhand_desktop.chat import chips
-from deskhand_desktop.chat.annotations import Note
+from deskhand_desktop.chat.annotations import Annotations, Note
 from deskhand_desktop.chat.formulas import FormulaText
 
 
@@ -16,7 +15,7 @@ class Prose(FormulaText):
 
     def __init__(self) -> None:
         super().__init__()
-        self.notes: Sequence[Note] = ()
+        self.annotations = Annotations()
         self.anchorClicked.connect(self._open_source)
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
@@ -49,6 +48,8 @@ class Prose(FormulaText):
                 cursor.insertText(" " if is_joiner else note.copied, QTextCharFormat())
             elif style.isImageFormat():
                 cursor.insertText(style.stringProperty(QTextFormat.Property.ImageAltText), QTextCharFormat())
+        if self.annotations.preface:
+            QTextCursor(copy).insertText(f"{self.annotations.preface} ", QTextCharFormat())
         data = QMimeData()
         data.setText(copy.toPlainText().strip("\n"))
         data.setHtml(copy.toHtml())
@@ -60,8 +61,9 @@ class Prose(FormulaText):
             self.source_wanted.emit(note.hit, note.quotes)
 
     def _note(self, url: QUrl) -> Note | None:
-        is_known = url.scheme() == "cite" and url.path().isdecimal() and int(url.path()) < len(self.notes)
-        return self.notes[int(url.path())] if is_known else None
+        notes = self.annotations.notes
+        is_known = url.scheme() == "cite" and url.path().isdecimal() and int(url.path()) < len(notes)
+        return notes[int(url.path())] if is_known else None
 
 
 def _fragments(document: QTextDocument) -> list[tuple[int, int, QTextCharFormat]]:

@@ -110,7 +110,7 @@ class Steps(QWidget):
             widgets.append(_folded_text(tr("Reasoning"), record.reasoning))
         if not record.text:
             return widgets
-        annotations = Annotations.of(record, thread.given)
+        annotations = Annotations.of(record, thread)
         if self._live:
             self._live.settle(record.text, annotations)
             widgets.append(self._live)

@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, QSizeF, Qt, QUrl
+from PySide6.QtCore import QByteArray, QEvent, QPoint, QSize, QSizeF, Qt, QUrl
 from PySide6.QtGui import QCursor, QDesktopServices, QWheelEvent
-from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QToolTip
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QTextBrowser, QToolTip, QWidget
 
 from deskhand_desktop.ui.theme import document_css
 from deskhand_desktop.ui.widgets import SQUEEZED_WIDTH, tooltip
@@ -42,7 +42,9 @@ class RichText(QTextBrowser):
         if has_moved and self.textCursor().hasSelection():
             link = self.textCursor()
             link.setPosition(link.selectionEnd())
-            place = self.viewport().mapToGlobal(self.cursorRect(link).center())
+            point = self.cursorRect(link).center()
+            _scroll_into_view(self.viewport(), point)
+            place = self.viewport().mapToGlobal(point)
             QToolTip.showText(place, tooltip(self.hint(QUrl(link.charFormat().anchorHref()))))
         return has_moved
 
@@ -58,6 +60,15 @@ class RichText(QTextBrowser):
 
     def _show_hint(self, url: QUrl) -> None:
         QToolTip.showText(QCursor.pos(), tooltip(self.hint(url)))
+
+
+def _scroll_into_view(widget: QWidget, point: QPoint) -> None:
+    """Of the page that the widget lies in, if that scrolls."""
+    page = widget.parentWidget()
+    while page and not isinstance(page, QScrollArea):
+        page = page.parentWidget()
+    if page and (content := page.widget()):
+        page.ensureVisible(0, widget.mapTo(content, point).y())
 
 
 class FittedText(RichText):
