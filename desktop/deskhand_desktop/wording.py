@@ -45,6 +45,7 @@ SHOWN_HASH_LENGTH = 32
 EVENT_KINDS = {
     "asked": translatable("Question"),
     "shown": translatable("Images"),
+    "planned": translatable("Plan"),
     "retrieved": translatable("Retrieval"),
     "sent": translatable("Sent out"),
     "answered": translatable("Model call"),

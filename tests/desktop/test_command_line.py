@@ -67,10 +67,12 @@ def test_errors_go_to_standard_error(docs):
 def test_ask(lease, server):
     run("index", lease, "--keywords-only")
     assert run_json("ask", "notice period")["citations"][0]["page"] == 2  # no model yet
-    server.say("Rent is monthly [2].\x1b[2J", "Three months [1].")
+    server.say("The monthly rent is 1,450 euros [2].", "Three months\x1b [1].")
     reply = run_json("ask", "notice period, monthly rent, lease", env=using(server))
-    assert reply["answer"] == "Rent is monthly [1].\x1b[2J"
+    assert reply["answer"] == "The monthly rent is 1,450 euros [1]."
     assert pages(reply["citations"]) == [1]
+    (statement,) = reply["statements"]
+    assert (reply["found"], statement["citations"], statement["quote"]) == (True, [1], files.LEASE[0])
     assert run("ask", "notice period", env=using(server)).stdout == f"Three months [1].\n\n[1] {lease.name}, page 2\n"
     assert server.keys[-1] == "Bearer key"
 

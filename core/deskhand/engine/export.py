@@ -6,6 +6,7 @@ import io
 import json
 import textwrap
 from collections.abc import Sequence
+from functools import cache
 
 import msgspec
 
@@ -14,9 +15,17 @@ from deskhand.protocol.activity import AuditEntry
 from deskhand.protocol.base import Message
 from deskhand.protocol.chat import Conversation, Turn
 from deskhand.protocol.library import Hit
-from deskhand.protocol.records import Answered, Finished, Usage
+from deskhand.protocol.records import Answered, Asked, Finished, Retrieved, Usage
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
+# Fields that most records leave as they are, and that earlier releases did not export.
+_ONLY_IF_SET: dict[type, tuple[str, ...]] = {
+    Hit: ("rows",),
+    Usage: ("cache_written",),
+    Asked: ("scope", "approach"),
+    Retrieved: ("sure", "nearest", "read", "unread"),
+    Answered: ("statements", "found"),
+}
 
 
 def as_markdown(conversation: Conversation, turns: Sequence[Turn]) -> str:
@@ -83,16 +92,20 @@ def _in_english(value: object) -> object:
     return value
 
 
+@cache
+def _defaults(kind: type[msgspec.Struct]) -> dict[str, object]:
+    return {field.name: field.default for field in msgspec.structs.fields(kind)}
+
+
 def _fields(struct: msgspec.Struct) -> dict[str, object]:
     fields = msgspec.structs.asdict(struct)
     if isinstance(struct, Finished):
         del fields["message"], fields["table"]  # `text` says the same
-    if isinstance(struct, Hit) and not struct.rows:
-        del fields["rows"]  # only a query's sources have them
     if isinstance(struct, Answered):
         del fields["provider_state"]  # it means something only to that provider
-    if isinstance(struct, Usage) and not struct.cache_written:
-        del fields["cache_written"]  # few providers report it
+    for name in _ONLY_IF_SET.get(type(struct), ()):
+        if fields[name] == _defaults(type(struct))[name]:
+            del fields[name]
     if tag := struct.__struct_config__.tag:
         return {"type": tag, **fields}
     return fields

@@ -51,7 +51,7 @@ class Prose(FormulaText):
         if self.annotations.preface:
             QTextCursor(copy).insertText(f"{self.annotations.preface} ", QTextCharFormat())
         data = QMimeData()
-        data.setText(copy.toPlainText().strip("\n"))
+        data.setText(copy.toPlainText().lstrip("\n").rstrip())
         data.setHtml(copy.toHtml())
         return data
 
