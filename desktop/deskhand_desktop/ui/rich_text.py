@@ -67,7 +67,7 @@ def _scroll_into_view(widget: QWidget, point: QPoint) -> None:
     page = widget.parentWidget()
     while page and not isinstance(page, QScrollArea):
         page = page.parentWidget()
-    if page and (content := page.widget()):
+    if isinstance(page, QScrollArea) and (content := page.widget()):
         page.ensureVisible(0, widget.mapTo(content, point).y())
 
 
