@@ -9,6 +9,7 @@ from deskhand.agent.notes import note_once
 from deskhand.agent.offer import Offer
 from deskhand.common.messages import message, sentences
 from deskhand.middleware.chain import Model
+from deskhand.protocol.records import Planned
 from deskhand.run.context import RunContext
 from deskhand.system import resources
 from deskhand.tools.tool import Tool, is_given
@@ -22,6 +23,7 @@ class Equipment:
     instructions: str
     temperature: float | None
     focused: bool = False  # it has only to read the passages: see `focus`
+    is_brief: bool = False  # its answer is ended after a few sentences
 
 
 async def equip(toolbox: Toolbox, context: RunContext, budget: Budget, team_tools: Sequence[Tool] = ()) -> Equipment:
@@ -42,10 +44,18 @@ async def equip(toolbox: Toolbox, context: RunContext, budget: Budget, team_tool
 
 async def for_reading(toolbox: Toolbox, context: RunContext, model: Model) -> Equipment:
     """No tools. A small model copies best without sampling, but one that reasons first may then go round in circles."""
+    is_small = not await model.calls_tools()
     temperature = context.agent.temperature
-    if temperature is None and not await model.calls_tools():
+    if temperature is None and is_small:
         temperature = 0
-    return Equipment({}, Offer(), await _instructions(toolbox, context), temperature, focused=True)
+    plan = context.own_turn.last(Planned)
+    is_brief = bool(is_small and plan and plan.need != "files")
+    return Equipment({}, Offer(), await _instructions(toolbox, context), temperature, focused=True, is_brief=is_brief)
+
+
+async def for_talking(toolbox: Toolbox, context: RunContext) -> Equipment:
+    """The whole conversation, and no tools."""
+    return Equipment({}, Offer(), await _instructions(toolbox, context), context.agent.temperature)
 
 
 async def _wait_for_servers(toolbox: Toolbox, context: RunContext) -> None:

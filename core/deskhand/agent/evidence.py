@@ -178,7 +178,9 @@ class _Retrieval:
         if planned.need in _SURE_ONLY and not chosen.sure:
             return Retrieved(())
         fitting = next(self._budget.groups(chosen.hits, lambda hit: hit.text, SEARCH_SHARE), [])
-        return Retrieved(self._context.number(fitting), sure=chosen.sure, nearest=tuple(chosen.nearest))
+        return Retrieved(
+            self._context.number(fitting), sure=chosen.sure, best_lines=chosen.best_lines, nearest=tuple(chosen.nearest)
+        )
 
     async def _select(self, planned: Plan, question: Question, found: Found) -> Selection:
         strong = [hit for hit in found.hits if hit.score >= WEAKEST * found.hits[0].score]

@@ -1,9 +1,11 @@
 """The prompt for a small model that has only to read some passages: no tools, no examples, no request to cite."""
 
+import re
 from collections.abc import Sequence
 
 from deskhand.agent.budget import message_tokens
 from deskhand.agent.prompt import Prompt
+from deskhand.agent.turn_messages import share_read
 from deskhand.common.passage_tables import with_named_cells
 from deskhand.middleware.chain import Model
 from deskhand.models.interface import ChatMessage
@@ -13,6 +15,10 @@ from deskhand.run.context import RunContext
 from deskhand.run.numbering import by_number
 from deskhand.system import resources
 from deskhand.system.text import quoted
+
+ENOUGH = 300  # characters
+_LIST_ITEM = re.compile(r"^\s*([-*•]|\(?\w{1,3}[.)、])\s", re.MULTILINE)
+_ENDS_SENTENCE = re.compile(r"([a-z]{4}\.|。)[\"”]?\Z")
 
 
 async def is_due(context: RunContext, model: Model) -> bool:
@@ -28,14 +34,27 @@ async def is_due(context: RunContext, model: Model) -> bool:
     return (retrieved.sure and plan.need == "passages") or not await model.calls_tools()
 
 
+async def needs_only_words(context: RunContext, model: Model) -> bool:
+    """A model that only reads of tools in its prompt would call one for small talk too."""
+    plan = context.own_turn.last(Planned)
+    is_plain = not (context.agent.name or context.own_turn.calls)
+    return bool(plan and plan.need == "nothing" and is_plain and not await model.calls_tools())
+
+
 def build(turn: Turn, instructions: str) -> Prompt:
     """Without the earlier turns, whose figures a small model would repeat. The question stands alone by now."""
     plan = turn.last(Planned)
-    assert plan
+    retrieved = turn.last(Retrieved)
+    assert plan and retrieved
     system = "\n\n".join(filter(None, [resources.prompt("focused_system"), instructions]))
+    parts = [f"<passages>\n{_listing(turn.passages)}\n</passages>"]
+    if retrieved.unread:
+        parts.append(share_read(retrieved))
+    if retrieved.best_lines:
+        parts.append(resources.phrase("best_lines", like=plan.question, lines=quoted(retrieved.best_lines)))
     task = "focused_whole" if plan.need == "files" else "focused"
-    question = resources.phrase(task, like=plan.question, passages=_listing(turn.passages), question=plan.question)
-    messages = (ChatMessage("system", system), ChatMessage("user", question))
+    parts.append(resources.phrase(task, like=plan.question, question=plan.question))
+    messages = (ChatMessage("system", system), ChatMessage("user", "\n\n".join(parts)))
     return Prompt(
         messages=messages,
         tokens=sum(map(message_tokens, messages)),
@@ -44,6 +63,11 @@ def build(turn: Turn, instructions: str) -> Prompt:
         earlier=(),
         earlier_detail=False,
     )
+
+
+def has_said_enough(answer: str) -> bool:
+    """Once it has begun to quote, a small model goes on to the end of the passage. A list is left to finish."""
+    return len(answer) > ENOUGH and not _LIST_ITEM.search(answer) and bool(_ENDS_SENTENCE.search(answer[-8:]))
 
 
 def _listing(passages: Sequence[Passage]) -> str:

@@ -152,6 +152,8 @@ class Replier:
                     self._reasoning.append(part.reasoning)
                     if not held_back:
                         self._context.stream(part.text, part.reasoning)
+                    if self._equipment.is_brief and focus.has_said_enough("".join(self._text)):
+                        break
         return finish
 
     def _answered(self, finish: Finish) -> Answered:

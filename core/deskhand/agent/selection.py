@@ -1,10 +1,14 @@
 """Which of a search's hits the model gets, if any."""
 
+import json
 from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from deskhand.agent import relevance
 from deskhand.agent.deciding import decide
 from deskhand.agent.relevance import Weighed
+from deskhand.common.table_text import is_row
 from deskhand.library.library import Library
 from deskhand.middleware.chain import Model
 from deskhand.models.interface import ChatMessage
@@ -17,6 +21,9 @@ NEAREST = 3
 FEW_PASSAGES = 3  # a model that needs guidance reads slowly, and is misled by more
 MARGIN = 3  # in log-odds; such a model gets no passage that is further behind the best
 ON_THE_SUBJECT = 0.5  # with this share of its words in one passage, a question is about the files
+SIGN_OF_THE_SUBJECT = 2  # words
+WHOLE_THOUGHT = 250  # characters of a paragraph that can stand alone
+ANCHOR = 30
 DECISION_TOKENS = 12
 
 _ABOUT = {"title": "about", **schemas.parameters("about", about={"enum": ["private", "general"]})}
@@ -27,6 +34,7 @@ class Selection(Value):
 
     hits: Sequence[Hit] = ()
     sure: bool = False  # that they hold the answer
+    best_lines: str = ""  # to point a small model to
     nearest: Sequence[Hit] = ()  # of a question that the files do not answer
 
 
@@ -53,16 +61,43 @@ async def select(
     if level != "sure" and not insist and not await model.calls_tools():
         # Such a model answers from whatever it is given. The user can still ask it to.
         return Selection(nearest=[one.hit for one in best_first[:NEAREST]])
-    close = [one.hit for one in best_first if one.odds >= best_first[0].odds - MARGIN]
     if level != "sure":  # then the search's own order is the better guide
-        close = list(hits)
-    return Selection(close[:FEW_PASSAGES], sure=level == "sure")
+        return Selection(hits[:FEW_PASSAGES])
+    best = best_first[0]
+    close = [one for one in best_first[:FEW_PASSAGES] if one.odds >= best.odds - MARGIN]
+    if len(best.best_lines) > relevance.MAX_RUN:
+        return Selection([one.hit for one in close], sure=True)
+    return Selection([_without_other_subjects(one) for one in close], sure=True, best_lines=best.best_lines)
+
+
+def _without_other_subjects(weighed: Weighed) -> Hit:
+    """A passage of long paragraphs, cut down to those with its best lines. Short ones and tables lean on each other."""
+    hit = weighed.hit
+    paragraphs = hit.body.split("\n\n")
+    ends = (weighed.best_lines[:ANCHOR], weighed.best_lines[-ANCHOR:])
+    holding = [index for index, text in enumerate(paragraphs) if any(end in text for end in ends)]
+    if not holding or any(map(is_row, hit.text.split("\n"))):
+        return hit
+    first = holding[0]
+    last = holding[-1]
+    if len("".join(paragraphs[first : last + 1])) < WHOLE_THOUGHT:
+        return hit
+    while first > 0 and len(paragraphs[first - 1]) < WHOLE_THOUGHT:
+        first -= 1
+    while last + 1 < len(paragraphs) and len(paragraphs[last + 1]) < WHOLE_THOUGHT:
+        last += 1
+    return replace(hit, body="\n\n".join(paragraphs[first : last + 1]))
 
 
 async def _is_about_the_files(model: Model, question: str, weighed: Sequence[Weighed]) -> bool:
     """The model gets the question alone, so nothing from the files is sent to find out."""
     if max(one.coverage for one in weighed) > ON_THE_SUBJECT:
         return True
+    # What a small model says from memory is often made up, so any sign of the subject keeps it to the files.
+    if max(one.shared_words for one in weighed) >= SIGN_OF_THE_SUBJECT and not await model.calls_tools():
+        return True
     opening = [ChatMessage("system", resources.prompt("about"))]
+    for example, about in resources.toml("prompts")["about_examples"]:
+        opening += [ChatMessage("user", example), ChatMessage("assistant", json.dumps({"about": about}))]
     decision = await decide(model, opening=opening, task=quoted(question), shape=_ABOUT, max_tokens=DECISION_TOKENS)
     return not decision or decision["about"] == "private"

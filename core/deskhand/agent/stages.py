@@ -11,7 +11,7 @@ from deskhand.agent.budget import Budget
 from deskhand.agent.check import check_answer
 from deskhand.agent.dependencies import Dependencies
 from deskhand.agent.direct import direct_answer
-from deskhand.agent.equipment import equip, for_reading
+from deskhand.agent.equipment import equip, for_reading, for_talking
 from deskhand.agent.evidence import gather_evidence
 from deskhand.agent.loop import run_calls, run_loop
 from deskhand.agent.reply import Replier
@@ -51,6 +51,8 @@ async def answer(
 
     if not team_tools and await focus.is_due(context, model):
         equipment = await for_reading(deps.toolbox, context, model)
+    elif not team_tools and await focus.needs_only_words(context, model):
+        equipment = await for_talking(deps.toolbox, context)
     else:
         equipment = await equip(deps.toolbox, context, budget, team_tools)
     replier = Replier(deps, context, model, budget, equipment, began=began)

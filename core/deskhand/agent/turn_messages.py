@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from deskhand.agent.offer import Offer
+from deskhand.agent.planning import kinds, needs
 from deskhand.models.formats.history import NO_TEXT
 from deskhand.models.interface import ChatMessage, ToolCall
 from deskhand.protocol.calls import Call
@@ -60,7 +61,8 @@ class MessageWriter:
             self.wrote_detail = True
 
         question = "\n\n".join([*self._before_question(turn), turn.asked_text])
-        messages = [ChatMessage("user", question, images=shown.images if shown else ())]
+        is_order = bool(self.offer.declared) and _is_order(turn)
+        messages = [ChatMessage("user", question, images=shown.images if shown else (), is_order=is_order)]
         answers = turn.all(Answered)
         used_tools = any(answered.calls for answered in answers)
         shelved = {call for record in turn.all(Shelved) for call in record.calls}
@@ -142,6 +144,10 @@ class MessageWriter:
         parts.append(self._passages(finished.passages))
         parts.append(_RESULT_LEADS.get(finished.outcome, "") + quoted(results.page_of(finished)))
         return "\n\n".join(part for part in parts if part) or "Done."
+
+
+def _is_order(turn: Turn) -> bool:
+    return needs.chance_of("tools", kinds.guess(turn.asked_text)) >= needs.POSSIBLE
 
 
 def _as_written(call: Call) -> ToolCall:

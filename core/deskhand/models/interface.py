@@ -49,6 +49,7 @@ class ChatMessage(Value):
     images: tuple[Image, ...] = ()
     provider_state: ProviderState | None = None  # a back end sees only its own model's
     failed: bool = False  # of a tool message: the call ended in an error
+    is_order: bool = False  # of a user's message: it probably asks for something that a tool does
 
 
 class Request(Value):

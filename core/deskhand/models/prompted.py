@@ -6,9 +6,7 @@ A call that does not fit its tool is written again under a grammar, so only then
 import asyncio
 import contextlib
 import difflib
-import itertools
 import json
-import re
 from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
@@ -19,6 +17,7 @@ from deskhand.models.formats.families import PROMPTED
 from deskhand.models.formats.markers import Markers
 from deskhand.models.formats.parser import Parser
 from deskhand.models.interface import ChatMessage, Delta, Finish, Request, Stream, ToolCall, ToolSpec
+from deskhand.models.reminders import with_reminders
 from deskhand.protocol.base import DeskhandError
 from deskhand.system import resources, schemas
 
@@ -26,10 +25,6 @@ Source = Callable[[Request], Stream]
 
 CALL_TOKENS = 300  # beyond what a faulty attempt took
 LIKENESS = 0.75  # of a misspelt name to its tool's
-_NOTE = re.compile(r"^\(.*?\)\n\n", re.MULTILINE | re.DOTALL)  # of ours, before the user's words
-_WORD = re.compile(r"[A-Za-z][a-z]{3,}")  # also in snake_case and camelCase
-_HAN = re.compile("[\u4e00-\u9fff]")
-_STEM_LENGTH = 6  # so that "calculator" goes with "calculate"
 _MARKERS = Markers(PROMPTED.markers)
 
 
@@ -42,8 +37,7 @@ def as_text(request: Request) -> Request:
     elif request.tools:
         system = messages.pop(0).content if messages[0].role == "system" else ""
         guide = resources.prompt("tools", tools="\n".join(tool.line for tool in request.tools), system=system)
-        messages = [ChatMessage("system", guide), *(_with_reminder(message, request.tools) for message in messages)]
-        messages = _with_result_reminders(messages)
+        messages = [ChatMessage("system", guide), *with_reminders(messages)]
     messages = [_without_tool_parts(message) for message in messages]
     return replace(request, messages=tuple(history.alternating(messages)), tools=())
 
@@ -85,54 +79,6 @@ async def stream(source: Source, request: Request) -> Stream:
         if call not in calls:  # small models repeat themselves
             calls.append(call)
     yield replace(finish, calls=tuple(calls))
-
-
-def _with_reminder(message: ChatMessage, tools: Sequence[ToolSpec]) -> ChatMessage:
-    """A small model that has read of tools calls one for any question, unless it is reminded that it need not.
-
-    So reminded, it also ignores orders, which is why they go without. The model stays free to call or not.
-    """
-    if message.role != "user":
-        return message
-    own_words = _own_words(message)
-    if _may_order_a_tool(own_words, tools):
-        return message
-    # In the user's language, or the answer would follow the reminder's.
-    reminder = resources.prompt("prefer_words_in_chinese" if _HAN.search(own_words) else "prefer_words")
-    return replace(message, content=f"{message.content}\n\n{reminder}")
-
-
-def _with_result_reminders(messages: list[ChatMessage]) -> list[ChatMessage]:
-    """After the results of each step comes a reminder to answer, or a small model goes on from tool to tool.
-
-    None follows an error, as the model would then make up the result instead of trying again.
-    """
-    reminded = []
-    is_chinese = False
-    for message, following in itertools.zip_longest(messages, messages[1:]):
-        reminded.append(message)
-        if message.role == "user":
-            is_chinese = bool(_HAN.search(_own_words(message)))
-        ends_step = message.role == "tool" and not (following and following.role == "tool")
-        if ends_step and not message.failed:
-            reminder = resources.prompt("use_result_in_chinese" if is_chinese else "use_result")
-            reminded.append(ChatMessage("user", reminder))
-    return reminded
-
-
-def _own_words(message: ChatMessage) -> str:
-    return _NOTE.sub("", message.content.rpartition("</passages>")[2])
-
-
-def _may_order_a_tool(own_words: str, tools: Sequence[ToolSpec]) -> bool:
-    """Whether the user's words ask no question, and have a word from a tool's name."""
-    if "?" in own_words or "？" in own_words:
-        return False
-    return any(_stems(own_words) & _stems(tool.name) for tool in tools)
-
-
-def _stems(text: str) -> set[str]:
-    return {word.lower()[:_STEM_LENGTH] for word in _WORD.findall(text)}
 
 
 def _without_tool_parts(message: ChatMessage) -> ChatMessage:

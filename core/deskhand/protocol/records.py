@@ -130,6 +130,7 @@ class Retrieved(Step, tag="retrieved"):
     coverage: Literal["search", "whole", "excerpts", "notes"] = "search"
     notes: str = ""  # what the model noted while reading a text that is longer than its context
     sure: bool = False  # that the passages hold the answer
+    best_lines: str = ""  # of the passages, to point a small model to
     nearest: tuple[Hit, ...] = ()  # the best hits, if none was relevant. The model does not get them
     read: tuple[str, ...] = ()  # of a set of files that the question is about, those that were read
     unread: tuple[str, ...] = ()  # and the rest

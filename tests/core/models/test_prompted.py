@@ -88,20 +88,12 @@ def test_a_chinese_question_is_reminded_in_chinese_whatever_its_passages_are_in(
     assert sent.endswith("租金什么时候付？\n\n如果不用工具也能回答，请用完整的句子回答。")
 
 
-@pytest.mark.parametrize(
-    ("text", "reminded"),
-    [
-        ("Remember when we met in Lyon?", True),
-        ("Explain the tides.", True),
-        ("(These skills may help:\n- tax: Calculate a tax.)\n\nExplain the tides.", True),
-        ("<passages>\nWe calculate the fee.\n</passages>\n\nSummarise it.", True),
-        ("<passages>\nWhy?\n</passages>\n\nUse the calculator on 3 * 4.", False),
-    ],
-)
-def test_all_but_an_order_comes_with_a_reminder_that_no_tool_is_needed(text, reminded):
-    first = prompted.as_text(Request((ChatMessage("user", text),), tools=TOOLS)).messages
-    assert first[-1].content.endswith(resources.prompt("prefer_words")) == reminded
-    later = (ChatMessage("user", text), ChatMessage("assistant", "Done."), QUESTION)
+@pytest.mark.parametrize("is_order", [True, False])
+def test_all_but_an_order_comes_with_a_reminder_that_no_tool_is_needed(is_order):
+    message = ChatMessage("user", "Multiply 3 by 4.", is_order=is_order)
+    first = prompted.as_text(Request((message,), tools=TOOLS)).messages
+    assert first[-1].content.endswith(resources.prompt("prefer_words")) != is_order
+    later = (message, ChatMessage("assistant", "Done."), QUESTION)
     assert prompted.as_text(Request(later, tools=TOOLS)).messages[:2] == first  # so the cached prompt stays
 
 
