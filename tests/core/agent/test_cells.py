@@ -1,7 +1,8 @@
 import pytest
 
+from deskhand.agent.cells.prose import tables_in_prose
 from deskhand.agent.cells.question import read_question
-from deskhand.agent.cells.readings import readings_of, settled
+from deskhand.agent.cells.readings import reading_of
 from deskhand.agent.cells.tables import tables_of
 from deskhand.agent.cells.wording import worded
 from deskhand.common.passage_tables import tables_in
@@ -31,12 +32,17 @@ VISITORS = """Year | Visitors | Tickets sold
 2021 | 12,000 | 9,000
 2022 | 15,000 | 11,500
 2023 | 13,500 | 12,100"""
+PLANS = "Product | Price | Seats\nPlan A | $10 | 2\nPlan B | $25.50 | 30"
 CHINESE = """单位：万元
 项目 | 2023年 | 2022年
 营业收入 | 8,400 | 7,000
 营业成本 | 5,100 | 4,600
 营业外收入 | 30 | 45
 利润总额 | 2,100 | 1,500"""
+PROSE = """Advertising costs were $5.1 million, $4.2 million and $3 million in 2024, 2023 and 2022, respectively.
+The rent was €950 in 2023 and €1,000 in 2024. Wages rose by $300 in 2024 and $200 in 2023.
+The fee was $20 in 2023 and the deposit $90 in 2024.
+2023年研发费用为840万元，2022年为700万元。"""
 
 
 def answer(question, *texts):
@@ -44,7 +50,7 @@ def answer(question, *texts):
     hits = [Hit(f"/files/{name}.md", None, text, 1) for name, text in zip(("north", "south"), texts, strict=False)]
     asked = read_question(question, [])
     tables = [table for hit in hits for table in tables_of([hit])]
-    reading = asked and settled(asked, readings_of(asked, tables))
+    reading = asked and reading_of(asked, tables, tables_in_prose(hits))
     result = reading and worded(reading, question)
     return result and result.sentence
 
@@ -60,7 +66,7 @@ def answer(question, *texts):
         (BAKERY, "What was the change in cakes in 2024 from 2023?", "is −300.5"),
         (BAKERY, "By what percentage did bread sales grow in 2023?", "is +33.33%"),
         (BAKERY, "What is the percentage change in net profit between 2023 and 2024?", "is +400%"),
-        (BAKERY, "What was the change in profit margin from 2022 to 2023?", "is +1 percentage points"),
+        (BAKERY, "What was the change in profit margin from 2022 to 2023?", "is +1.0 percentage points"),
         (BAKERY, "What was the average cost of delivery from 2022 to 2024?", "is 20 (in thousands): (10 ("),
         (BAKERY, "What was the average of bread costs in 2022 and 2024?", "is 650 (in thousands): (600 ("),
         (BAKERY, "What percentage of total sales were cakes in 2023?", "is 40%"),
@@ -72,12 +78,18 @@ def answer(question, *texts):
         (VISITORS, "How many visitors were there in 2022?", "2022, Visitors: 15,000."),
         (VISITORS, "What was the growth rate of visitors in 2023?", "is −10%"),
         (VISITORS, "In which year were the fewest tickets sold?", "is that of 2021, 9,000"),
+        (VISITORS, "What is the total of visitors between 2021 and 2023?", "is 40,500"),
+        (PLANS, "How much more is the price of Plan B than of Plan A?", "is $15.50: 25.50 (Plan B) − 10 (Plan A)."),
         (CHINESE, "2023年的营业收入是多少？", "营业收入, 2023年：8,400（单位：万元）。"),
         (CHINESE, "2023年营业收入比2022年增长了多少？", "变化为 +1,400（单位：万元）"),
         (CHINESE, "2023年利润总额的同比增长率是多少？", "变化率为 +40%"),
         (CHINESE, "2023年营业成本占营业收入的比例是多少？", "占比为 60.71%"),
         (CHINESE, "2022年和2023年营业成本的平均值是多少？", "平均值为 4,850"),
-        ("Artikel | 2023 | 2024\nMehl | 1.200,50 | 1.300", "What was the change in Mehl?", "is +99.5"),
+        (PROSE, "What was the change in advertising costs from 2023 to 2024?", "is +$0.9 (in millions): 5.1 (2024)"),
+        (PROSE, "By what percentage did the rent increase in 2024?", "is +5.26%"),
+        (PROSE, "2023年研发费用的增长率是多少？", "研发费用的变化率为 +20%"),
+        ("Town | Area\nAsh [2] | 40[3]", "What is the area of Ash?", "Ash, Area: 40."),
+        ("Artikel | 2023 | 2024\nMehl | 1.200,50 | 1.300", "What was the change in Mehl?", "is +99.50"),
     ],
 )
 def test_a_question_that_names_its_cells_is_answered_from_them(table, question, expected):
@@ -104,8 +116,12 @@ def test_a_question_that_names_its_cells_is_answered_from_them(table, question, 
         (RENTS, "Who is the tenant of flat 2?"),
         (RENTS, "What is the annual rent of flat 2?"),
         (RENTS, "What is the monthly rent of flat 4?"),
+        (PLANS, "What is the price of a plan?"),
+        (PLANS, "What is the largest for Plan B?"),
         (CHINESE, "2023年的净利润是多少？"),
         (CHINESE, "为什么2023年营业收入增长了？"),
+        (PROSE, "What was the change in wages from 2023 to 2024?"),
+        (PROSE, "What was the change in the fee from 2023 to 2024?"),
         ("Item | 2024 budget | 2024 actual spending\nTravel | 10 | 12", "How much was travel in 2024?"),
         ("Item | Amount\nRent | 950\nFood | 80\nRent | 950", "What is the total rent?"),
     ],

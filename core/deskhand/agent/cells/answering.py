@@ -6,11 +6,13 @@ from pathlib import PurePath
 
 from msgspec.structs import replace
 
+from deskhand.agent.cells.prose import tables_in_prose
 from deskhand.agent.cells.question import read_question
-from deskhand.agent.cells.readings import readings_of, settled
+from deskhand.agent.cells.readings import reading_of
 from deskhand.agent.cells.tables import Table, tables_of
 from deskhand.agent.cells.wording import statement_of, worded
 from deskhand.agent.dependencies import Dependencies
+from deskhand.common.passage_tables import rows_in
 from deskhand.middleware.base import Content, Withheld
 from deskhand.middleware.chain import Model
 from deskhand.protocol.library import Hit
@@ -18,7 +20,6 @@ from deskhand.protocol.records import Answered, Planned, Retrieved, Shown
 from deskhand.run.context import RunContext
 from deskhand.system.terms import fold
 
-MAX_FILES = 3
 MAX_PASSAGES = 1000  # of a file; those of a longer one are sampled, which would leave out rows
 SHORT_FILE = 20  # passages; all of its tables are looked at, and in a longer file only those that the search found
 MAX_ROWS = 200  # a longer table holds records, and is for a query
@@ -37,13 +38,16 @@ async def answer_from_cells(deps: Dependencies, context: RunContext, model: Mode
     question = plan.question
     # A table that has every word of the question answers it, however weak its passage seemed.
     found = [passage.hit for passage in retrieved.passages] or retrieved.nearest
-    paths = list(dict.fromkeys(hit.path for hit in found))
-    named = [path for path in paths if fold(PurePath(path).name) in fold(question)]
+    named = list(dict.fromkeys(hit.path for hit in found if fold(hit.name) in fold(question)))
     asked = read_question(question, [PurePath(path).name for path in named])
     if asked is None:
         return None
-    tables = [table for path in (named or paths)[:MAX_FILES] for table in await _tables(deps, context, path, found)]
-    reading = settled(asked, await asyncio.to_thread(readings_of, asked, tables))
+    with_tables = list(dict.fromkeys(hit.path for hit in found if rows_in(hit.text)))
+    tables = []
+    for path in named or with_tables:
+        tables += await _tables(deps, context, path, found)
+    sentences = tables_in_prose([hit for hit in found if hit.path in named or not named])
+    reading = await asyncio.to_thread(reading_of, asked, tables, sentences)
     answer = worded(reading, question) if reading else None
     if answer is None:
         return None

@@ -21,8 +21,14 @@ class Label(Value):
     around: frozenset[str]  # those of its section, and of what it has in brackets
     section_stems: frozenset[str]
     years: tuple[int, ...]
+    is_column: bool
     is_total: bool
     is_derived: bool  # it holds a change, worked out from its neighbours
+
+    @property
+    def is_in_sequence(self) -> bool:
+        """Whether it is one of a run, as a year, a month or "Q1" is."""
+        return any(is_of_a_date(stem) or stem[-1].isdigit() for stem in self.own)
 
 
 class Mention(Value):
@@ -36,7 +42,7 @@ class Mention(Value):
         return sum(word.is_required for word in self.words)
 
 
-def label(index: int, names: Sequence[str], section: str = "") -> Label:
+def label(index: int, names: Sequence[str], *, section: str = "", is_column: bool = False) -> Label:
     """A row has several names if several of its cells hold words."""
     short_names = [short for name in names for short in _SHORT_NAME.findall(name)]
     spelled = [words_in(_ASIDE.sub(" ", name)) or words_in(name) for name in (*names, *short_names)]
@@ -53,6 +59,7 @@ def label(index: int, names: Sequence[str], section: str = "") -> Label:
         around=(stems_in(section) | in_brackets) - own,
         section_stems=frozenset(_stems_that_matter(words_in(_ASIDE.sub(" ", section)))),
         years=tuple(sorted(int(stem) for stem in own if is_year(stem))),
+        is_column=is_column,
         is_total="total" in cues,
         is_derived=bool(cues & {"change", "difference", "growth"}),
     )
@@ -78,7 +85,8 @@ def mention(label: Label, words: Collection[Word], said: Collection[str] = ()) -
         return None
     if stems.intersection(label.section_stems - label.own):  # the question tells it apart by its section
         missing |= label.section_stems - stems
-    return Mention(label, matching, missing=missing, fits=_fits(spelling, stems))
+    is_named_by_year = label.is_column and bool(label.years) and all(str(year) in stems for year in label.years)
+    return Mention(label, matching, missing=missing, fits=is_named_by_year or _fits(spelling, stems))
 
 
 def _closest_together(words: Sequence[Word], label: Label) -> frozenset[Word]:
@@ -91,11 +99,10 @@ def _closest_together(words: Sequence[Word], label: Label) -> frozenset[Word]:
 
 
 def _fits(spelling: Sequence[str], stems: Collection[str]) -> bool:
-    """Most of a name must be said, or how it begins, or its year: "revenue" does not name "Cost of revenue"."""
+    """Most of a name must be said, or how it begins: "revenue" does not name "Cost of revenue"."""
     needed = [stem for stem in spelling if stem != "total"] or spelling
     said = [stem for stem in needed if stem in stems]
-    is_dated = any(map(is_year, said)) and all(stem in stems for stem in needed if is_year(stem))
-    return len(said) * 2 > len(needed) or (len(said) > 1 and said[:2] == needed[:2]) or is_dated
+    return len(said) * 2 > len(needed) or (len(said) > 1 and said[:2] == needed[:2])
 
 
 def mentions(labels: Sequence[Label], words: Collection[Word], said: Collection[str]) -> list[Mention] | None:

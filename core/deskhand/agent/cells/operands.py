@@ -50,9 +50,9 @@ def operands_for(
     operation: Operation, question: Question, named: Sequence[Mention], axis: Sequence[Label]
 ) -> Sequence[Label]:
     """`axis` has all the rows, or all the columns. Empty if the question does not settle them."""
-    if operation == "look_up":
+    if operation == "look_up" and len(named) < 2:
         return [one.label for one in named]
-    if operation in ("sum", "average", "largest", "smallest"):
+    if operation in ("look_up", "sum", "average", "largest", "smallest"):
         series = _series(operation, question, named, axis)
         return series if 1 < len(series) <= MAX_OPERANDS else ()
     if operation in ("share", "ratio"):
@@ -73,9 +73,7 @@ def _series(operation: Operation, question: Question, named: Sequence[Mention], 
     if not named:
         if periods := _periods(axis):
             return periods
-        # Rows under several labels, or between totals, are not all of one kind.
-        is_one_list = len({label.section for label in axis}) == 1 and not any(label.is_total for label in axis[:-1])
-        return plain if is_one_list and operation in ("largest", "smallest") else []
+        return plain if operation in ("largest", "smallest") and _is_one_list(axis) else []
     if len(named) != 2 or not _is_range(question, named):
         return labels
     ordered = _periods(axis, like=labels) if all(label.years for label in labels) else plain
@@ -85,11 +83,18 @@ def _series(operation: Operation, question: Question, named: Sequence[Mention], 
     return ordered[first : last + 1]
 
 
+def _is_one_list(axis: Sequence[Label]) -> bool:
+    """Rows under several labels, or between totals, are not all of one kind. Nor are a price and a weight."""
+    if any(label.is_column and not (label.is_in_sequence or label.is_total) for label in axis):
+        return False
+    return len({label.section for label in axis}) == 1 and not any(label.is_total for label in axis[:-1])
+
+
 def _is_range(question: Question, named: Sequence[Mention]) -> bool:
     first, second = (own_words(one, named) for one in named)
     if _RANGE.search(question.text[first[-1].end : second[0].start]):
         return True
-    return "between" in question.text[: first[0].start] and all(one.label.years for one in named)
+    return "between" in question.text[: first[0].start] and all(one.label.is_in_sequence for one in named)
 
 
 def _periods(axis: Sequence[Label], like: Collection[Label] = ()) -> list[Label]:

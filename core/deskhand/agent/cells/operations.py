@@ -65,8 +65,8 @@ def working(operation: Operation, operands: Sequence[str], *, base: str) -> str:
 
 def _rounded(value: Decimal) -> Decimal:
     decimals = max(DECIMALS, SMALL_DIGITS - 1 - value.adjusted())
-    return value.quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP) if value else value
+    return value.quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP).normalize() if value else Decimal(0)
 
 
 def figure_text(value: Decimal) -> str:
-    return f"{value.normalize() + 0:,f}".replace("-", "−")  # adding 0 takes the sign off a negative zero
+    return f"{value + 0:,f}".replace("-", "−")  # adding 0 takes the sign off a negative zero

@@ -23,9 +23,7 @@ class Reading(Value):
     cells: tuple[Cell | None, ...]  # None where the table has no figure
     is_along_row: bool
     named: frozenset[Word]  # the words of the question that its rows and columns have
-    unexplained: frozenset[Word]  # those that the table does not have at all
     missing: frozenset[str]  # the stems of its names that the question lacks
-    fits: bool
 
     @property
     def weight(self) -> int:
@@ -48,19 +46,26 @@ class Reading(Value):
         return bool(self.cells) and all(self.cells)
 
 
-def readings_of(question: Question, tables: Sequence[Table]) -> list[Reading]:
+def reading_of(question: Question, tables: Sequence[Table], sentences: Sequence[Table]) -> Reading | None:
+    """The one that is beyond doubt. Sentences serve only for calculations: a model can quote one by itself."""
+    readings = _readings(question, tables)
+    if not readings:
+        readings = [one for one in _readings(question, sentences) if one.operation != "look_up"]
+    return _settled(question, readings)
+
+
+def _readings(question: Question, tables: Sequence[Table]) -> list[Reading]:
     """The best first."""
     readings = [reading for table in tables for reading in _readings_in(question, table)]
-    return sorted(readings, key=lambda one: (len(one.unexplained), not one.fits, -one.weight, *_closeness(one)))
+    return sorted(readings, key=lambda one: (-one.weight, len(one.missing), -len(one.named)))
 
 
-def settled(question: Question, readings: Sequence[Reading]) -> Reading | None:
-    """The best reading, if it accounts for the whole question and no other does so as well."""
-    sound = [one for one in readings if one.fits and not one.unexplained]
-    if not sound:
+def _settled(question: Question, readings: Sequence[Reading]) -> Reading | None:
+    """The best reading, unless another is as good and comes to something else."""
+    if not readings:
         return None
-    best = sound[0]
-    rivals = [other for other in sound[1:] if _is_as_good(other, best)]
+    best, *others = readings
+    rivals = [other for other in others if _is_as_good(other, best)]
     if any(other.outcome != best.outcome for other in rivals):
         return None
     # Two rows may well have the same name and figure, and then neither is the total.
@@ -68,10 +73,6 @@ def settled(question: Question, readings: Sequence[Reading]) -> Reading | None:
     if wants_total and any(other.table is best.table and other.places != best.places for other in rivals):
         return None
     return best if best.has_figures else None
-
-
-def _closeness(reading: Reading) -> tuple[int, int]:
-    return len(reading.missing), -len(reading.named)
 
 
 def _is_as_good(other: Reading, best: Reading) -> bool:
@@ -86,9 +87,9 @@ def _is_as_good(other: Reading, best: Reading) -> bool:
 def _readings_in(question: Question, table: Table) -> Iterator[Reading]:
     subject = stems_in(table.subject)
     for is_along_row, labels in ((True, table.rows), (False, table.columns)):
-        named = [one for label in labels if (one := mention(label, question.words))]
-        if not is_along_row and not any(one.fits for one in named):
-            named += _implied_column(question, table)
+        named = [one for label in labels if (one := mention(label, question.words)) and one.fits]
+        if not is_along_row and not named:
+            named = _implied_column(question, table)
         for fixed in named:
             if reading := _reading(question, table, fixed, subject, is_along_row=is_along_row):
                 yield reading
@@ -133,6 +134,8 @@ def _reading(
     known = _known_stems(table, [fixed.label, *varying], subject)
     if len(varying) > 1:
         known.add(str(len(varying)))  # as in "over the three years"
+    if any(word.is_required and word.stem not in known for word in question.words):
+        return None
     return Reading(
         table=table,
         operation=operation,
@@ -141,9 +144,7 @@ def _reading(
         cells=tuple(map(cell_at, varying)),
         is_along_row=is_along_row,
         named=named,
-        unexplained=frozenset(word for word in question.words if word.is_required and word.stem not in known),
         missing=fixed.missing.union(*(one.missing for one in along)),
-        fits=fixed.fits,
     )
 
 

@@ -75,7 +75,7 @@ class Table:
     def columns(self) -> list[Label]:
         """A table without a header has figures where their names would be."""
         names = ["" if kind_of(name) == "figure" and name == self.header[-1] else name for name in self.header]
-        return [label(index, [name]) for index, name in enumerate(names) if index > 0]
+        return [label(index, [name], is_column=True) for index, name in enumerate(names) if index > 0]
 
     @cached_property
     def rows(self) -> list[Label]:
@@ -86,7 +86,7 @@ class Table:
             if not names and self._adds_up(index):
                 names = [resources.phrase("cells_total", like=self.source_rows[0].row.line)]
             if names:
-                labels.append(label(index, names, source.row.section))
+                labels.append(label(index, names, section=source.row.section))
         return labels
 
     def cell(self, row: Label, column: Label) -> Cell | None:
@@ -115,10 +115,11 @@ class Table:
         figure = read_figure(written)
         if figure is None or (figure.is_ambiguous and self._decimal_mark.certainty == "open"):
             return None
-        readings = [figure.with_point, figure.with_comma]
-        if self._decimal_mark.notation == "decimal_comma":
-            readings.reverse()
-        return next(Decimal(repr(reading)) for reading in readings if reading is not None)
+        prefers_comma = self._decimal_mark.notation == "decimal_comma" and figure.with_comma is not None
+        has_comma = prefers_comma or figure.with_point is None
+        value = Decimal(repr(figure.with_comma if has_comma else figure.with_point)).normalize()
+        decimals = figure.digits.partition("," if has_comma else ".")[2]
+        return value + Decimal(0).scaleb(-len(decimals))  # with the zeros that it is written with, as in 4.50
 
     @cached_property
     def _decimal_mark(self) -> Verdict:

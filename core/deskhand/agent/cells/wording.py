@@ -1,5 +1,6 @@
 """A reading's answer as a sentence that names the rows and columns that were used, so that a wrong pick shows."""
 
+import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
@@ -18,6 +19,7 @@ from deskhand.tools.tables.figures import is_currency, merged_units
 
 MAX_NAME = 100  # characters
 
+_FOOTNOTE = re.compile(r"\[\d+\]")
 _SIGNS = {"$": "$", "¥": "¥", "EUR": "€", "GBP": "£"}
 
 
@@ -88,7 +90,7 @@ def _look_up(reading: Reading, cells: Sequence[Cell], question: str) -> Worded:
     parts = []
     for (row, column), cell in zip(reading.places, cells, strict=True):
         name = ", ".join(filter(None, [_name(row, reading), _name(column, reading)]))
-        figure = _with_table_units(cell.written, reading, [cell], question)
+        figure = _with_table_units(_tidy(cell.written), reading, [cell], question)
         parts.append(resources.phrase("cells_look_up", like=question, name=name, figure=figure))
     return Worded(" ".join(parts), cells)
 
@@ -97,10 +99,15 @@ def _name(label: Label, reading: Reading) -> str:
     """With its section, if that is what tells it from others."""
     has_namesake = any(other.text == label.text and other != label for other in reading.table.rows)
     is_section_named = any(word.is_required and word.stem in label.around for word in reading.named)
-    name = shorten(label.text.rstrip(":："), MAX_NAME)
+    name = _tidy(label.text)
     if label.section and (has_namesake or is_section_named):
-        return f"{shorten(label.section.rstrip(':：'), MAX_NAME)} › {name}"
+        return f"{_tidy(label.section)} › {name}"
     return name
+
+
+def _tidy(name: str) -> str:
+    """A footnote's mark such as [2] would be taken for a citation."""
+    return shorten(_FOOTNOTE.sub("", name).rstrip(":： "), MAX_NAME)
 
 
 def _operand(value: Decimal, unit: str) -> str:

@@ -32,6 +32,7 @@ _SAME_STEM |= {word: str(number) for number, word in enumerate(_NUMBERS, 1)}
 # They say that a figure is wanted, or of which period, but not which figure.
 _FILLER = (
     r"(?:(?:amount|value|figure|number|year|period|fy)s?|much|many|calculate|compute|work out|out(?= of)|find|show"
+    r"|c[ao]mes?|recorded|reported|generated|listed|stood"
     r"|company|fiscal|financial(?= year)|(?<=average )annual|ended|during|between|versus|vs|compar(?:ed|ing)|relative"
     r"|respectively|both|among|ma[kd]es? up|account(?:s|ed)? for|across|(?:over|under)(?= [a-z]))\b"
     r"|请问|请|计算|多少|什么|哪一?[个项]?|分别|相比|相较|同比|金额|数[额值]|公司|年度|之间|其中|[年从到至比较中]"
@@ -41,6 +42,7 @@ _CHINESE_JOINERS = frozenset("的了是在我们和与及为有吗呢")
 _WORD = re.compile(
     "|".join(f"(?P<{cue}>{pattern})" for cue, pattern in _CUES.items())
     + rf"|fy ?(?P<short_year>\d\d)\b|(?P<filler>{_FILLER})|\d\d?月|[{CJK}]"
+    + r"|(?P<letter_a>\ba(?= *$| *[^\w\s]| (?:and|or|to|in|than)\b))"  # as in "Plan A"
     + r"|[a-z]{1,2}\d{1,3}(?!\d)|\d+(?:\.\d+)?"
     + rf"|(?P<letters>[^\W\d_{CJK}]+)(?:(?<=[a-z]{{4}})\d\b)?"  # a digit that clings to a word marks a footnote
 )
@@ -66,7 +68,8 @@ def words_in(text: str) -> list[Word]:
     words = []
     for found in _WORD.finditer(fold(text)):
         written = found["letters"] or found[0]
-        if written in _CHINESE_JOINERS or (written.isascii() and written in FUNCTION_WORDS):
+        is_function_word = written in (FUNCTION_WORDS if written.isascii() else _CHINESE_JOINERS)
+        if is_function_word and not found["letter_a"]:
             continue
         cue = next((cue for cue in _CUES if found[cue]), None)
         stem = f"20{found['short_year']}" if found["short_year"] else _stem(written)
