@@ -89,6 +89,7 @@ def answer(question, *texts):
         (PROSE, "By what percentage did the rent increase in 2024?", "is +5.26%"),
         (PROSE, "2023年研发费用的增长率是多少？", "研发费用的变化率为 +20%"),
         ("Town | Area\nAsh [2] | 40[3]", "What is the area of Ash?", "Ash, Area: 40."),
+        ("In millions\n\n| 2024\nProfit per share | 1.25", "What was the profit per share in 2024?", "2024: 1.25."),
         ("Artikel | 2023 | 2024\nMehl | 1.200,50 | 1.300", "What was the change in Mehl?", "is +99.50"),
     ],
 )

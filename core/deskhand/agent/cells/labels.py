@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from deskhand.agent.cells.words import Word, is_of_a_date, is_year, stems_in, words_in
 from deskhand.protocol.base import Value
 
-_ASIDE = re.compile(r"[(（][^()（）]*[)）]")
+_ASIDE = re.compile(r"[(（][^()（）]*[)）]|\[\d+\]")
 _SHORT_NAME = re.compile(r"[(（](?:the )?[“\"]([^”\"]+)[”\"][)）]")
 
 

@@ -20,6 +20,7 @@ from deskhand.tools.tables.figures import is_currency, merged_units
 MAX_NAME = 100  # characters
 
 _FOOTNOTE = re.compile(r"\[\d+\]")
+_OWN_UNITS = re.compile(r"\bper\b|%|每", re.IGNORECASE)  # an amount per share is not "in millions"
 _SIGNS = {"$": "$", "¥": "¥", "EUR": "€", "GBP": "£"}
 
 
@@ -134,7 +135,8 @@ def _result(reading: Reading, result: Decimal, unit: str, question: str) -> str:
 def _with_table_units(figure: str, reading: Reading, cells: Sequence[Cell], question: str) -> str:
     """Unchanged where a cell, or the name of its row or column, gives other units."""
     units = reading.table.units
-    has_own = any(units_in(cell.row) or units_in(cell.column) or "%" in cell.column for cell in cells)
+    names = [name for cell in cells for name in (cell.row, cell.column)]
+    has_own = any(units_in(name) or _OWN_UNITS.search(name) for name in names)
     if not units or has_own or any(cell.unit and not is_currency(cell.unit) for cell in cells):
         return figure
     return resources.phrase("cells_with_note", like=question, figure=figure, note=units)
