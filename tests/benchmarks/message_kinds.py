@@ -15,8 +15,10 @@ import numpy as np
 
 from deskhand.agent.planning import kinds, needs
 from deskhand.agent.planning.follow_ups import LIKELY
+from deskhand.agent.selection import GENERAL
 from deskhand.system import resources
 
+IS_GENERAL = {"general": True, "private": False}
 FOLDS = 5
 STEPS = 200
 RATE = 0.5
@@ -29,11 +31,12 @@ class Example(NamedTuple):
     text: str
     kind: str
     follows_up: bool
+    is_general: bool | None  # None where the examples do not say
 
 
 def examples():
     return [
-        Example(text, kind, follows_up=group == "follow_up")
+        Example(text, kind, follows_up=group == "follow_up", is_general=IS_GENERAL.get(group))
         for kind, groups in resources.toml("message_examples").items()
         for group, lines in groups.items()
         for text in lines.strip().splitlines()
@@ -54,15 +57,16 @@ def learn(given):
     numbers = {name: number for number, name in enumerate(names)}
     columns = np.array([numbers[feature] for row in rows for feature in row])
     lengths = np.array([len(row) for row in rows])
-    wanted = np.array([[*(one.kind == kind for kind in kinds.KINDS), one.follows_up] for one in given] * 2, float)
+    labels = [[*(one.kind == kind for kind in kinds.KINDS), one.follows_up, one.is_general] for one in given]
+    wanted = np.array(labels * 2, float)  # None becomes NaN, and teaches nothing
 
     weights = np.zeros((len(names), wanted.shape[1]))
     squares = np.full_like(weights, 1e-8)
     for _ in range(STEPS):
         odds = np.exp(np.add.reduceat(weights[columns], lengths.cumsum() - lengths))
         chances = odds / (1 + odds)
-        chances[:, :-1] = odds[:, :-1] / odds[:, :-1].sum(axis=1, keepdims=True)
-        errors = np.repeat(chances - wanted, lengths, axis=0)
+        chances[:, :-2] = odds[:, :-2] / odds[:, :-2].sum(axis=1, keepdims=True)
+        errors = np.repeat(np.nan_to_num(chances - wanted), lengths, axis=0)
         gradient = np.stack([np.bincount(columns, error) for error in errors.T], axis=1) + PENALTY * weights
         squares += gradient**2
         weights -= RATE * gradient / np.sqrt(squares)
@@ -80,6 +84,9 @@ def measure(given):
         print(f"{need}:", {taken or "unsure": count for (right, taken), count in outcomes.items() if right == need})
     follow_ups_right = [(guess.follows_up >= LIKELY) == example.follows_up for example, guess in held_out]
     print(f"follow-up or not: {np.mean(follow_ups_right):.2f} right, of {len(held_out)}")
+    for group, is_general in IS_GENERAL.items():
+        taken = [guess.is_general >= GENERAL for example, guess in held_out if example.is_general is is_general]
+        print(f"{group} questions taken for general knowledge: {sum(taken)} of {len(taken)}")
     for low, high in ((0, 0.6), (0.6, 0.9), (0.9, 1)):
         best = [(max(guess.chances.values()), guess.chances[example.kind]) for example, guess in held_out]
         right = [top == own for top, own in best if low < top <= high]

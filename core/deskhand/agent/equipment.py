@@ -55,7 +55,8 @@ async def for_reading(toolbox: Toolbox, context: RunContext, model: Model) -> Eq
 
 async def for_talking(toolbox: Toolbox, context: RunContext) -> Equipment:
     """The whole conversation, and no tools."""
-    return Equipment({}, Offer(), await _instructions(toolbox, context), context.agent.temperature)
+    no_offer = Offer(system="talking_system")
+    return Equipment({}, no_offer, await _instructions(toolbox, context), context.agent.temperature)
 
 
 async def _wait_for_servers(toolbox: Toolbox, context: RunContext) -> None:

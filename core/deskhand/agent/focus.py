@@ -34,11 +34,16 @@ async def is_due(context: RunContext, model: Model) -> bool:
     return (retrieved.sure and plan.need == "passages") or not await model.calls_tools()
 
 
-async def needs_only_words(context: RunContext, model: Model) -> bool:
-    """A model that only reads of tools in its prompt would call one for small talk too."""
-    plan = context.own_turn.last(Planned)
-    is_plain = not (context.agent.name or context.own_turn.calls)
-    return bool(plan and plan.need == "nothing" and is_plain and not await model.calls_tools())
+async def needs_only_words(context: RunContext, model: Model, *, has_servers: bool) -> bool:
+    """A model that only reads of tools in its prompt would call one for small talk too.
+
+    A question that the files do not answer may be one for an MCP server.
+    """
+    turn = context.own_turn
+    plan = turn.last(Planned)
+    if not plan or context.agent.name or turn.calls or turn.passages or await model.calls_tools():
+        return False
+    return plan.need == "nothing" or (plan.need == "passages" and not has_servers)
 
 
 def build(turn: Turn, instructions: str) -> Prompt:

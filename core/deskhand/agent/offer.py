@@ -30,6 +30,7 @@ class Offer(Value):
     guide: str = ""  # for the system prompt
     more_tools: Mapping[str, str] = {}  # the lines for those that the router may bring up later, by name
     more_skills: Mapping[str, str] = {}
+    system: str = "system"  # the name of the system prompt
 
 
 async def make(

@@ -95,7 +95,7 @@ def for_question(question: str, passages: tuple[Passage, ...]) -> Prompt:
 
 def _system_message(instructions: str, offer: Offer, summary: str) -> ChatMessage:
     # The date comes late, so that the cache of what is before it outlasts the day.
-    parts = [resources.prompt("system"), offer.guide, instructions, f"Today is {datetime.date.today()}."]
+    parts = [resources.prompt(offer.system), offer.guide, instructions, f"Today is {datetime.date.today()}."]
     if summary:
         parts.append(resources.prompt("earlier", summary=quoted(summary)))
     return ChatMessage("system", "\n\n".join(part for part in parts if part))

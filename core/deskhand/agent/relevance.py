@@ -35,8 +35,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z\s])|(?<=[。！？；])|\n+")
 class Weighed(Value):
     hit: Hit
     odds: float  # as a logarithm
-    shared_words: int  # with the question
-    coverage: float  # those, as a share of the question's
+    coverage: float  # the share of the question's words that the hit has
     best_lines: str
 
 
@@ -61,8 +60,7 @@ async def weigh(library: Library, collections: Sequence[str], question: str, hit
         best_odds, best_run = max((odds[_under_heading(hit, run)], run) for run in own)
         if _lacks_a_name(hit, question):
             best_odds -= MISSING_NAME
-        shared = len(asked.intersection(stems(terms(hit.text))))
-        weighed.append(Weighed(hit, best_odds, shared, coverage=shared / max(1, len(asked)), best_lines=best_run))
+        weighed.append(Weighed(hit, odds=best_odds, coverage=_coverage(hit.text, asked), best_lines=best_run))
     return weighed
 
 

@@ -1,12 +1,12 @@
 """Which of a search's hits the model gets, if any."""
 
-import json
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from deskhand.agent import relevance
 from deskhand.agent.deciding import decide
+from deskhand.agent.planning import kinds
 from deskhand.agent.relevance import Weighed
 from deskhand.common.table_text import is_row
 from deskhand.library.library import Library
@@ -21,7 +21,10 @@ NEAREST = 3
 FEW_PASSAGES = 3  # a model that needs guidance reads slowly, and is misled by more
 MARGIN = 3  # in log-odds; such a model gets no passage that is further behind the best
 ON_THE_SUBJECT = 0.5  # with this share of its words in one passage, a question is about the files
-SIGN_OF_THE_SUBJECT = 2  # words
+# Chances, by its wording, that a question is general. Between the plain cases a capable model is asked.
+PLAINLY_PRIVATE = 0.1
+GENERAL = 0.7
+PLAINLY_GENERAL = 0.9
 WHOLE_THOUGHT = 250  # characters of a paragraph that can stand alone
 ANCHOR = 30
 DECISION_TOKENS = 12
@@ -93,11 +96,11 @@ async def _is_about_the_files(model: Model, question: str, weighed: Sequence[Wei
     """The model gets the question alone, so nothing from the files is sent to find out."""
     if max(one.coverage for one in weighed) > ON_THE_SUBJECT:
         return True
-    # What a small model says from memory is often made up, so any sign of the subject keeps it to the files.
-    if max(one.shared_words for one in weighed) >= SIGN_OF_THE_SUBJECT and not await model.calls_tools():
-        return True
+    chance = kinds.guess(question).is_general
+    if not await model.calls_tools():  # such a model calls everything general, and then makes up an answer
+        return chance < GENERAL
+    if chance >= PLAINLY_GENERAL or chance <= PLAINLY_PRIVATE:
+        return chance < GENERAL
     opening = [ChatMessage("system", resources.prompt("about"))]
-    for example, about in resources.toml("prompts")["about_examples"]:
-        opening += [ChatMessage("user", example), ChatMessage("assistant", json.dumps({"about": about}))]
     decision = await decide(model, opening=opening, task=quoted(question), shape=_ABOUT, max_tokens=DECISION_TOKENS)
     return not decision or decision["about"] == "private"

@@ -49,9 +49,10 @@ async def answer(
         await context.record(final)
         return final
 
+    has_servers = bool(deps.toolbox.servers.connections)
     if not team_tools and await focus.is_due(context, model):
         equipment = await for_reading(deps.toolbox, context, model)
-    elif not team_tools and await focus.needs_only_words(context, model):
+    elif not team_tools and await focus.needs_only_words(context, model, has_servers=has_servers):
         equipment = await for_talking(deps.toolbox, context)
     else:
         equipment = await equip(deps.toolbox, context, budget, team_tools)

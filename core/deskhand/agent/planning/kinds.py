@@ -43,21 +43,22 @@ _WORD = re.compile(rf"<[a-z]+>|[{CJK}]|\d[\d,.]*|[^\W\d_{CJK}]+|[*+/=%:]")
 class Guess(Value):
     chances: dict[Kind, float]
     follows_up: float  # the chance that it leans on the conversation
+    is_general: float  # the chance that a plain question asks for common knowledge, should no passage answer it
 
     def chance(self, *kinds: Kind) -> float:
         return sum(self.chances[kind] for kind in kinds)
 
 
 class Weights(Value):
-    by_feature: dict[str, list[float]]  # one for each kind, then one for following up
+    by_feature: dict[str, list[float]]  # one for each kind, then for following up and for being general
 
     def guess(self, message: str) -> Guess:
         own = features(words(message), known=self.by_feature)
         rows = [self.by_feature[feature] for feature in own if feature in self.by_feature]
-        *scores, follow_up_score = map(sum, zip(*rows, strict=True))
+        *scores, follow_up_score, general_score = map(sum, zip(*rows, strict=True))
         odds = [math.exp(score - max(scores)) for score in scores]
         chances = {kind: one / sum(odds) for kind, one in zip(KINDS, odds, strict=True)}
-        return Guess(chances, follows_up=1 / (1 + math.exp(-follow_up_score)))
+        return Guess(chances, follows_up=_logistic(follow_up_score), is_general=_logistic(general_score))
 
 
 def guess(message: str) -> Guess:
@@ -77,6 +78,10 @@ def features(message_words: Sequence[str], known: Container[str]) -> list[str]:
     pairs = [f"{first} {second}" for first, second in pairwise(["<start>", *kept, "<end>"])]
     length = sum(len(kept) > limit for limit in LENGTHS)
     return list(dict.fromkeys(["<any>", f"<length {length}>", *kept, *pairs]))
+
+
+def _logistic(score: float) -> float:
+    return 1 / (1 + math.exp(-score))
 
 
 def _sort_of_file(name: re.Match[str]) -> str:
