@@ -12,7 +12,7 @@ from deskhand.protocol.agents import CheckAgent, ReadAgent
 from deskhand.protocol.base import DeskhandError, Problem
 from deskhand.protocol.calls import CallProgress
 from deskhand.protocol.chat import Draft, MemberStreamed, Rate, Turn
-from deskhand.protocol.records import Answered, Approach, Assigned, Ended, Passage, Planned, Rated, Sent
+from deskhand.protocol.records import Answered, Approach, Assigned, Ended, Passage, Rated, Sent
 from deskhand_desktop.agents.diagram import Diagram
 from deskhand_desktop.chat import gaps
 from deskhand_desktop.chat.annotations import Annotations
@@ -154,7 +154,7 @@ class TurnView(QWidget):
         if turn.citations:
             listed = turn.citations
             self._add_chips(tr("Sources"), listed)
-        elif turn.passages and not turn.last(Planned):  # stored before answers were checked
+        elif turn.passages and turn.found is not False and not gaps.is_not_from_files(turn):
             listed = turn.passages[:SHOWN_CHIPS]
             self._add_chips(tr("Passages given to the model"), listed)
         if {passage.number for passage in turn.given} - {passage.number for passage in listed}:
