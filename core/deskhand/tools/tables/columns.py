@@ -15,7 +15,7 @@ from deskhand.protocol.base import Text, Value
 from deskhand.protocol.tables import Cell, ColumnKind, Option, Question
 from deskhand.tools.tables import notation
 from deskhand.tools.tables.dates import Day, date_from_number, iso_text, read_date
-from deskhand.tools.tables.figures import Figure, merged_units, read_figure, stored_figure
+from deskhand.tools.tables.figures import Figure, is_currency, merged_units, read_figure, stored_figure
 from deskhand.tools.tables.names import identifier
 from deskhand.tools.tables.notation import Notation, Verdict
 from deskhand.tools.tables.totals import has_total_word
@@ -35,6 +35,14 @@ _DATE_HEADER = re.compile(
     r"^date(?:\b|_)|(?<!to)[ _]date$|^(?:day|datum|dob|born|birthda(?:y|te)|timestamp)$|日期|生日", re.IGNORECASE
 )
 _BIRTH_HEADER = re.compile(r"birth|\bborn\b|\bdob\b|出生|生日", re.IGNORECASE)
+MONEY_HEADER = re.compile(
+    r"amount|price|cost|total|value|fee|paid|balance|revenue|sales|salary|budget|profit|income|[额价费款]|预算|收入|利润",
+    re.IGNORECASE,
+)
+_LENGTH_HEADER = re.compile(
+    r"length|width|height|depth|distance|altitude|elevation|duration|time|[长宽高深]度?$|距离|海拔", re.IGNORECASE
+)
+_ABBREVIATED = re.compile(r"\d ?([kmb])\)?$", re.IGNORECASE)
 _HALF_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _YEARS_AHEAD = 30  # that a year of two digits may lie, unless it is a birth's
 _SAMPLED = 200  # cells, which show whether a column is worth reading as figures or as dates
@@ -115,6 +123,8 @@ def _read_cells(name: str, index: int, rows: Sequence[Row]) -> _Cells:
     counts = Counter(cells.entries)
     del counts[""]
     figures = _read_all(counts, _figure)
+    abbreviated = _abbreviated_figures(name, counts, figures)
+    figures |= abbreviated
 
     last_year = datetime.date.today().year + (0 if _BIRTH_HEADER.search(name) else _YEARS_AHEAD)
     days = _read_all([entry for entry in counts if entry not in figures], lambda entry: _day(entry, last_year))
@@ -130,6 +140,8 @@ def _read_cells(name: str, index: int, rows: Sequence[Row]) -> _Cells:
         if _is_mostly(figures, counts):
             cells.figures = figures
             _sign_by_side(cells)
+            if abbreviated:
+                cells.notes.append(_abbreviation_note(name, str(next(iter(abbreviated)))))
         else:
             cells.notes.append(
                 message(
@@ -139,6 +151,21 @@ def _read_cells(name: str, index: int, rows: Sequence[Row]) -> _Cells:
                 )
             )
     return cells
+
+
+def _abbreviated_figures(name: str, entries: Collection[Entry], figures: Mapping[Entry, Figure]) -> dict[Entry, Figure]:
+    """Cells such as "2.5M" and "3k" with no currency, unless the column may hold lengths, or labels like "4K"."""
+    texts = [entry for entry in entries if isinstance(entry, str) and entry[-1] in "kmbKMB)"]
+    bare = [text for text in texts if text not in figures or figures[text].unit == "m"]
+    letters = {found[1] for text in bare if (found := _ABBREVIATED.search(text))}
+    units = {figure.unit for figure in figures.values()}
+    if not letters or _LENGTH_HEADER.search(name) or units & {"km", "cm", "mm", "h"}:
+        return {}
+    holds_amounts = MONEY_HEADER.search(name) or any(map(is_currency, units))
+    is_no_unit = "k" in letters or "M" in letters  # the metre is "m", and a label is in capitals
+    if not (holds_amounts or is_no_unit):
+        return {}
+    return {text: figure for text in bare if (figure := read_figure(text, abbreviates=True))}
 
 
 def _sign_by_side(cells: _Cells) -> None:
@@ -317,6 +344,15 @@ def _serial_note(cells: _Cells, days: Mapping[Entry, Day]) -> Text:
         column=cells.name,
         cell=cells.texts[cells.entries.index(entry)],
         date=day.day_first,
+    )
+
+
+def _abbreviation_note(column: str, cell: str) -> Text:
+    return message(
+        "tables.abbreviated",
+        "In “{column}”, k, M and B were taken for thousands, millions and billions, as in “{cell}”.",
+        column=column,
+        cell=cell,
     )
 
 

@@ -15,7 +15,7 @@ from deskhand.common.table_text import join_cells
 from deskhand.documents.tables.model import Row, Table
 from deskhand.protocol.base import Text
 from deskhand.protocol.tables import Cell, Option, Question
-from deskhand.tools.tables.columns import Choice, Column, is_placeholder, read_columns
+from deskhand.tools.tables.columns import MONEY_HEADER, Choice, Column, is_placeholder, read_columns
 from deskhand.tools.tables.figures import is_currency, merged_units, unit_name, without_asides
 from deskhand.tools.tables.names import SEPARATOR, distinct
 from deskhand.tools.tables.totals import Totals, find_totals
@@ -23,9 +23,6 @@ from deskhand.tools.tables.totals import Totals, find_totals
 MAX_COLUMNS = 500
 MAX_NAMED = 5  # cells or rows in a note
 MAX_QUOTED = 60  # characters of one of them
-_MONEY_HEADER = re.compile(
-    r"amount|price|cost|total|value|fee|paid|balance|revenue|sales|salary|[额价费款]", re.IGNORECASE
-)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -199,7 +196,7 @@ class Dataset:
 
     def _currency_column(self, amounts: Column) -> str:
         """The name of a column that gives these amounts several currencies, if there is one."""
-        if amounts.kind != "number" or amounts.unit or not _MONEY_HEADER.search(amounts.name):
+        if amounts.kind != "number" or amounts.unit or not MONEY_HEADER.search(amounts.name):
             return ""
         if any(map(is_currency, re.findall(r"[^\W_]+|[$€£¥]", amounts.name))):
             return ""

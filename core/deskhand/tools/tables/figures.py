@@ -105,7 +105,8 @@ def without_asides(text: str) -> str:
     return _FOOTNOTE.sub("", _ASIDE.sub("", text).strip()).strip()
 
 
-def read_figure(text: str) -> Figure | None:
+def read_figure(text: str, *, abbreviates: bool = False) -> Figure | None:
+    """`abbreviates` says that K, M and B stand for powers of ten even without a currency."""
     if _PLAIN.fullmatch(text):  # most cells, so it pays to be quick
         value = float(text)
         return Figure(value, None if "." in text else value, text.lstrip("-"))
@@ -131,7 +132,10 @@ def read_figure(text: str) -> Figure | None:
             unit = unit_name(found["unit"])  # in "$5 CAD" the code says more
         else:
             return None
-    if power in _POWERS_OF_MONEY and not is_currency(unit):
+    if abbreviates and unit == "m" and not power:
+        power = "M"
+        unit = ""
+    if power in _POWERS_OF_MONEY and not (is_currency(unit) or abbreviates):
         return None
 
     sign = "" if signs in ("", "+") else "-"

@@ -61,6 +61,23 @@ def test_a_typed_cell_is_never_parsed(tmp_path):
     assert figures(query(path, "SELECT sum(dose), sum(size) FROM t")) == "4.75 7"
 
 
+@pytest.mark.parametrize(
+    ("header", "cells", "total"),
+    [
+        ("Amount", ["2.5M", "3k", "700"], "2503700"),
+        ("Budget", ["2.5m", "1m"], "3500000"),
+        ("Followers", ["1.5M", "20K"], "1520000"),
+        ("Grant", ["$400", "2m"], "2000400"),
+        ("Total length", ["2.5M", "3M"], "5.5"),
+        ("Cable", ["2.5m", "3 m"], "5.5"),
+    ],
+)
+def test_k_and_m_are_powers_of_ten_except_in_lengths(column, header, cells, total):
+    result = query(column(header, *cells), f'SELECT sum("{header}") FROM t')
+    assert figures(result) == total
+    assert ("is in m" if total == "5.5" else "thousands, millions") in notes(result)
+
+
 def test_notation_is_decided_for_each_column(csv):
     path = csv("Amount,Size", '"3,150","1,7"', '"4,200",', "800,")
     result = query(path, "SELECT sum(amount), sum(size) FROM t")
