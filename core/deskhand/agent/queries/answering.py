@@ -1,5 +1,6 @@
 """Answers a question about a table with a query that goes through the gate, as a model's own would."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -7,12 +8,13 @@ from msgspec.structs import replace
 from deskhand.agent.deciding import decide
 from deskhand.agent.dependencies import Dependencies
 from deskhand.agent.notes import note_once
-from deskhand.agent.queries import replies
+from deskhand.agent.queries import replies, vocabulary
 from deskhand.agent.queries.query import Query, Reading, Undecided, Unplaced
 from deskhand.agent.queries.sql import as_sql
 from deskhand.agent.queries.wording import Wording, as_text
 from deskhand.middleware.chain import Model
 from deskhand.models.interface import ChatMessage, ToolCall
+from deskhand.protocol.chat import Turn
 from deskhand.protocol.library import Hit
 from deskhand.protocol.records import Answered, Arguments, Finished, Planned, Retrieved
 from deskhand.protocol.statements import Calculation, Quote, Statement
@@ -73,9 +75,27 @@ def _hits(context: RunContext) -> list[Hit]:
 
 
 def _may_be_about_a_table(plan: Planned, hits: list[Hit]) -> bool:
+    """Rows read so little like a question that a search often finds none of them relevant."""
     if plan.need in ("nothing", "tools"):
         return False
-    return plan.need == "table" or bool(hits and is_spreadsheet(hits[0].path))
+    if plan.need == "table":
+        return True
+    if hits:
+        return is_spreadsheet(hits[0].path)
+    return bool(vocabulary.COMPUTING.search(plan.question.lower()))
+
+
+def _with_those_it_follows(turns: Sequence[Turn]) -> list[str]:
+    """The last turn's question, after those that it leans on."""
+    texts: list[str] = []
+    plans = (turn.last(Planned) for turn in reversed(turns))
+    for plan in filter(None, plans):
+        text = plan.question.removeprefix(plan.earlier).strip()
+        if plan.need != "nothing" and text not in texts[:1]:  # a reply repeats the question that it settles
+            texts.insert(0, text)
+            if not plan.earlier:
+                break
+    return texts
 
 
 class _TableQuestion:
@@ -120,14 +140,15 @@ class _TableQuestion:
     async def _interpret(self, files: dict[str, str], decided: dict[str, str]) -> Reading | None:
         if not files:
             return None
-        return await self._tables.worker.call(interpreting.interpret, files, self._plan.question, decided)
+        texts = _with_those_it_follows(self._context.visible_turns)
+        return await self._tables.worker.call(interpreting.interpret, files, texts, decided)
 
     async def _is_worth_saying(self, unplaced: Unplaced) -> bool:
         """A model that can write SQL may know what an unknown word means. No other does better than to say so."""
         if not is_spreadsheet(unplaced.source.path):  # the word may be in the text around the table
             return False
         if self._plan.need != "table":
-            return unplaced.computes and unplaced.is_name
+            return unplaced.computes and unplaced.is_name and bool(_hits(self._context))
         return unplaced.is_name or not await self._model.calls_tools()
 
     async def _look_at(self, file: str) -> bool:

@@ -16,6 +16,7 @@ MAX_SYNONYM = 4  # Chinese characters
 LONG_CODE = 5  # digits, which are unlikely to be anything but the value that they match
 _GRAMMAR = (vocabulary.FUNCTION_WORDS, *vocabulary.OPERATORS.values(), *vocabulary.INTERVALS.values())
 _MONEY = (vocabulary.AMOUNT, vocabulary.INCOME, vocabulary.SPENDING)
+_FIGURES = (*_MONEY, vocabulary.SALARY, vocabulary.PRICE, vocabulary.QUANTITY, vocabulary.AGE)
 
 
 def ground(text: str, table: Lexicon, today: datetime.date) -> Question:
@@ -108,7 +109,7 @@ def _take_synonyms(question: Question, table: Lexicon) -> None:
     for start, end in question.spans(MAX_SYNONYM):
         word = stem(question.text[start:end])
         groups = [group for group in vocabulary.SYNONYMS if word in stems(group)]
-        columns = [table.column_for(group, table.columns) for group in groups]
+        columns = [table.column_for(group, table.measures if group in _FIGURES else table.columns) for group in groups]
         values = [table.values[key(other)] for group in groups for other in group.split() if key(other) in table.values]
         if values and not any(columns):
             question.take("value", start, end).values = {name: tuple(found) for name, found in values[0].items()}

@@ -3,7 +3,7 @@
 import contextlib
 import datetime
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from deskhand.agent.queries.grounding import ground
 from deskhand.agent.queries.lexicon import Lexicon, lexicon
 from deskhand.agent.queries.mentions import Question
 from deskhand.agent.queries.query import Query, Reading, Unplaced
-from deskhand.agent.queries.shaping import shape
+from deskhand.agent.queries.shaping import follow_up, shape
 from deskhand.protocol.base import DeskhandError
 from deskhand.system.terms import fold
 from deskhand.system.text import has_chinese
@@ -25,7 +25,7 @@ from deskhand.tools.tables.names import is_spreadsheet
 MAX_QUESTION = 300  # characters. A longer message is more than one query
 MAX_TABLES = 30
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-_GROUNDED = ("column", "value", "table", "rows")
+_GROUNDED = ("column", "value", "table", "rows", "period")
 
 
 class _Fit(NamedTuple):
@@ -38,18 +38,28 @@ class _Fit(NamedTuple):
     shares_language: bool
 
 
-def interpret(files: Mapping[str, str], text: str, decided: Mapping[str, str]) -> Reading | None:
-    """None if the question does not fit a `Query`. `files` has each file's name in a query, the likeliest first."""
-    if len(text) > MAX_QUESTION:
+def interpret(files: Mapping[str, str], texts: Sequence[str], decided: Mapping[str, str]) -> Reading | None:
+    """None if the question does not fit a `Query`.
+
+    `files` has each file's name in a query, the likeliest first. `texts` are a question, and any that follow it up.
+    """
+    if max(map(len, texts)) > MAX_QUESTION:
         return None
     today = datetime.date.today()
-    questions = {table: ground(text, table, today) for table in map(lexicon, _datasets(files))}
-    fits = {table: _fit(question, table) for table, question in questions.items()}
+    tables = list(map(lexicon, _datasets(files)))
+    questions = {table: [ground(text, table, today) for text in texts] for table in tables}
+    fits = {table: [_fit(question, table) for question in questions[table]] for table in tables}
     if not fits:
         return None
     best, *rivals = [table for table, fit in fits.items() if fit == max(fits.values())]
+    decisions = Decisions(best, decided)
+    first, *follow_ups = questions[best]
     try:
-        reading = _read(questions[best], best, Decisions(best, decided))
+        reading = _read(first, best, decisions)
+        for question in follow_ups:
+            if not isinstance(reading, Query):
+                return None
+            reading = _unplaced(question, best) or follow_up(reading, question, best, decisions)
     except MisfitError:
         return None
     except UndecidedError as error:
@@ -85,22 +95,25 @@ def _fit(question: Question, table: Lexicon) -> _Fit:
     )
 
 
-def _read(question: Question, table: Lexicon, decisions: Decisions) -> Reading:
+def _read(question: Question, table: Lexicon, decisions: Decisions) -> Query | Unplaced:
+    row_word = _take_row_word(question, decisions)
+    if not question.having(*_GROUNDED):
+        raise MisfitError
+    return _unplaced(question, table) or replace(shape(question, table, decisions), row_word=row_word)
+
+
+def _unplaced(question: Question, table: Lexicon) -> Unplaced | None:
     if question.having("beyond"):
         raise MisfitError
-    row_word = _take_row_word(question, decisions)
-    if not question.having(*_GROUNDED, "period"):
-        raise MisfitError
-    impossible = [(one.start, one.end) for one in question.having("impossible")]
-    if spans := question.left_over() + impossible:
-        words = tuple(question.written[start:end] for start, end in spans)
-        return Unplaced(
-            table.source,
-            words,
-            computes=bool(question.having("count", "sum", "average", "how_much")),
-            is_name=len(spans) == 1 and _is_name(question, *spans[0]),
-        )
-    return replace(shape(question, table, decisions), row_word=row_word)
+    spans = question.left_over() + [(one.start, one.end) for one in question.having("impossible")]
+    if not spans:
+        return None
+    return Unplaced(
+        table.source,
+        words=tuple(question.written[start:end] for start, end in spans),
+        computes=bool(question.having("count", "sum", "average", "how_much")),
+        is_name=len(spans) == 1 and _is_name(question, *spans[0]),
+    )
 
 
 def _take_row_word(question: Question, decisions: Decisions) -> str:

@@ -23,13 +23,27 @@ def shape(question: Question, table: Lexicon, decisions: Decisions) -> Query:
     return _Shaper(question, table, decisions).query()
 
 
+def follow_up(earlier: Query, question: Question, table: Lexicon, decisions: Decisions) -> Query:
+    """As in "And in May?" and "What about the average?". An earlier condition holds unless its column comes up."""
+    shaper = _Shaper(question, table, decisions, earlier)
+    if shaper.has_only_conditions():
+        return shaper.in_units(replace(earlier, conditions=shaper.conditions))
+    query = shaper.query()
+    kept = (one for one in query.conditions if one.column != query.group or one not in earlier.conditions)
+    return replace(query, conditions=tuple(kept))
+
+
 class _Shaper:
-    def __init__(self, question: Question, table: Lexicon, decisions: Decisions) -> None:
+    def __init__(self, question: Question, table: Lexicon, decisions: Decisions, earlier: Query | None = None) -> None:
         self._question = question
         self._table = table
         self._decisions = decisions
         conditions = Conditions(question, table, decisions)
-        self._conditions = tuple(conditions.found)
+        self._earlier_column = earlier.column if earlier else ""
+        self._has_own_conditions = bool(conditions.found)
+        named = {one.column for one in conditions.found}
+        inherited = [one for one in earlier.conditions if one.column not in named] if earlier else []
+        self.conditions = (*inherited, *conditions.found)
         self._free = [one for one in question.having("column", "interval", "number") if one not in conditions.used]
         self._ranking = question.having(*_ORDERS)
 
@@ -37,7 +51,7 @@ class _Shaper:
         orders = {_ORDERS[one.role] for one in self._ranking if one.role != "top" or len(self._ranking) == 1}
         if len(orders) > 1:
             raise MisfitError
-        query = Query(self._table.source, "rows", conditions=self._conditions, order=next(iter(orders), ""))
+        query = Query(self._table.source, "rows", conditions=self.conditions, order=next(iter(orders), ""))
         if query.order:
             query = replace(query, top=self._top())
         counted = self._counted()
@@ -45,10 +59,14 @@ class _Shaper:
         query = self._aggregated(query, counted)
         if query.aggregate == "rows":
             query = self._listed(query)
-        if not all(one.is_loose or self._is_row_word(one) or self._is_all(one) for one in self._free):
+        if not all(map(self._needs_no_part, self._free)):
             raise MisfitError
         self._refuse_conditions_on_groups(query)
-        return self._in_units(query)
+        return self.in_units(query)
+
+    def has_only_conditions(self) -> bool:
+        operators = set(vocabulary.OPERATORS) - {"not", "besides", "or"}
+        return self._has_own_conditions and not (self._free or self._has(*operators))
 
     def _has(self, *roles: str) -> bool:
         return bool(self._question.having(*roles))
@@ -66,6 +84,12 @@ class _Shaper:
     def _follows(self, mention: Mention, *roles: str) -> bool:
         before = self._question.before(mention, past=("distinct", "number", "table"))
         return bool(before and before.role in roles)
+
+    def _needs_no_part(self, mention: Mention) -> bool:
+        """It is only a verb, or says what the rows are, as in "the total weight of the parcels"."""
+        is_label = mention.role == "column" and mention.column not in self._table.measures
+        is_one_per_row = is_label and not self._has("which") and self._table.is_unique(mention.column)
+        return mention.is_loose or is_one_per_row or self._is_row_word(mention) or self._is_all(mention)
 
     def _is_row_word(self, mention: Mention) -> bool:
         return any(pattern.fullmatch(mention.word) for pattern in _ROW_WORDS)
@@ -260,6 +284,8 @@ class _Shaper:
             return self._decisions.among(
                 table.columns_for(vocabulary.PRICE) or table.columns_for(vocabulary.AMOUNT), topic="measure"
             )
+        if self._earlier_column in table.measures:
+            return self._earlier_column
         return table.amount or self._decisions.among(table.measures, topic="measure")
 
     def _listed(self, query: Query) -> Query:
@@ -290,7 +316,7 @@ class _Shaper:
             if condition.column in self._table.measures and is_summed:
                 raise MisfitError
 
-    def _in_units(self, query: Query) -> Query:
+    def in_units(self, query: Query) -> Query:
         """Amounts in several currencies are kept apart."""
         columns = self._table.columns
         narrowed = {one.column for one in query.conditions if len(one.values) == 1 and not one.negated}

@@ -85,6 +85,8 @@ OPERATORS = {
     ),
     "or": phrases(r"or|或者?|还是"),
 }
+_COMPUTING_ROLES = ("count", "sum", "average", "how_much", "most", "fewest", "largest", "smallest", "top")
+COMPUTING = re.compile("|".join(OPERATORS[role].pattern for role in _COMPUTING_ROLES))
 INTERVALS = {
     "month": phrases(r"month(s|ly)?|月[份度]?"),
     "quarter": phrases(r"quarter(s|ly)?|季度?"),
@@ -146,6 +148,7 @@ FUNCTION_WORDS = any_of(
     far find for from get give got had has have here how i in into is it its just know like me much my need of on only
     our out please s see so tell that the their them there these they this those to together up us want was we were
     what whats where will with within would you your he she his her d ve ll let many some whole entire ever
+    instead now ok okay then 那么
     的 了 是 在 有 和 与 及 以及 并且 且 而 我们 我 你 请问 请 帮 一下 所有 全部 都 里面 里 中 内 这 那 该 其中
     吗 呢 啊 吧 什么 为 从 到 给 对 于 向 由 把 被 个 位 名 家 种 类 些 份 张 上 过 地 得 一 来 下 他 她 们 期间"""
 )
