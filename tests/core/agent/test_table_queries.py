@@ -83,6 +83,7 @@ RESULTS = {
     "付给恒达物流的金额超过1万元的有几笔？": "1",
     "1月到2月的總金額是多少？": "12,300",
     "除了运输费以外花了多少？": "300",
+    "供应商数量是多少？": "2",
     "哪个供应商的金额最高？": "恒达物流有限公司: 20,000",
 }
 
@@ -120,6 +121,7 @@ def test_a_word_with_no_place_is_not_dropped(files, question, word):
         "What is the average amount per month?",
         "What is the total amount and quantity?",
         "What is the largest order of each customer?",
+        "What is the total of the top 3 orders?",
         "How tall is the tower?",
     ],
 )

@@ -145,10 +145,12 @@ class _TableQuestion:
 
     async def _is_worth_saying(self, unplaced: Unplaced) -> bool:
         """A model that can write SQL may know what an unknown word means. No other does better than to say so."""
-        if not is_spreadsheet(unplaced.source.path):  # the word may be in the text around the table
+        hits = _hits(self._context)
+        likely_files = [unplaced.source.path, *(hit.path for hit in hits[:1])]
+        if not all(map(is_spreadsheet, likely_files)):  # the answer may be in a document's text
             return False
         if self._plan.need != "table":
-            return unplaced.computes and unplaced.is_name and bool(_hits(self._context))
+            return unplaced.computes and unplaced.is_name and bool(hits)
         return unplaced.is_name or not await self._model.calls_tools()
 
     async def _look_at(self, file: str) -> bool:

@@ -34,6 +34,7 @@ def ground(text: str, table: Lexicon, today: datetime.date) -> Question:
     _take_rows(question, table)
     _take_synonyms(question, table)
     _take_titles(question, table)
+    question.take_all("count", vocabulary.any_of(vocabulary.COUNT_AFTER))
     for interval, pattern in vocabulary.INTERVALS.items():
         if table.dates:
             for mention in question.take_all("interval", pattern):

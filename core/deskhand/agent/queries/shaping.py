@@ -113,7 +113,9 @@ class _Shaper:
         for label in self._labels():
             before = self._question.before(label, past=("distinct",))
             is_most = before and before.word in ("most", "fewest") and len(self._labels()) > 1
-            if is_most or (before and before.role == "count" and not self._is_all(label)):
+            after = self._question.after(label)
+            is_counted = (before and before.role == "count") or (after and after.word in vocabulary.COUNT_AFTER.split())
+            if is_most or is_counted:
                 return self._use(label)
         return None
 
@@ -150,12 +152,14 @@ class _Shaper:
         named = [one.column for one in self._question.mentions if one.column in self._table.dates]
         return named[0] if named else self._decisions.among(self._table.dates, topic="date")
 
+    def _person(self) -> str:
+        labels = [name for name in self._table.columns if name not in self._table.measures]
+        return self._table.column_for(vocabulary.PERSON, labels)
+
     def _implied_group(self, query: Query) -> str:
         """As in "who spent the most", and in "North and South respectively"."""
-        table = self._table
         if query.order and self._has("who"):
-            labels = [name for name in table.columns if name not in table.measures]
-            return table.column_for(vocabulary.PERSON, labels)
+            return self._person()
         keeps_apart = any(one.word != "by" for one in self._question.having("each"))
         if keeps_apart or (query.order and self._has("or")):
             compared = [one for one in query.conditions if len(one.values + one.periods) > 1 and not one.negated]
@@ -244,6 +248,8 @@ class _Shaper:
         column = self._measure()
         rows = [one for one in self._question.having("rows") if self._follows(one, *_ORDERS)]
         is_one_row = self._has("single") or any(one.word.isascii() and not one.word.endswith("s") for one in rows)
+        if self._has("sum") and not query.group and query.top > 1:  # the total of the top three
+            raise MisfitError
         if self._has("sum") and query.group and not self._has("single"):
             return replace(query, aggregate="sum", column=column)
         if query.group and self._is_additive(column) and not is_one_row:
@@ -295,7 +301,8 @@ class _Shaper:
         if not (query.order or query.conditions or self._has("list")):
             raise MisfitError
         self._free = [one for one in self._free if one.role == "number"]
-        first = [*query.shown, *(one.column for one in asked), query.column]
+        person = self._person() if self._has("who") and not asked else ""
+        first = [*query.shown, person, *(one.column for one in asked), query.column]
         shown = dict.fromkeys(filter(None, [*first, *self._table.columns]))
         return replace(query, shown=tuple(shown)[:MAX_COLUMNS])
 

@@ -11,7 +11,7 @@ _DATE_LENGTHS = {"year": 4, "month": 7, "day": 10}
 
 def as_sql(query: Query) -> str:
     conditions = list(map(_condition, query.conditions))
-    if query.order and query.column:
+    if query.column and (query.order or query.group):
         conditions.append(f"{_name(query.column)} IS NOT NULL")
     source = f"FROM {_name(query.source.table)}"
     if conditions:
@@ -19,12 +19,12 @@ def as_sql(query: Query) -> str:
     if query.aggregate == "rows":
         return _rows(query, source)
     figure = f"{_figure(query)} AS {_name(query.aggregate)}"
-    count = f"count({_name(query.column)})" if query.column else "count(*)"
     if not query.group:
+        count = f"count({_name(query.column)})" if query.column else "count(*)"
         return f'SELECT {figure}, {count} AS "rows" {source}'
     group = f"{_group(query)} AS {_name(query.interval or query.group)}"
     order = f"2 {_DIRECTIONS[query.order]}, 1" if query.order else "1"
-    return f'SELECT {group}, {figure}, sum({count}) OVER () AS "rows in all" {source} GROUP BY 1 ORDER BY {order}'
+    return f'SELECT {group}, {figure}, sum(count(*)) OVER () AS "rows in all" {source} GROUP BY 1 ORDER BY {order}'
 
 
 def _rows(query: Query, source: str) -> str:

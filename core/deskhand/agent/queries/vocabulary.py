@@ -66,9 +66,9 @@ OPERATORS = {
     "how_much": phrases(r"how much|多少钱?"),
     "most": phrases(r"most( often| common| frequent(ly)?| popular)|most(?! expensive)|busiest|最多|最常见?"),
     "fewest": phrases(r"fewest|least(?! expensive)|最少"),
-    "largest": phrases(r"largest|biggest|highest|greatest|max(imum)?|best|most expensive|oldest|最[大高贵好]值?"),
+    "largest": phrases(r"(larg|bigg|high|great)(er|est)|max(imum)?|best|most expensive|oldest|最[大高贵好]值?"),
     "smallest": phrases(
-        r"smallest|lowest|min(imum)?|worst|cheapest|least expensive|youngest|最([小低差]值?|便宜|年轻)"
+        r"(small|low)(er|est)|min(imum)?|worst|cheapest|least expensive|youngest|最([小低差]值?|便宜|年轻)"
     ),
     "top": phrases(r"top|排名前|前(?=[\d一二两三四五六七八九十])"),
     "bottom": phrases(r"bottom"),
@@ -87,6 +87,7 @@ OPERATORS = {
 }
 _COMPUTING_ROLES = ("count", "sum", "average", "how_much", "most", "fewest", "largest", "smallest", "top")
 COMPUTING = re.compile("|".join(OPERATORS[role].pattern for role in _COMPUTING_ROLES))
+COUNT_AFTER = "数量 数 个数 数目 总数"  # what is counted comes before these. The first may also name a column
 INTERVALS = {
     "month": phrases(r"month(s|ly)?|月[份度]?"),
     "quarter": phrases(r"quarter(s|ly)?|季度?"),
