@@ -169,6 +169,13 @@ def test_a_bank_statements_balance_is_not_given_as_spending(tmp_path):
     assert interpret(bank, ["How much did I spend in January?"], {}).words == ("spend",)
 
 
+def test_in_a_document_only_a_list_is_queried(tmp_path):
+    tasks = "| Task | Owner | Hours |\n|-|-|-|\n| Paint | Ada | 3 |\n| Sand | Ada | 2 |\n| Oil | Ben | 9 |"
+    assert answer(written(tmp_path, {"plan.md": tasks}), "What are the total hours for Ada?").result == "5"
+    report = "| Item | Amount |\n|-|-|\n| Revenue | 90 |\n| Tax | 7 |"
+    assert interpret(written(tmp_path, {"report.md": report}), ["What is the total amount?"], {}) is None
+
+
 def test_a_model_chooses_only_among_columns_that_fit(tmp_path):
     flights = written(tmp_path, {"flights.csv": "Origin,Destination\nOslo,Rome\nRome,Oslo\nOslo,Leeds"})
     undecided = interpret(flights, ["How many flights from Oslo?"], {})

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from deskhand.agent.deciding import decide
 from deskhand.agent.dependencies import Dependencies
 from deskhand.agent.notes import note_once
+from deskhand.agent.planning import kinds, needs
 from deskhand.agent.queries import replies, vocabulary
 from deskhand.agent.queries.query import Query, Reading, Undecided, Unplaced
 from deskhand.agent.queries.sql import as_sql
@@ -80,8 +81,10 @@ def _may_be_about_a_table(plan: Planned, hits: list[Hit]) -> bool:
         return False
     if plan.need == "table":
         return True
-    if hits:
-        return is_spreadsheet(hits[0].path)
+    if hits and is_spreadsheet(hits[0].path):
+        return True
+    if hits:  # a document that the question names may hold a list
+        return hits[0].path in plan.files and kinds.guess(plan.question).chance("table") >= needs.POSSIBLE
     return bool(vocabulary.COMPUTING.search(plan.question.lower()))
 
 

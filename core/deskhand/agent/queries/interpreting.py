@@ -78,9 +78,17 @@ def _datasets(files: Mapping[str, str]) -> list[Dataset]:
 
 
 def _has_records(dataset: Dataset) -> bool:
-    """A report's table with a column for each year has rows of unlike things, which are not to be added up."""
+    """A report's table often has rows of unlike things, such as revenue and tax, which are not to be added up."""
     header = dataset.table.columns
-    return bool(header and dataset.rows) and (is_spreadsheet(dataset.path) or not any(map(_YEAR.search, header)))
+    if not (header and dataset.rows):
+        return False
+    if is_spreadsheet(dataset.path):
+        return True
+    if any(map(_YEAR.search, header)):
+        return False
+    table = lexicon(dataset)
+    labels = [name for name in table.columns if name not in table.measures]
+    return bool(table.dates) or len(labels) > 1
 
 
 def _fit(question: Question, table: Lexicon) -> _Fit:
