@@ -72,7 +72,11 @@ def _with_fewer_passages(retrieved: Retrieved) -> Retrieved:
     count = len(retrieved.passages) * 2 // 3
     if retrieved.coverage == "search":
         return replace(retrieved, passages=retrieved.passages[:count])
-    return replace(retrieved, passages=tuple(evenly_spread(retrieved.passages, count)), coverage="excerpts")
+    kept = tuple(evenly_spread(retrieved.passages, count))
+    paths = {passage.hit.path for passage in kept}
+    read = tuple(path for path in retrieved.read if path in paths)
+    dropped = tuple(path for path in retrieved.read if path not in paths)
+    return replace(retrieved, passages=kept, coverage="excerpts", read=read, unread=(*dropped, *retrieved.unread))
 
 
 async def _summarise_earlier_turns(context: RunContext, prompt: Prompt, model: Model, budget: Budget) -> None:

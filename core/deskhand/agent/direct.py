@@ -11,14 +11,14 @@ from deskhand.system import resources
 
 async def direct_answer(deps: Dependencies, context: RunContext, model: Model) -> Answered | None:
     """None leaves the answer to the model."""
+    turn = context.own_turn
+    if context.limited_to == () and not (context.agent.name or turn.calls):
+        return Answered(resources.phrase("no_such_files", like=turn.asked_text), model.info, found=False)
     if answered := await answer_by_query(deps, context, model):
         return answered
-    turn = context.own_turn
     if from_cells := await answer_from_cells(deps, context, model):
         return from_cells
     retrieved = turn.last(Retrieved)
-    if context.limited_to == () and not (context.agent.name or turn.calls):
-        return Answered(resources.phrase("no_such_files", like=turn.asked_text), model.info, found=False)
     if retrieved and retrieved.nearest and not (context.agent.name or turn.calls):
         return Answered(resources.phrase("not_found", like=turn.asked_text), model.info, found=False)
     return None

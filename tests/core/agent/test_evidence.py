@@ -3,6 +3,7 @@ import time
 from pathlib import Path
 
 from deskhand.protocol import chat
+from deskhand.protocol.agents import SaveAgent
 from deskhand.protocol.records import Finished, Planned, Retrieved
 from tests.support import files
 from tests.support.scripted import call
@@ -80,3 +81,9 @@ async def test_a_set_is_read_as_far_as_the_limits_allow_and_then_the_rest(app, m
     rest = await send(app, "Read the rest", first.conversation, approach="rest")
     assert (rest.last(Retrieved).read, rest.last(Retrieved).unread) == (unread, ())
     assert all(f"Party {n} supplies" in str(model.requests) for n in range(12))
+
+    await app.call(SaveAgent("name: Brief\ninstructions: Count.\nlimits: {model_calls: 3}\n"))
+    model.requests.clear()
+    limited = await app.ask("List all contracts", agent="Brief")
+    assert (limited.ended.outcome, len(model.requests)) == ("done", 3)
+    assert len(limited.last(Retrieved).unread) > len(unread)

@@ -145,7 +145,7 @@ async def test_the_audit_trail_has_no_secrets_exports_as_text_and_verifies(app, 
     turn = await app.ask('=HYPERLINK("x") notice period')
     await app.decide()
     steps = [moment.kind for moment in await app.call(activity.ShowTimeline(turn.id))]
-    assert steps[:8] == ["asked", "retrieved", "answered", "requested", "held", "decided", "started", "finished"]
+    assert steps[:9] == "asked planned retrieved answered requested held decided started finished".split()
     (decided,) = await app.call(activity.ListAudit(activity.AuditFilter("python", "decided")))
     assert (str(decided.who), decided.tool, str(decided.summary)) == ("user", "run_python", "approve")
     for name in ("audit.csv", "audit.jsonl"):
