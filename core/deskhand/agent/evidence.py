@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from deskhand.agent import images, selection
 from deskhand.agent.budget import Budget
 from deskhand.agent.dependencies import Dependencies
-from deskhand.agent.planning import comparisons, file_sets, needs, plan
+from deskhand.agent.planning import comparisons, file_sets, needs, plan, scope
 from deskhand.agent.planning.follow_ups import Question, is_follow_up
 from deskhand.agent.planning.names import FileWords
 from deskhand.agent.planning.plan import Plan
@@ -217,11 +217,21 @@ class _Retrieval:
         return None
 
     async def _files_meant(self, planned: Plan, found: Found, files: Sequence[str]) -> Sequence[str]:
-        if pointed_to := [*files_at(self._asked.attachments, files), *planned.scope.named]:
+        pointed_to = [*files_at(self._asked.attachments, files), *planned.scope.named]
+        unknown = scope.unknown_names(planned.question.text, pointed_to)
+        is_set = planned.guess.chance("set") > planned.guess.chance("summary", "rework")
+        if unknown and not is_set:
+            text = message(
+                "agent.unknown_files",
+                "Not among the files that can be searched here: {names}",
+                names=", ".join(unknown),
+            )
+            await self._context.record(Noted(text))
+        if pointed_to or (unknown and not is_set):  # no other file stands in for one that is not there
             return list(dict.fromkeys(pointed_to))
         if planned.scope.files is not None:
             files = planned.scope.files
-        if planned.guess.chance("set") > planned.guess.chance("summary", "rework") and not planned.scope.period:
+        if is_set and not planned.scope.period:
             return await self._set_meant(planned, found, files)
         if found.named and not planned.scope.period:
             return found.named

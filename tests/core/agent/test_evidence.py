@@ -4,7 +4,7 @@ from pathlib import Path
 
 from deskhand.protocol import chat
 from deskhand.protocol.agents import SaveAgent
-from deskhand.protocol.records import Finished, Planned, Retrieved
+from deskhand.protocol.records import Finished, Noted, Planned, Retrieved
 from tests.support import files
 from tests.support.scripted import call
 
@@ -39,6 +39,9 @@ async def test_a_message_gets_only_what_it_needs(app, model, docs):
 
     summary = await send(app, "Summarise report_2014.txt, report_2015.txt, report_2016.txt and report_2017.txt")
     assert (len(names(summary)), summary.last(Retrieved).coverage) == (4, "whole")
+    partly = await send(app, "Summarise report_2014.txt and report_1999.txt")
+    assert names(partly) == {"report_2014.txt"}
+    assert str(partly.last(Noted).text).endswith("here: report_1999.txt")
 
 
 async def test_a_scope_holds_for_the_search_the_tools_and_the_follow_ups(app, model, docs, tmp_path):

@@ -40,7 +40,8 @@ def sure_need(guess: Guess) -> Need | None:
     costly = max(_COSTLY, key=lambda need: chance_of(need, guess))
     if chance_of(costly, guess) >= SURE:
         return costly
-    if chance_of(costly, guess) >= POSSIBLE:
+    is_small_talk = costly == "nothing" and guess.chance("chat") > guess.chance("rework")  # relevance settles that
+    if chance_of(costly, guess) >= POSSIBLE and not is_small_talk:
         return None
     if guess.chance("calculation", "table") < SURE:
         return "passages"

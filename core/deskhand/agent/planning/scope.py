@@ -48,6 +48,14 @@ def may_name_files(text: str) -> bool:
     return bool(FILE_NAME.search(text[:MAX_LENGTH]))
 
 
+def unknown_names(text: str, named: Sequence[str]) -> list[str]:
+    """What looks like a file's name in the message, but is none of those that were found."""
+    names = [fold(PurePath(path).name) for path in named]
+    written = FILE_NAME.findall(text[:MAX_LENGTH])
+    # A name may have spaces, and in Chinese nothing parts it from the words before it.
+    return [one for one in written if not any(fold(one) in name or fold(one).endswith(name) for name in names)]
+
+
 def in_words(text: str, changed: Changed, today: date) -> Scope:
     """What the message itself says. Raises if it insists on a folder that is not there."""
     folded = fold(text[:MAX_LENGTH])
