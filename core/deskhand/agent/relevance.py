@@ -35,7 +35,8 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z\s])|(?<=[。！？；])|\n+")
 class Weighed(Value):
     hit: Hit
     odds: float  # as a logarithm
-    coverage: float  # the share of the question's words that the hit has
+    shared_words: int  # with the question
+    coverage: float  # those, as a share of the question's
     best_lines: str
 
 
@@ -60,7 +61,8 @@ async def weigh(library: Library, collections: Sequence[str], question: str, hit
         best_odds, best_run = max((odds[_under_heading(hit, run)], run) for run in own)
         if _lacks_a_name(hit, question):
             best_odds -= MISSING_NAME
-        weighed.append(Weighed(hit, odds=best_odds, coverage=_coverage(hit.text, asked), best_lines=best_run))
+        shared = len(asked.intersection(stems(terms(hit.text))))
+        weighed.append(Weighed(hit, best_odds, shared, coverage=_coverage(hit.text, asked), best_lines=best_run))
     return weighed
 
 

@@ -23,8 +23,9 @@ MARGIN = 3  # in log-odds; such a model gets no passage that is further behind t
 ON_THE_SUBJECT = 0.5  # with this share of its words in one passage, a question is about the files
 # Chances, by its wording, that a question is general. Between the plain cases a capable model is asked.
 PLAINLY_PRIVATE = 0.1
-GENERAL = 0.7
+GENERAL = 0.8
 PLAINLY_GENERAL = 0.9
+SIGN_OF_THE_SUBJECT = 2  # words
 WHOLE_THOUGHT = 250  # characters of a paragraph that can stand alone
 ANCHOR = 30
 DECISION_TOKENS = 12
@@ -98,7 +99,7 @@ async def _is_about_the_files(model: Model, question: str, weighed: Sequence[Wei
         return True
     chance = kinds.guess(question).is_general
     if not await model.calls_tools():  # such a model calls everything general, and then makes up an answer
-        return chance < GENERAL
+        return chance < GENERAL or max(one.shared_words for one in weighed) >= SIGN_OF_THE_SUBJECT
     if chance >= PLAINLY_GENERAL or chance <= PLAINLY_PRIVATE:
         return chance < GENERAL
     opening = [ChatMessage("system", resources.prompt("about"))]
