@@ -189,9 +189,15 @@ class _Retrieval:
         # The words of a sum are rarely in the passage with its figures, so relevance says little.
         is_worked_out = planned.need in ("table", "calculation") and self._model and await self._model.needs_guidance()
         # Where only sure passages count, it spares the model a decision about weak ones.
-        insist = bool(is_pointed_to or is_worked_out or planned.need in _SURE_ONLY or self._asked.approach == "nearest")
+        insist = bool(is_worked_out or planned.need in _SURE_ONLY or self._asked.approach == "nearest")
         return await selection.select(
-            self._library, self._model, self._collections, question.whole, allowed, insist=insist
+            self._library,
+            self._model,
+            self._collections,
+            question.whole,
+            allowed,
+            is_pointed_to=is_pointed_to,
+            insist=insist,
         )
 
     async def _select_for_each(self, planned: Plan, compared: Sequence[str]) -> Selection:

@@ -49,20 +49,23 @@ async def select(
     question: str,
     hits: Sequence[Hit],
     *,
+    is_pointed_to: bool,
     insist: bool,
 ) -> Selection:
-    """`insist` says that the user pointed to these files, so that their best passages are read however weak."""
+    """`is_pointed_to` says that the user named or picked these files. With `insist`, even weak hits are given."""
     if not hits or not model:
         return Selection(hits)
     weighed = await relevance.weigh(library, collections, question, hits)
     level = relevance.level_of(weighed)
     best_first = sorted(weighed, key=lambda one: -one.odds)
 
-    if level == "weak" and not insist and not await _is_about_the_files(model, question, weighed):
+    if level != "sure" and not (insist or is_pointed_to) and not await _is_about_the_files(model, question, weighed):
         return Selection()
     if not await model.needs_guidance():
         return Selection(hits, sure=level == "sure")
-    if level != "sure" and not insist and not await model.calls_tools():
+    # A cross-encoder underrates tables.
+    is_worth_a_try = is_pointed_to and (level == "unsure" or any(map(_has_table, hits)))
+    if level != "sure" and not (insist or is_worth_a_try) and not await model.calls_tools():
         # Such a model answers from whatever it is given. The user can still ask it to.
         return Selection(nearest=[one.hit for one in best_first[:NEAREST]])
     if level != "sure":  # then the search's own order is the better guide
@@ -80,7 +83,7 @@ def _without_other_subjects(weighed: Weighed) -> Hit:
     paragraphs = hit.body.split("\n\n")
     ends = (weighed.best_lines[:ANCHOR], weighed.best_lines[-ANCHOR:])
     holding = [index for index, text in enumerate(paragraphs) if any(end in text for end in ends)]
-    if not holding or any(map(is_row, hit.text.split("\n"))):
+    if not holding or _has_table(hit):
         return hit
     first = holding[0]
     last = holding[-1]
@@ -93,6 +96,10 @@ def _without_other_subjects(weighed: Weighed) -> Hit:
     return replace(hit, body="\n\n".join(paragraphs[first : last + 1]))
 
 
+def _has_table(hit: Hit) -> bool:
+    return any(map(is_row, hit.text.split("\n")))
+
+
 async def _is_about_the_files(model: Model, question: str, weighed: Sequence[Weighed]) -> bool:
     """The model gets the question alone, so nothing from the files is sent to find out."""
     if max(one.coverage for one in weighed) > ON_THE_SUBJECT:
@@ -100,8 +107,10 @@ async def _is_about_the_files(model: Model, question: str, weighed: Sequence[Wei
     chance = kinds.guess(question).is_general
     if not await model.calls_tools():  # such a model calls everything general, and then makes up an answer
         return chance < GENERAL or max(one.shared_words for one in weighed) >= SIGN_OF_THE_SUBJECT
-    if chance >= PLAINLY_GENERAL or chance <= PLAINLY_PRIVATE:
-        return chance < GENERAL
+    if chance >= PLAINLY_GENERAL:
+        return False
+    if chance <= PLAINLY_PRIVATE or relevance.level_of(weighed) == "unsure":
+        return True
     opening = [ChatMessage("system", resources.prompt("about"))]
     decision = await decide(model, opening=opening, task=quoted(question), shape=_ABOUT, max_tokens=DECISION_TOKENS)
     return not decision or decision["about"] == "private"

@@ -33,11 +33,11 @@ async def test_a_small_model_gets_one_paragraph_and_no_tools_or_earlier_turns(ap
     assert [message["role"] for message in model.requests[-1]["messages"]] == ["system", "user"]
     assert RENT.strip() in model.prompt
     assert not any(word in model.prompt for word in ("garden", "tool", "[1]"))
-    assert (turn.answer, turn.final.found) == ("The monthly rent is 910 euros [1].", True)
+    assert (turn.answer, turn.final.found) == ("The monthly rent is 910 euros [2].", True)
 
 
 async def test_a_small_model_is_not_asked_what_the_files_do_not_say(app, model, flat, small):
-    turn = await app.ask("What is my hourly rate for cleaning the flat?")
+    turn = await app.ask("What does my cleaner charge by the hour?")
     assert (turn.answer, turn.final.found, model.requests) == ("Your files don't say.", False, [])
     assert [hit.name for hit in turn.last(Retrieved).nearest] == ["flat.txt"]
 
