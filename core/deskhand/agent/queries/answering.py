@@ -152,8 +152,8 @@ class _TableQuestion:
         likely_files = [unplaced.source.path, *(hit.path for hit in hits[:1])]
         if not all(map(is_spreadsheet, likely_files)):  # the answer may be in a document's text
             return False
-        if self._plan.need != "table":
-            return unplaced.computes and unplaced.is_name and bool(hits)
+        if self._plan.need != "table" and not (unplaced.computes and hits):
+            return False
         return unplaced.is_name or not await self._model.calls_tools()
 
     async def _look_at(self, file: str) -> bool:
