@@ -38,6 +38,7 @@ class Weighed(Value):
     shared_words: int  # with the question
     coverage: float  # those, as a share of the question's
     best_lines: str
+    is_rough: bool  # there was no cross-encoder, so only words were counted
 
 
 def level_of(weighed: Sequence[Weighed]) -> Level:
@@ -53,6 +54,7 @@ async def weigh(library: Library, collections: Sequence[str], question: str, hit
     runs = [_best_runs(hit, asked) for hit in hits]
     texts = [_under_heading(hit, run) for hit, own in zip(hits, runs, strict=True) for run in own]
     scores = await library.odds_of_answering(collections, question, texts)
+    is_rough = scores is None
     if scores is None:
         scores = [ODDS_PER_COVERAGE * (_coverage(text, asked) - EVEN_COVERAGE) for text in texts]
     odds = dict(zip(texts, scores, strict=True))
@@ -62,7 +64,7 @@ async def weigh(library: Library, collections: Sequence[str], question: str, hit
         if _lacks_a_name(hit, question):
             best_odds -= MISSING_NAME
         shared = len(asked.intersection(stems(terms(hit.text))))
-        weighed.append(Weighed(hit, best_odds, shared, coverage=_coverage(hit.text, asked), best_lines=best_run))
+        weighed.append(Weighed(hit, best_odds, shared, _coverage(hit.text, asked), best_run, is_rough=is_rough))
     return weighed
 
 

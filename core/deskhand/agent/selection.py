@@ -63,8 +63,10 @@ async def select(
         return Selection()
     if not await model.needs_guidance():
         return Selection(hits, sure=level == "sure")
-    # A cross-encoder underrates tables.
-    is_worth_a_try = is_pointed_to and (level == "unsure" or any(map(_has_table, hits)))
+    if level == "unsure":
+        is_worth_a_try = is_pointed_to or weighed[0].is_rough
+    else:  # a cross-encoder underrates tables
+        is_worth_a_try = is_pointed_to and any(map(_has_table, hits))
     if level != "sure" and not (insist or is_worth_a_try) and not await model.calls_tools():
         # Such a model answers from whatever it is given. The user can still ask it to.
         return Selection(nearest=[one.hit for one in best_first[:NEAREST]])
