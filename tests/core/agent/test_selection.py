@@ -37,7 +37,7 @@ async def test_a_small_model_gets_one_paragraph_and_no_tools_or_earlier_turns(ap
 
 
 async def test_a_small_model_is_not_asked_what_the_files_do_not_say(app, model, flat, small):
-    turn = await app.ask("What does my cleaner charge by the hour?")
+    turn = await app.ask("Which day does my cleaner bring the ladder?")
     assert (turn.answer, turn.final.found, model.requests) == ("Your files don't say.", False, [])
     assert [hit.name for hit in turn.last(Retrieved).nearest] == ["flat.txt"]
 
