@@ -24,6 +24,7 @@ STEPS = 200
 RATE = 0.5
 PENALTY = 0.5  # on the squares of the weights
 SET_PHRASE = 4  # words at most
+RARE_LABEL = 2.5  # how much more an example counts if it is a follow-up or no plain question, as those are fewer
 COMMON = 3  # a word of fewer examples is also learnt as an unknown one
 
 
@@ -59,6 +60,9 @@ def learn(given):
     lengths = np.array([len(row) for row in rows])
     labels = [[*(one.kind == kind for kind in kinds.KINDS), one.follows_up, one.is_general] for one in given]
     wanted = np.array(labels * 2, float)  # None becomes NaN, and teaches nothing
+    importance = np.ones_like(wanted)
+    importance[wanted[:, kinds.KINDS.index("passages")] == 0, :-2] = RARE_LABEL
+    importance[wanted[:, -2] == 1, -2] = RARE_LABEL
 
     weights = np.zeros((len(names), wanted.shape[1]))
     squares = np.full_like(weights, 1e-8)
@@ -66,7 +70,7 @@ def learn(given):
         odds = np.exp(np.add.reduceat(weights[columns], lengths.cumsum() - lengths))
         chances = odds / (1 + odds)
         chances[:, :-2] = odds[:, :-2] / odds[:, :-2].sum(axis=1, keepdims=True)
-        errors = np.repeat(np.nan_to_num(chances - wanted), lengths, axis=0)
+        errors = np.repeat(np.nan_to_num(chances - wanted) * importance, lengths, axis=0)
         gradient = np.stack([np.bincount(columns, error) for error in errors.T], axis=1) + PENALTY * weights
         squares += gradient**2
         weights -= RATE * gradient / np.sqrt(squares)
