@@ -66,6 +66,8 @@ RESULTS = {
     "How many orders were not for Birk or O'Hara?": "4",
     "How many orders of at least $200?": "3",
     "What is the total amount of orders with more than 3 units?": "950.5",
+    "How many orders have a quantity of 1?": "2",
+    "How many orders were there in 2031, but not in March?": "3",
     "How many desks were sold?": "7",
     "How many different products did Acme Ltd buy?": "2",
     "Which customer bought the most?": "Birk: 800",
@@ -82,6 +84,7 @@ RESULTS = {
     "运输费一共多少钱？": "20,000",
     "付给恒达物流的金额超过1万元的有几笔？": "1",
     "1月到2月的總金額是多少？": "12,300",
+    "一到十二月的总金额是多少？": "20,300",
     "除了运输费以外花了多少？": "300",
     "供应商数量是多少？": "2",
     "哪个供应商的金额最高？": "恒达物流有限公司: 20,000",
@@ -122,6 +125,7 @@ def test_a_word_with_no_place_is_not_dropped(files, question, word):
         "What is the total amount and quantity?",
         "What is the largest order of each customer?",
         "What is the total of the top 3 orders?",
+        "What is the total amount between 3 and 9 March?",
         "How tall is the tower?",
     ],
 )
@@ -133,7 +137,7 @@ def test_what_a_query_cannot_express_is_left_to_the_model(files, question):
     ("text", "period"),
     [
         ("from November to February 2031", ("2030-11-01", "2031-02-28")),
-        ("between 3 and 9 May", None),
+        ("一到十二月", ("2031-01-01", "2031-12-31")),
         ("last month", ("2030-12-01", "2030-12-31")),
         ("in the second half of last year", ("2030-07-01", "2030-12-31")),
         ("before March 5th, 2031", ("", "2031-03-04")),
@@ -144,10 +148,7 @@ def test_what_a_query_cannot_express_is_left_to_the_model(files, question):
 def test_periods(text, period):
     question = Question(text)
     take_periods(question, ["2031-01-02"], today=datetime.date(2031, 1, 20))
-    if period:
-        assert [mention.periods for mention in question.mentions] == [(period,)]
-    else:
-        assert "3" in question.rest  # so the question is not answered as if it were about one day
+    assert [mention.periods for mention in question.mentions] == [(period,)]
 
 
 def test_a_follow_up_keeps_the_conditions_that_it_does_not_replace(files):

@@ -152,7 +152,8 @@ class _TableQuestion:
         likely_files = [unplaced.source.path, *(hit.path for hit in hits[:1])]
         if not all(map(is_spreadsheet, likely_files)):  # the answer may be in a document's text
             return False
-        if self._plan.need != "table" and not (unplaced.computes and hits):
+        points_to_table = bool(hits or vocabulary.TABLE_WORDS.search(self._plan.question.lower()))
+        if self._plan.need != "table" and not (unplaced.computes and points_to_table):
             return False
         return unplaced.is_name or not await self._model.calls_tools()
 

@@ -6,14 +6,15 @@ from decimal import Decimal
 from deskhand.agent.queries import vocabulary
 from deskhand.agent.queries.mentions import Question
 from deskhand.agent.queries.query import Test
-from deskhand.agent.queries.vocabulary import SCALES, SMALL_NUMBERS, phrases
+from deskhand.agent.queries.vocabulary import MONTH_NAME, SCALES, SMALL_NUMBERS, phrases
 
 _DIGITS = r"-?\d+(?:,\d{3})*(?:\.\d+)?"
 _SCALE = "|".join(sorted(SCALES, key=len, reverse=True))
 _WORD = "|".join(sorted(SMALL_NUMBERS, key=len, reverse=True))
 _UNIT = r"(?: ?(?:%|dollars?|euros?|pounds?|yuan|years old|元|块|岁))?"
-# A figure is no date, as in "over 2026-03".
-_FIGURE = rf"[$€£¥]? ?((?:{_DIGITS}|{_WORD})(?: ?(?:{_SCALE}))?)(?![年月/]|[-.,]\d){_UNIT}"
+# What follows a part of a date, as in "over 2026-03" and "between 3 and 9 May".
+_DATE_GOES_ON = rf"[年月/一二]|[-.,]\d| {MONTH_NAME}\b"
+_FIGURE = rf"[$€£¥]? ?((?:{_DIGITS}|{_WORD})(?: ?(?:{_SCALE}))?)(?!{_DATE_GOES_ON}){_UNIT}"
 _PARTS = re.compile(rf"({_DIGITS}|{_WORD}) ?({_SCALE})?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 

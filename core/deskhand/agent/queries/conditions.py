@@ -1,5 +1,6 @@
 """Turns the values, periods and comparisons that a question mentions into conditions on columns."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from deskhand.agent.queries.mentions import Mention, Question
 from deskhand.agent.queries.query import Condition, Topic, Undecided
 from deskhand.agent.queries.vocabulary import phrases
 
+_EQUALS = re.compile(r" ?(?:is not|is|was|of|number|no\.|[#:]|不?[是为])? ?")
 _SCALED = phrases(r"thousands?|millions?|billions?|000s?|[km]|[千万亿]")
 
 
@@ -133,7 +135,9 @@ class Conditions:
         if years and mention.numbers[0] in self._table.numbers(years):
             self.used.update(one for one in (before, after) if one and one.column == years)
             column = years
-        elif before and before.role == "column" and self._holds_numbers(before) and not before.is_loose:
+        elif (
+            before and self._holds_numbers(before) and _EQUALS.fullmatch(self._question.text, before.end, mention.start)
+        ):
             self.used.add(before)
             column = before.column
         else:
@@ -168,13 +172,8 @@ class Conditions:
         """Values or periods of one column in a row are alternatives, whether "and" or "or" joins them."""
         negated = self._takes_negation(mention)
         previous = self.found[-1] if self.found else None
-        is_alternative = previous and (previous.column, previous.test) == (condition.column, condition.test)
-        if (
-            previous
-            and is_alternative
-            and _can_join(previous, condition)
-            and (previous.negated or not negated or self._is_closed(mention))
-        ):
+        begins_exception = negated and not self._is_closed(mention)  # as in "in 2031, but not in May"
+        if previous and _can_join(previous, condition) and (previous.negated or not begins_exception):
             if (joint := self._question.before(mention, past=("column",))) and joint.role == "or":
                 self.used.add(joint)
             self.found[-1] = replace(
@@ -202,7 +201,9 @@ class Conditions:
 
 
 def _can_join(first: Condition, second: Condition) -> bool:
-    """ "After March" and "before June" must both hold."""
+    """Open periods are no alternatives: "after March" and "before June" must both hold."""
+    if (first.column, first.test) != (second.column, second.test):
+        return False
     return first.test == "is" or (first.test == "period" and all(map(all, first.periods + second.periods)))
 
 

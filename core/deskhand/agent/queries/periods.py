@@ -8,13 +8,10 @@ from typing import NamedTuple
 
 from deskhand.agent.queries.mentions import Question
 from deskhand.agent.queries.query import Period
-from deskhand.agent.queries.vocabulary import SMALL_NUMBER, phrases, small_number
+from deskhand.agent.queries.vocabulary import MONTH_NAME, SMALL_NUMBER, phrases, small_number
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-_MONTH = (
-    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may(?! (?:i|we)\b)|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
-)
+_MONTH = rf"(?P<month>{MONTH_NAME})"
 _YEAR = r"(?P<year>(?:19|20)\d\d|(?:this|last) year|[今去本]年)"
 _OF_YEAR = rf"(?:,? (?:of |in )?{_YEAR})?"
 _YEAR_FIRST = rf"(?:{_YEAR} ?年?的? ?)?"
@@ -25,6 +22,7 @@ _DATES = [
     phrases(pattern)
     for pattern in (
         rf"{_YEAR}[-/.](?P<month>[01]?\d)(?:[-/.]{_DAY})?",
+        rf"{_YEAR_FIRST}(?P<month>{SMALL_NUMBER})(?=[-到至~](?:{SMALL_NUMBER})月)",
         rf"{_YEAR_FIRST}(?P<month>{SMALL_NUMBER}) ?月份?(?: ?{_DAY} ?[日号])?",
         rf"{_DAY} (?:of )?{_MONTH}{_OF_YEAR}",
         rf"(?:month of )?{_MONTH}(?: {_DAY})?{_OF_YEAR}",

@@ -121,7 +121,7 @@ class _Shaper:
 
     def _grouped(self, query: Query) -> Query:
         labels = [one for one in self._labels() if not self._is_all(one)]
-        groups = [one for one in labels if self._follows(one, "each") or one.word.endswith("ly")]
+        groups = [one for one in labels if self._follows(one, "each") or (one.interval and one.word.endswith("ly"))]
         groups = [one for one in groups if not self._names_rows(one)]
         if query.order and groups:  # the largest of each group
             raise MisfitError
@@ -312,7 +312,7 @@ class _Shaper:
         return label in self._labels() and is_plural and not self._table.is_unique(label.column)
 
     def _refuse_conditions_on_groups(self, query: Query) -> None:
-        """ "Customers who spent over 500" or "did not buy in May" is about all of a customer's rows, and not each."""
+        """Whether a customer "spent over 500" or "did not buy in May" depends on all of their rows together."""
         subject = query.column if query.aggregate == "distinct" else query.group
         if not subject or query.order or self._has("each") or self._table.is_unique(subject):
             return

@@ -21,6 +21,10 @@ SMALL_NUMBERS = {
     for number, word in enumerate(words.split(), 1)
 } | {"两": 2, "zero": 0, "twelve": 12, "twenty": 20}
 SMALL_NUMBER = "|".join([r"\d{1,3}", *sorted(SMALL_NUMBERS, key=len, reverse=True)])
+MONTH_NAME = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may(?! (?:i|we)\b)|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
 
 
 def small_number(text: str) -> int:
@@ -97,6 +101,7 @@ INTERVALS = {
 
 # Words for a row: of any table, of one with amounts of money, and of one with people.
 ANY_ROWS = any_of("rows? records? entry entries lines? times? items? ones? 记录 数据 条目 条 笔 行 次 项")
+TABLE_WORDS = any_of("rows records entries 记录 条目")  # these point to a table by themselves
 TRADE_ROWS = any_of(
     """sales? orders? transactions? purchases? deals? payments? invoices? expenses? bills? receipts? claims? charges?
     订单 交易 销售 发票 报销 付款 流水 账目 开支 费用 消费 单"""
@@ -156,12 +161,12 @@ FUNCTION_WORDS = any_of(
 # They say nothing about which rows are meant. "Cancelled" or "returned" would.
 NEUTRAL_WORDS = any_of(
     """according amounted appears? based belongs? billed booked bought brings? brought buys? calculate called came
-    columns? comes? compute contains? counting data dated done fields? figures? files? generated? go goes happen(ed)?
+    columns? comes? compute contains? counting data dated done fields? figures? file[sd]? generated? go goes happen(ed)?
     held holds? included? includes including invoiced issued listed located logged made makes? named occur(s|red)?
     ordered placed? purchased? rank(ed)? recorded registered sells? selling sheet size sold spreadsheet tables? take
     taken took went works? worked working workbook employed company period grand gross terms dollars? euros? pounds?
     yuan 表格 工作表 表 列 文件 统计 计算 算 查询 查 告诉 根据 发生 产生 属于 来自 工作 公司 卖出 卖 售出 购买 买
-    下单 做 出现 涉及 情况 方面 元 块 部 区 市 省 达到 叫 用"""
+    下单 做 出现 涉及 情况 方面 元 块 部 区 市 省 达到 叫 用 经手"""
 )
 OCCURRING = phrases(r"appears?|occurs?|often|common|frequent(ly)?|popular|busiest|出现|常见?")
 BEFORE_A_NAME = re.compile(r"(?:\b(?:for|in|from|to|at|by|with|named|called|on)(?: the)? |[\"“'‘「])$")
