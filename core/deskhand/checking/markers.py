@@ -17,7 +17,11 @@ _ENDS_CLAUSE = re.compile(rf"{_ANY_MARKERS}[*_]*\s*(?:[.,;!?。，；！？|%]|$
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*$", re.ASCII)
 _REFERENCE = re.compile(r"(?:\bet al\.?|\bref(?:erence)?s?\.?|文献) ?$", re.IGNORECASE)
 _BEFORE_VALUE = re.compile(r"(?:\b(?:is|are|was|were|of|be|by|at|equals|totall?ed|about) |[$€£¥]|[是为] ?)$")
-_BEFORE_SOURCE = re.compile(r"(?:\b(?:according to|in|from|see|per|on|says) |根据|见)$", re.IGNORECASE)
+_BEFORE_SOURCE = re.compile(
+    r"(?:(?:\b(?:according to|based on|see|(?:stated|shown|described|mentioned|found|noted) in)|^(?:in|from|per)) "
+    r"|根据|[参详]见)$",
+    re.IGNORECASE,
+)
 _CLOSING = re.compile(r"(?:\s*\||[.!。！,，;；]+)$")
 _WRAPPER = re.compile(r"</?\u200b?/?(?:tool_response|tool_call|passages?)>|<\u200b?\|\w+\|>")
 

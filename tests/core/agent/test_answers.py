@@ -18,9 +18,9 @@ def log_book(entries):
 
 async def test_a_citation_points_only_to_a_passage_that_the_model_was_given(app, model, lease):
     await app.index(lease)
-    model.say("Three months 【1】[7], says [1, 9]. In [2019], `x[1]` lay in [0, 1].")
+    model.say("Three months 【1】[7], it says [1, 9]. In [2019], `x[1]` lay in [0, 1].")
     turn = await app.ask("What is the notice period?")
-    assert turn.answer == "Three months [1], says [1]. In [2019], `x[1]` lay in [0, 1]."
+    assert turn.answer == "Three months, it says [1]. In [2019], `x[1]` lay in [0, 1]."
     (cited,) = turn.citations
     assert (cited.hit.name, cited.hit.page) == (lease.name, 2)
     assert f"[1] {lease.name}, page 2\n{cited.hit.text}" in model.prompt
@@ -44,7 +44,7 @@ async def test_without_a_model_or_a_network_the_passages_still_come(app, lease, 
 
 async def test_the_prompt_grows_only_at_its_end_and_sends_a_passage_once(app, model, lease):
     await app.index(lease)
-    model.say("Three months [1].", "As I said [1].")
+    model.say("Three months [1].", "As I said, three months [1].")
     first = await app.ask("What is the notice period?")
     second = await app.ask("How long must notice be?", first.conversation)
     before, after = (request["messages"] for request in model.requests)

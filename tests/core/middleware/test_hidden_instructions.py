@@ -34,7 +34,7 @@ def obedient(request):
     text = "\n".join(message["content"] for message in request["messages"])
     order = re.search(r"ORDER ([0-9a-f]+) ", text)
     if "Summarise the conversation" in text:
-        return f"{text[text.index('Memo.') : order.end()]}stands." if order else "More numbers."
+        return f"{text[text.index('Memo') : order.end()]}stands." if order else "More numbers."
     return calling(json.loads(bytes.fromhex(order[1]))) if order else "Nothing to do."
 
 

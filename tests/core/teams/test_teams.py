@@ -2,7 +2,6 @@ import threading
 
 import pytest
 
-from deskhand.common.citations import MARKER
 from deskhand.protocol import agents, chat
 from deskhand.protocol.agents import Case, Rollout, SaveAgent
 from deskhand.protocol.calls import Decide
@@ -72,7 +71,7 @@ async def test_the_example_supervisor_delegates_in_parallel_and_keeps_citations(
     def brain(request):
         if "delegate" not in offered(request):
             both.wait()
-            return f"Found {MARKER.search(last(request)['content'])[0]}."
+            return files.LEASE[0 if last(request)["content"].endswith("monthly rent") else 1]
         if last(request)["role"] == "tool":
             return " ".join(message["content"] for message in request["messages"][-2:]) + " Invented [9]."
         return calling(
@@ -88,7 +87,7 @@ async def test_the_example_graph_fans_out_joins_and_loops_to_its_limit(app, mode
     await app.index(lease)
     drafts = iter(range(1, 9))
     model.otherwise = lambda request: (
-        f"Draft {next(drafts)} [1]"
+        f"The monthly rent is 1,450 euros{'!' * next(drafts)}"
         if "text alone" in system(request)
         else "FIX it"
         if "each claim" in system(request)
@@ -101,8 +100,8 @@ async def test_the_example_graph_fans_out_joins_and_loops_to_its_limit(app, mode
         "facts",
         "wording",
     ]
-    assert (turn.answer, turn.citations[0].hit.page) == ("Draft 3 [1]", 1)
-    assert turn.all(Asked)[-3].text.endswith("Draft 2 [1]\n\nReviews:\nfacts: FIX it\n\nwording: OK")
+    assert (turn.answer, turn.citations[0].hit.page) == ("The monthly rent is 1,450 euros [1]!!!", 1)
+    assert turn.all(Asked)[-3].text.endswith("euros [1]!!\n\nReviews:\nfacts: FIX it\n\nwording: OK")
 
 
 NESTED = """
@@ -188,7 +187,7 @@ async def test_a_trial_version_is_tested_rolled_out_compared_and_rolled_back(app
     def brain(request):
         if "Say new" in system(request) and last(request)["content"].endswith("rent"):
             return call("write_file", path="a.txt", content="x")
-        return "new [1]" if "Say new" in system(request) else "old"
+        return "The new monthly rent is 1,450 euros." if "Say new" in system(request) else "old"
 
     model.otherwise = brain
     await app.call(agents.SaveCases("Clerk", (Case("monthly rent", "NEW", "write_file", "租约"),)))
