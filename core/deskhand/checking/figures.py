@@ -152,7 +152,7 @@ def _digits_and_step(match: re.Match[str]) -> tuple[float, float]:
 
 
 def _hedged_step(digits: float, step: float) -> float:
-    """ "About 1,200" is rounded to hundreds."""
+    """In "about 1,200", the figure is rounded to hundreds."""
     if step < 1 or not digits:
         return step
     whole = str(int(digits))

@@ -1,5 +1,6 @@
 """Decides whether the sources support one statement, and with which lines."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -55,6 +56,8 @@ class _Comparison:
         if queried := self._results.from_query(claim):
             return Verdict("computed", findings.from_query(), *queried)
         problem = self._place_values(by_words=True)
+        if not claim.amounts:  # a figure has to come from where its names do
+            self._add_lines_with_names()
         lines = list(dict.fromkeys([*self._lines, *(mention.line for mention in self._mentions)]))
         used = list(dict.fromkeys(line.source for line in lines))
         known = frozenset[str]().union(*(source.words for source in used))
@@ -84,8 +87,8 @@ class _Comparison:
             return Verdict("missing", sentences(problem.finding, findings.other_language()), problem.quotes)
         named = []
         for name in self._claim.names:
-            holding = [line for source in self._sources for line in source.lines if _has_name(line, name)]
-            named += holding[:1]
+            holding = self._first_line_with(name)
+            named += holding
             # A Chinese source may write in characters what an English answer spells in letters.
             is_comparable = self._claim.language == "chinese" or self._sources[0].language != "chinese"
             if not holding and is_comparable and (name.is_sure or self._claim.language == "chinese"):
@@ -127,6 +130,16 @@ class _Comparison:
             else:
                 return self._missing(placed.problem)
         return None
+
+    def _add_lines_with_names(self) -> None:
+        """A list of names can draw on more lines than its other words do."""
+        for name in self._claim.names:
+            if name.is_sure and not any(name.key in line.source.name_keys for line in self._lines):
+                self._lines += self._first_line_with(name)
+
+    def _first_line_with(self, name: names.Name) -> list[Line]:
+        holding = (line for source in self._sources for line in source.lines if _has_name(line, name))
+        return list(itertools.islice(holding, 1))
 
     def _is_in_title(self, value: Figure | Date) -> bool:
         is_year = isinstance(value, Figure) and value.is_year

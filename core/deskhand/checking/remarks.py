@@ -17,7 +17,7 @@ _ADMISSION = re.compile(
 )
 _COURTESY = re.compile(
     r"(?:(?:yes|no), )?(?:hi|hello|thanks|thank you|sure|of course|certainly|okay|ok|done|sorry"
-    r"|(?:great|good) (?:question|luck)"
+    r"|(?:great|good) (?:question|luck)|correct|wrong|exactly|absolutely"
     r"|you(?:['’]re| are) (?:welcome|right|correct)|that(?:['’]s| is) (?:not )?(?:right|correct|true)|no problem"
     r"|你好|您好|好的|谢谢|不客气|当然|抱歉)(?: there)?\W*$"
     r"|(?:please )?(?:let me\b|feel free\b)|(?:I )?hope (?:this|that)\b|if you (?:have|need) (?:any|more|further)\b"

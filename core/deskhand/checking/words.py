@@ -21,7 +21,9 @@ _FILLER = FUNCTION_WORDS | frozenset(
     document documents don doesn didn each either etc file files furthermore he her here him his however include
     included includes including instance isn just like ll m may mention mentioned mentions might more moreover most must
     no nor not note only overall passage passages provided re said says shall she some stated states still such
-    t text therefore though through thus typically us ve very well whether while yes""".split()
+    t text therefore though through thus typically us ve very well whether while yes able actually certain
+    different especially even example generally important indeed likely often really several simply specific
+    specifically usually various""".split()
 )
 _CHINESE_FILLER = re.compile("根据|可以|能够|应当|文件|文档|段落|提到|请问|什么|多少|哪[些个里一]?|[的了是吗呢谁]")
 
@@ -58,7 +60,7 @@ def years_in(some: frozenset[str]) -> frozenset[str]:
 
 
 def language(text: str) -> str:
-    """ "chinese", "english" or "other". A Chinese sentence may be mostly Latin names."""
+    """One of "chinese", "english" and "other". A Chinese sentence may be mostly Latin names."""
     characters = sum(map(len, _CJK_RUN.findall(text)))
     if characters and 2 * characters >= len(re.findall("[A-Za-z]+", text)):
         return "chinese"

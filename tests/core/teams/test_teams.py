@@ -187,7 +187,7 @@ async def test_a_trial_version_is_tested_rolled_out_compared_and_rolled_back(app
     def brain(request):
         if "Say new" in system(request) and last(request)["content"].endswith("rent"):
             return call("write_file", path="a.txt", content="x")
-        return "The new monthly rent is 1,450 euros." if "Say new" in system(request) else "old"
+        return "new monthly rent: 1,450 euros" if "Say new" in system(request) else "old"
 
     model.otherwise = brain
     await app.call(agents.SaveCases("Clerk", (Case("monthly rent", "NEW", "write_file", "租约"),)))
