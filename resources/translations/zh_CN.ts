@@ -127,10 +127,6 @@
         <source>The limit of {count} rounds of tool calls was reached.</source>
         <translation>已达到 {count} 轮工具调用的上限。</translation>
     </message>
-    <message id="agent.sampled">
-        <source>The text is too long to read whole, so evenly spread parts of it were read.</source>
-        <translation>文字太长，无法通读，因此均匀抽取了若干部分来阅读。</translation>
-    </message>
     <message id="agent.server_down">
         <source>The tools of {server} are not available.</source>
         <translation>{server} 的工具不可用。</translation>
@@ -151,9 +147,17 @@
         <source>Only the first {count} images are shown to the model.</source>
         <translation>只有前 {count} 张图片会提供给模型。</translation>
     </message>
+    <message id="agent.unknown_files">
+        <source>Not among the files that can be searched here: {names}</source>
+        <translation>不在此处可搜索的文件之中：{names}</translation>
+    </message>
     <message id="agent.unread_files">
         <source>Not searched, because they have not been read yet: {count:,} of your files.</source>
         <translation>你有 {count:,} 个文件尚未读取，因此没有搜索它们。</translation>
+    </message>
+    <message id="agent.unread_scans">
+        <source>Scanned pages that may matter here have not been read yet: {count:,}.</source>
+        <translation>有 {count:,} 页可能相关的扫描页尚未识别。</translation>
     </message>
     <message id="agent_file.bad_condition">
         <source>A condition needs a key that a node writes, and a test</source>
@@ -362,6 +366,18 @@
     <message id="agents.unreadable">
         <source>{file} cannot be read: {error}.</source>
         <translation>无法读取 {file}：{error}。</translation>
+    </message>
+    <message id="answer.general_knowledge">
+        <source>General knowledge, not from your files</source>
+        <translation>来自通用知识，并非出自你的文件</translation>
+    </message>
+    <message id="answer.share_read">
+        <source>Read {read:,} of {total:,} files</source>
+        <translation>已读 {total:,} 个文件中的 {read:,} 个</translation>
+    </message>
+    <message id="answer.unsupported">
+        <source>Not matched to your files</source>
+        <translation>未能与你的文件对上</translation>
     </message>
     <message id="audit.answer">
         <source>{model}: {prompt:,} tokens in ({cached:,} cached), {completion:,} out. {text}</source>
@@ -619,6 +635,14 @@
         <source>That divides by zero.</source>
         <translation>除数为零。</translation>
     </message>
+    <message id="cells.calculated">
+        <source>Deskhand calculated this from the figures that it names.</source>
+        <translation>Deskhand 根据所注明的数字算出了这个结果。</translation>
+    </message>
+    <message id="cells.looked_up">
+        <source>Deskhand took this from the row and column that it names.</source>
+        <translation>Deskhand 从所注明的行和列中取出了这个数字。</translation>
+    </message>
     <message id="chat.attach_it">
         <source>Attach it as a file.</source>
         <translation>请把它作为文件附加。</translation>
@@ -650,6 +674,74 @@
     <message id="chat.wait_or_stop">
         <source>Wait, or stop it.</source>
         <translation>请等待，或停止它。</translation>
+    </message>
+    <message id="check.absent">
+        <source>“{value}” was not found in the matching passages.</source>
+        <translation>在相符的段落中没有找到“{value}”。</translation>
+    </message>
+    <message id="check.cell_found">
+        <source>Table figures were compared by row and column.</source>
+        <translation>表格中的数字已按行和列核对。</translation>
+    </message>
+    <message id="check.computed">
+        <source>Its figure is the result of this calculation on figures in the source.</source>
+        <translation>其中的数字是用来源中的数字按此算式算出的。</translation>
+    </message>
+    <message id="check.denied">
+        <source>The closest line has the question&apos;s words with a negation.</source>
+        <translation>最接近的原文含有问题中的词，并带有否定。</translation>
+    </message>
+    <message id="check.elsewhere">
+        <source>The closest line has “{instead}” where this has “{value}”.</source>
+        <translation>这句话写的是“{value}”，而最接近的原文是“{instead}”。</translation>
+    </message>
+    <message id="check.from_query">
+        <source>Its figures were found in the result of this query.</source>
+        <translation>其中的数字已在此查询的结果中找到。</translation>
+    </message>
+    <message id="check.marker_for_value">
+        <source>The model wrote a citation in place of a value.</source>
+        <translation>模型在应写数值的地方写了引用。</translation>
+    </message>
+    <message id="check.negation">
+        <source>This and the closest line differ by a negation.</source>
+        <translation>这句话与最接近的原文相差一个否定。</translation>
+    </message>
+    <message id="check.no_lines">
+        <source>No lines that say this were found in the passages.</source>
+        <translation>在段落中没有找到这样说的内容。</translation>
+    </message>
+    <message id="check.no_scale">
+        <source>The table does not give the scale of “{figure}”.</source>
+        <translation>表格没有给出“{figure}”的数量级。</translation>
+    </message>
+    <message id="check.nothing_to_compare">
+        <source>Not checked: the source is in another language, and this has no figure, date or name to compare.</source>
+        <translation>未核对：来源使用另一种语言，而这句话没有可供核对的数字、日期或名称。</translation>
+    </message>
+    <message id="check.other_cell">
+        <source>“{value}” stands in another row or column of the table: {place}.</source>
+        <translation>“{value}”位于表格的另一行或另一列：{place}。</translation>
+    </message>
+    <message id="check.other_language">
+        <source>The source is in another language, so only figures, dates and names in Latin letters were compared.</source>
+        <translation>来源使用另一种语言，因此只核对了数字、日期和拉丁字母的名称。</translation>
+    </message>
+    <message id="check.too_long">
+        <source>Not checked: the sentence has more than {limit:,} characters.</source>
+        <translation>未核对：这句话超过 {limit:,} 个字符。</translation>
+    </message>
+    <message id="check.unrelated">
+        <source>“{value}” was found only in lines about something else.</source>
+        <translation>“{value}”只出现在与此无关的内容中。</translation>
+    </message>
+    <message id="check.values_found">
+        <source>Its figures, dates and names were found in the source.</source>
+        <translation>其中的数字、日期和名称已在来源中找到。</translation>
+    </message>
+    <message id="check.words_found">
+        <source>Words shared with the source: {shared} of {total}.</source>
+        <translation>与来源相同的词：{total} 个中有 {shared} 个。</translation>
     </message>
     <message id="doctor.agent_and_skill_count">
         <source>Agents: {agents}. Skills: {skills}.</source>
@@ -2243,6 +2335,30 @@
         <source>Choose another model.</source>
         <translation>请换一个模型。</translation>
     </message>
+    <message id="agent.no_rest">
+        <source>No earlier answer in this chat left files unread.</source>
+        <translation>此对话之前的回答没有留下未读的文件。</translation>
+    </message>
+    <message id="agent.no_such_folder">
+        <source>This chat&apos;s files have no folder named “{name}”.</source>
+        <translation>此对话的文件中没有名为“{name}”的文件夹。</translation>
+    </message>
+    <message id="agent.period">
+        <source>Limited to the files last changed from {first} to {last}. There are {count:,}.</source>
+        <translation>仅限最后修改于 {first} 至 {last} 的文件，共 {count:,} 个。</translation>
+    </message>
+    <message id="agent.sampled_file">
+        <source>{name} is too long to read whole, so evenly spread parts of it were read.</source>
+        <translation>{name} 太长，无法全部读完，因此只读了均匀分布的部分内容。</translation>
+    </message>
+    <message id="agent.scope_advice">
+        <source>Add it to a collection that the chat uses, or attach it.</source>
+        <translation>请将它加入此对话使用的集合，或将它作为附件。</translation>
+    </message>
+    <message id="agent.scope_outside">
+        <source>Nothing at {path} can be searched in this chat.</source>
+        <translation>此对话无法搜索 {path} 中的任何内容。</translation>
+    </message>
     <message id="model_setup.choose_main_file">
         <source>Choose the model&apos;s main file.</source>
         <translation>请选择模型的主文件。</translation>
@@ -2654,6 +2770,10 @@
     <message id="table.unclosed_quote">
         <source>A quote is not closed in row {rows}. It is taken to end with its cell.</source>
         <translation>第 {rows} 行有未闭合的引号，已按引号在该单元格末尾结束处理。</translation>
+    </message>
+    <message id="tables.abbreviated">
+        <source>In “{column}”, k, M and B were taken for thousands, millions and billions, as in “{cell}”.</source>
+        <translation>“{column}”中的 k、M 和 B 按千、百万和十亿计算，例如“{cell}”。</translation>
     </message>
     <message id="tables.alike">
         <source>Tables that may be other parts of it are not included: {names}.</source>
@@ -3166,6 +3286,10 @@
     <message id="trigger.schedule_form">
         <source>Write minute, hour, day, month and weekday, as in 0 9 * * MON-FRI.</source>
         <translation>请依次写分、时、日、月、星期，例如 0 9 * * MON-FRI。</translation>
+    </message>
+    <message id="trigger.unsupported">
+        <source>⚠ Not all of this was matched to your files.</source>
+        <translation>⚠ 其中部分内容未能与你的文件对上。</translation>
     </message>
     <message id="trigger.waiting">
         <source>It waits for your decision.</source>
@@ -3903,6 +4027,26 @@
         <translation>每小时</translation>
     </message>
     <message>
+        <source>Answer from general knowledge</source>
+        <translation>用通用知识回答</translation>
+    </message>
+    <message>
+        <source>Ask only in some files or folders</source>
+        <translation>只在部分文件或文件夹中提问</translation>
+    </message>
+    <message>
+        <source>Deskhand compared the words, figures, dates and names with your files. Read the sources too.</source>
+        <translation>Deskhand 已将用词、数字、日期和名称与你的文件比对。请同时查看来源。</translation>
+    </message>
+    <message>
+        <source>Files and folders</source>
+        <translation>文件和文件夹</translation>
+    </message>
+    <message>
+        <source>Files that were read</source>
+        <translation>已读取</translation>
+    </message>
+    <message>
         <source>Folder missing; still searchable</source>
         <translation>找不到文件夹；仍可搜索</translation>
     </message>
@@ -3925,6 +4069,10 @@
     <message>
         <source>High</source>
         <translation>高</translation>
+    </message>
+    <message>
+        <source>In “{}”: {}</source>
+        <translation>“{}”：{}</translation>
     </message>
     <message>
         <source>Its models leave the list, and its key is deleted.</source>
@@ -3971,6 +4119,10 @@
         <translation>更多设置</translation>
     </message>
     <message>
+        <source>Nearest, in {}:</source>
+        <translation>最接近的内容在 {}：</translation>
+    </message>
+    <message>
         <source>Needs much memory, but writes as fast as a small model.</source>
         <translation>需要大量内存，但生成速度与小模型相当。</translation>
     </message>
@@ -3995,8 +4147,16 @@
         <translation>无。设有上限时，云端模型必须有价格。</translation>
     </message>
     <message>
+        <source>Not matched to your files</source>
+        <translation>未能与你的文件对上</translation>
+    </message>
+    <message>
         <source>Only if the server does not list it</source>
         <translation>仅当服务器未列出该模型时填写</translation>
+    </message>
+    <message>
+        <source>Only in: {}</source>
+        <translation>仅限：{}</translation>
     </message>
     <message>
         <source>OpenAI&apos;s open model. It always reasons first.</source>
@@ -4005,6 +4165,10 @@
     <message>
         <source>Other sizes</source>
         <translation>其他大小</translation>
+    </message>
+    <message>
+        <source>Plan</source>
+        <translation>规划</translation>
     </message>
     <message>
         <source>Price and context…</source>
@@ -4025,6 +4189,10 @@
     <message>
         <source>Providers</source>
         <translation>服务商</translation>
+    </message>
+    <message>
+        <source>Read the rest</source>
+        <translation>读完其余文件</translation>
     </message>
     <message>
         <source>Reasoning effort: {}</source>
@@ -4049,6 +4217,10 @@
     <message>
         <source>Search by name or provider</source>
         <translation>按名称或服务商搜索</translation>
+    </message>
+    <message>
+        <source>Searched for: {}</source>
+        <translation>搜索内容：{}</translation>
     </message>
     <message>
         <source>Set my own price</source>
@@ -4079,20 +4251,64 @@
         <translation>模型默认</translation>
     </message>
     <message>
+        <source>The nearest passages:</source>
+        <translation>最接近的段落：</translation>
+    </message>
+    <message>
+        <source>The rest of the files</source>
+        <translation>其余文件</translation>
+    </message>
+    <message>
+        <source>The statement matches your files</source>
+        <translation>这条陈述与你的文件相符</translation>
+    </message>
+    <message>
+        <source>The statement was not matched to your files</source>
+        <translation>这条陈述未能与你的文件对上</translation>
+    </message>
+    <message>
+        <source>This answer is not from your files.</source>
+        <translation>这个回答并非出自你的文件。</translation>
+    </message>
+    <message>
+        <source>This chat&apos;s collections have no files yet.</source>
+        <translation>这个对话所用的资料集里还没有文件。</translation>
+    </message>
+    <message>
         <source>Triggers run while Deskhand is open. Each run is a chat, and its approvals wait for you.</source>
         <translation>触发器在 Deskhand 打开时运行。每次运行都是一个对话，需要批准的调用会等你决定。</translation>
+    </message>
+    <message>
+        <source>Try these passages</source>
+        <translation>试试这些段落</translation>
     </message>
     <message>
         <source>Use {}</source>
         <translation>使用 {}</translation>
     </message>
     <message>
+        <source>What was not matched</source>
+        <translation>未能对上的内容</translation>
+    </message>
+    <message>
         <source>When {} arrives in {}</source>
         <translation>当 {1} 中出现 {0} 时</translation>
     </message>
     <message>
+        <source>Which files</source>
+        <translation>查看是哪些文件</translation>
+    </message>
+    <message>
         <source>Without these, it uses the chat&apos;s.</source>
         <translation>不填这几项时，沿用对话的设置。</translation>
+    </message>
+    <message>
+        <source>Worked out by Deskhand</source>
+        <translation>由 Deskhand 计算</translation>
+    </message>
+    <message>
+        <source>Working</source>
+        <translation>计算过程</translation>
     </message>
     <message>
         <source>Write a weekly or monthly report (周报) from a spreadsheet or CSV, with exact totals and changes.</source>
@@ -4105,6 +4321,14 @@
     <message>
         <source>Your currency</source>
         <translation>你的货币</translation>
+    </message>
+    <message>
+        <source>Your files don&apos;t say</source>
+        <translation>你的文件里没有提到</translation>
+    </message>
+    <message>
+        <source>Your files don&apos;t say this</source>
+        <translation>你的文件里没有这样的说法</translation>
     </message>
     <message>
         <source>about {}</source>
@@ -4289,6 +4513,18 @@
     <message>
         <source>The tool&apos;s policy does not permit that.</source>
         <translation>此工具的策略不允许这样做。</translation>
+    </message>
+    <message>
+        <source>{} of {} statements match your files</source>
+        <translation>{1} 条陈述中有 {0} 条与你的文件相符</translation>
+    </message>
+    <message>
+        <source>{}: {}</source>
+        <translation>{}：{}</translation>
+    </message>
+    <message>
+        <source>“{}”</source>
+        <translation>“{}”</translation>
     </message>
     <message>
         <source>“{}” has text from {}, not from you.</source>
@@ -4651,10 +4887,6 @@
         <translation>提供给模型的段落</translation>
     </message>
     <message>
-        <source>All {} given to the model</source>
-        <translation>提供给模型的全部 {}</translation>
-    </message>
-    <message>
         <source>The default for Chinese and other languages.</source>
         <translation>中文及其他语言的默认模型。</translation>
     </message>
@@ -4717,6 +4949,10 @@
     <message>
         <source>{} (folder missing)</source>
         <translation>{}（找不到文件夹）</translation>
+    </message>
+    <message>
+        <source>{} given to the model</source>
+        <translation>提供给模型的 {}</translation>
     </message>
     <message>
         <source>{} has {}.</source>

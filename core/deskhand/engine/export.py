@@ -23,7 +23,7 @@ _ONLY_IF_SET: dict[type, tuple[str, ...]] = {
     Hit: ("rows",),
     Usage: ("cache_written",),
     Asked: ("scope", "approach"),
-    Retrieved: ("sure", "nearest", "read", "unread"),
+    Retrieved: ("sure", "best_lines", "nearest", "read", "unread"),
     Answered: ("statements", "found"),
 }
 
