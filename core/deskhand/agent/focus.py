@@ -17,6 +17,7 @@ from deskhand.system import resources
 from deskhand.system.text import quoted
 
 ENOUGH = 300  # characters
+QUOTABLE = 450
 _LIST_ITEM = re.compile(r"^\s*([-*•]|\(?\w{1,3}[.)、])\s", re.MULTILINE)
 _ENDS_SENTENCE = re.compile(r"([a-z]{4}\.|。)[\"”]?\Z")
 
@@ -57,8 +58,7 @@ def build(turn: Turn, instructions: str) -> Prompt:
         parts.append(share_read(retrieved))
     if retrieved.best_lines:
         parts.append(resources.phrase("best_lines", like=plan.question, lines=quoted(retrieved.best_lines)))
-    task = "focused_whole" if plan.need == "files" else "focused"
-    parts.append(resources.phrase(task, like=plan.question, question=plan.question))
+    parts.append(resources.phrase(_task(plan, retrieved), like=plan.question, question=plan.question))
     messages = (ChatMessage("system", system), ChatMessage("user", "\n\n".join(parts)))
     return Prompt(
         messages=messages,
@@ -68,6 +68,13 @@ def build(turn: Turn, instructions: str) -> Prompt:
         earlier=(),
         earlier_detail=False,
     )
+
+
+def _task(plan: Planned, retrieved: Retrieved) -> str:
+    """Quoting is safest, but a sentence as long as a contract's would bury the answer."""
+    if plan.need == "files":
+        return "focused_whole"
+    return "focused" if 0 < len(retrieved.best_lines) <= QUOTABLE else "focused_short"
 
 
 def has_said_enough(answer: str) -> bool:

@@ -154,11 +154,15 @@ class _Comparison:
     def _name_problem(self, used: Sequence[Source], known: frozenset[str]) -> Verdict | None:
         claim = self._claim
         files = {source.file for source in used}
-        keys = frozenset[str]().union(*(source.name_keys for source in self._sources if source.file in files))
+        keys = self._name_keys_in(files)
         acronyms = frozenset[str]().union(*(names.acronyms_in(source.text) for source in used))
         asked = {name.key for name in names.names_in(claim.question) if name.is_sure}
+        # The name that answers must come from a file about whom it was asked, and not from some other.
+        subjects = asked & {name.key for name in claim.names}
+        about_them = {source.file for source in self._sources if subjects & source.name_keys} & files
+        answering_keys = self._name_keys_in(about_them or files)
         for name in claim.names:
-            is_known = name.key in keys or name.acronym in acronyms
+            is_known = name.key in (keys if name.key in asked else answering_keys) or name.acronym in acronyms
             is_sure = name.is_sure or name.key in asked
             if is_sure and not is_known:
                 return self._missing(findings.absent(name.written))
@@ -169,6 +173,9 @@ class _Comparison:
         if unknown := names.unknown_chinese_names(claim.text, known.__contains__):
             return self._missing(findings.absent(unknown[0]))
         return None
+
+    def _name_keys_in(self, files: set[str]) -> frozenset[str]:
+        return frozenset[str]().union(*(source.name_keys for source in self._sources if source.file in files))
 
     def _count_problem(self) -> Verdict | None:
         """A small count need not be in the source, but the source must not have another in its place."""

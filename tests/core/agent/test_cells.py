@@ -173,3 +173,9 @@ async def test_a_small_model_is_spared_the_arithmetic_over_a_table_of_several_pa
     for operand in statement.calculation.operands:
         assert operand.quote.text in cited[operand.quote.passage]
         assert operand.quote.text.split(" | ")[operand.quote.cell] == operand.value
+
+
+def test_the_owners_name_does_not_pick_a_row_that_begins_with_it():
+    table = "Part | 2024\nNorth Foods sales | 70\nOther sales | 30"
+    assert answer("What were North's sales in 2024?", table) is None
+    assert "70" in str(answer("What were North Foods sales in 2024?", table))

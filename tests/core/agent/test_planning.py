@@ -98,6 +98,7 @@ def test_a_rewrite_is_trusted_only_if_it_loses_and_invents_nothing(rewrite, is_t
         ("比较远山和青禾的利润", ["远山的利润", "青禾的利润"]),
         ("对比2014年和2016年的利润", ["2014年的利润", "2016年的利润"]),
         ("Whom did Lewis and Clark meet?", []),
+        ("Which law governs the contract between Acme and Tindra?", []),
     ],
 )
 def test_a_comparison_is_split(question, parts):

@@ -23,7 +23,7 @@ async def test_a_cloud_chat_with_an_image_does_not_wait_for_a_local_answer(app, 
     cloud = await app.chat(model="Cloud:scripted")
     await app.call(chat.Send(cloud, "What does it say?", (picture,), images_to_cloud=True))
     async with asyncio.timeout(PATIENCE):
-        assert (await app.call(chat.WaitForAnswer(cloud))).answer == "Zanzibar."
+        assert (await app.call(chat.WaitForAnswer(cloud))).answer == "Zanzibar [1]."
     request = str(other_server.requests[-1])
     assert "image_url" in request
     assert "gate code" in request  # OCR has not waited either

@@ -5,6 +5,7 @@ question that carries meaning, so that a question about something else, or with 
 """
 
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 
 from deskhand.agent.cells.labels import Label, Mention, mention, mentions
 from deskhand.agent.cells.operands import operands_for, operation_for
@@ -72,7 +73,13 @@ def _settled(question: Question, readings: Sequence[Reading]) -> Reading | None:
     wants_total = any(word.cue == "total" and word not in best.named for word in question.words)
     if wants_total and any(other.table is best.table and other.places != best.places for other in rivals):
         return None
-    return best if best.has_figures else None
+    return best if best.has_figures and not _is_named_by_its_owner(best) else None
+
+
+def _is_named_by_its_owner(reading: Reading) -> bool:
+    """In Acme's report, "Acme's sales" says whose they are. It does not name the row "Acme Foods sales"."""
+    owner = stems_in(PurePath(reading.table.path).stem.replace("_", " "))
+    return bool(reading.missing) and any(word.stem in owner and not is_year(word.stem) for word in reading.named)
 
 
 def _is_as_good(other: Reading, best: Reading) -> bool:

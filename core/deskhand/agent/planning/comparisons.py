@@ -17,6 +17,7 @@ _COMPARES = re.compile(
 _CHINESE_NAME = rf"(?:(?![和与跟及的在谁哪有]|比较|对比|一下|分别|相比)[{CJK}]){{2,8}}"
 _CHINESE_LEAD = re.compile("^请?(?:帮我)?(?:比较|对比)(?:一下)?")
 _TWO_OWNERS = re.compile(rf"({NAME.pattern})['’]s ([a-z\d ]+) (?:with|to|and|than) ({NAME.pattern})(?:['’]s)?(?=\W*$)")
+_PARTIES = re.compile(rf"\bbetween {NAME.pattern}")
 _LEAD = re.compile(r"^(?:please )?compare ", re.IGNORECASE)
 
 
@@ -33,7 +34,9 @@ def parts(question: str, file_words: FileWords) -> list[str]:
     for item in (FILE_NAME.pattern, f"{YEAR.pattern}年?"):
         questions = [part for one in questions for part in _split(one, item)]
     is_about_files = sum(name in file_words for name in names_in(question)) > 1
-    if compares or is_about_files:
+    # "The contract between Acme and Borealis" is one thing.
+    is_one_thing = bool(_PARTIES.search(question)) and not _COMPARES.search(question.lower().replace("which", ""))
+    if (compares or is_about_files) and not is_one_thing:
         for item in (NAME.pattern, _CHINESE_NAME):
             split = [part for one in questions for part in _split(one, item)]
             if len(split) <= MAX_PARTS:
