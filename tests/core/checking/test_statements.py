@@ -239,3 +239,10 @@ def test_offsets_are_exact_for_any_text():
                 written = result.text[statement.start : own[0].start() - 1] + result.text[own[-1].end() : end]
             assert written == statement.text, answer
             assert all(quote.text in PASSAGES[quote.passage].hit.text for quote in statement.quotes), answer
+
+
+def test_the_name_that_answers_must_be_in_a_file_about_whom_it_was_asked():
+    question = "Where does Acme employ people?"
+    (right,) = checked("Acme employs people in Leeds.", question).statements
+    (stitched,) = checked("Acme employs people in Tromsø.", question).statements
+    assert (right.support, stitched.support) == ("quoted", "missing")
