@@ -44,7 +44,8 @@ async def answer(
     await gather_evidence(deps, context, model, budget)
 
     if not team_tools and (direct := await direct_answer(deps, context, model)):
-        direct = replace(direct, agent=context.agent.name, seconds=round(time.monotonic() - began, 2))
+        seconds = round(time.monotonic() - began, 2)
+        direct = replace(direct, is_direct=True, agent=context.agent.name, seconds=seconds)
         final = await check_answer(deps.guards, context, direct, context.recorder.numbering.known)
         await context.record(final)
         return final

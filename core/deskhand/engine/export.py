@@ -24,7 +24,7 @@ _ONLY_IF_SET: dict[type, tuple[str, ...]] = {
     Usage: ("cache_written",),
     Asked: ("scope", "approach"),
     Retrieved: ("sure", "best_lines", "nearest", "read", "unread"),
-    Answered: ("statements", "found"),
+    Answered: ("is_direct", "statements", "found"),
 }
 
 

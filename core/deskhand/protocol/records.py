@@ -169,6 +169,7 @@ class Answered(Step, tag="answered"):
     agent: str = ""
     screened: bool = False  # guardrails checked the text but not the reasoning, which is therefore not shown
     provider_state: ProviderState | None = None
+    is_direct: bool = False  # Deskhand wrote it, and not the model
     statements: tuple[Statement, ...] = ()
     # True if it rests on the files, False if they were searched and do not hold it, None if it is not about them.
     found: bool | None = None

@@ -158,7 +158,9 @@ class TurnView(QWidget):
             listed = turn.passages[:SHOWN_CHIPS]
             self._add_chips(tr("Passages given to the model"), listed)
         if {passage.number for passage in turn.given} - {passage.number for passage in listed}:
-            fold_title = tr("{} given to the model").format(count(len(turn.given), "passage"))
+            fold_title = count(len(turn.given), "passage")
+            if not (turn.final and turn.final.is_direct):
+                fold_title = tr("{} given to the model").format(fold_title)
             self._ending.addWidget(Fold(fold_title, self._passage_list))
 
     def _add_chips(self, title: str, passages: Sequence[Passage]) -> None:
@@ -193,7 +195,8 @@ class TurnView(QWidget):
     def _facts(self, ended: Ended) -> list[str]:
         facts = []
         if answered := self.turn.last(Answered):
-            facts.append(f"{answered.model.name} · {answered.seconds:.1f} s")
+            writer = "Deskhand" if answered.is_direct else answered.model.name
+            facts.append(f"{writer} · {answered.seconds:.1f} s")
             if answered.masked:
                 facts.append(tr("{} masked").format(count(answered.masked, "personal detail")))
         if ended.outcome == "stopped":
