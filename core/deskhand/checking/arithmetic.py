@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from deskhand.checking import cells
 from deskhand.checking.claims import Claim
-from deskhand.checking.figures import Figure
+from deskhand.checking.figures import CURRENCIES, Figure
 from deskhand.checking.sources import Line, Mention
 from deskhand.checking.words import years_in
 from deskhand.protocol.statements import Calculation, Operand
@@ -119,11 +119,13 @@ def _of_pair(claim: Claim, figure: Figure, wording: str, first: Mention, second:
             yield _Result((a - b) / abs(b) * 100, f"({left} − {right}) ÷ {right} × 100", pair, is_relative=True)
     if b and is_percentage and _SHARE.search(claim.folded) and not _CHANGE.search(claim.folded):
         yield _Result(a / b * 100, f"{left} ÷ {right} × 100", pair, is_relative=True)
+    if b == 1:  # dividing by it would pass off the other figure as a result
+        return
     if b and not is_percentage and _RATIO.search(wording):
         yield _Result(a / b, f"{left} ÷ {right}", pair, is_relative=True)
     if not is_percentage and _figure(first).unit == "%" != _figure(second).unit:
         yield _Result(a * b / 100, f"{left} × {right}", pair)
-    elif not is_percentage and first.cell is None and _PRODUCT.search(wording):
+    elif not is_percentage and a != 1 and first.cell is None and _PRODUCT.search(wording):
         yield _Result(a * b, f"{left} × {right}", pair)
 
 
@@ -140,6 +142,9 @@ def _is_change(claim: Claim, figure: Figure, new: Mention, old: Mention) -> bool
 
 def _gives(figure: Figure, result: _Result) -> bool:
     if figure.negative and result.amount > 0:
+        return False
+    currencies = CURRENCIES.intersection(_figure(operand).unit for operand in result.operands)
+    if figure.unit in CURRENCIES and currencies and figure.unit not in currencies:
         return False
     scales = () if result.is_relative else result.operands[0].line.source.scales
     return any(figure.stands_for(result.amount * scale) for scale in (1, *scales))

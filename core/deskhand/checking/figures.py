@@ -28,6 +28,7 @@ _UNITS = {
     "pound": r"£|gbp\b|英镑",
     "yuan": r"¥|rmb\b|cny\b|yuan\b|元",
 }
+CURRENCIES = frozenset(["dollar", "euro", "pound", "yuan"])
 _CONVERSIONS = {("year", "month"): 12, ("week", "day"): 7, ("day", "hour"): 24, ("hour", "minute"): 60}
 _UNIT = {name: re.compile(pattern) for name, pattern in _UNITS.items()}
 _DIGITS = (

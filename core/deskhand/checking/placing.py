@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from deskhand.checking import cells, findings
+from deskhand.checking import cells, findings, periods
 from deskhand.checking.claims import Claim
 from deskhand.checking.dates import Date
 from deskhand.checking.figures import Figure
@@ -108,8 +108,10 @@ def _judged(claim: Claim, value: Figure | Date, mention: Mention, mentions: Sequ
             return Placed(mention, findings.other_cell(value.written, mention.quote))
     elif not is_year and claim.topic and not (line.words | line.source.title_words) & (claim.words | claim.asked):
         return Placed(mention, findings.unrelated(value.written))
+    elif isinstance(value, Figure) and not is_year and (rates := periods.differing_rates(claim, value, mention)):
+        return Placed(mention, findings.elsewhere(*rates))
     is_in_header = is_row(line.text) and not line.row and (is_year or isinstance(value, Date))
-    if is_in_header or (is_year and _is_label(value, line.source)):
+    if is_in_header or (is_year and (_is_label(value, line.source) or _is_beside_its_amount(claim, value, line))):
         return Placed(mention)
 
     rivals = [other for other in mentions if _is_rival(claim, value, mention, other)]
@@ -125,16 +127,34 @@ def _is_label(year: Figure | Date, source: Source) -> bool:
     return year.written[:4] in labels
 
 
+def _is_beside_its_amount(claim: Claim, year: Figure | Date, line: Line) -> bool:
+    """Whether the sentence has this year, and no other, in one clause with an amount that the statement gives."""
+    stated = (mention for mention in line.mentions if any(gives(claim, amount, mention) for amount in claim.amounts))
+    return any(periods.years_beside(mention) == {year.written[:4]} for mention in stated)
+
+
 def _is_rival(claim: Claim, value: Figure | Date, own: Mention, other: Mention) -> bool:
     """Whether `other` is of the same kind, is not in the statement, and fits its words clearly better."""
     if _kind(other.value) != _kind(own.value):
         return False
     if own.cell or other.cell:
         fits_better = other.line.source.file != own.line.source.file and _has_more_names(claim, other.line, own.line)
+    elif periods.is_of_another_year(claim, value, own, other) or _is_in_the_named_file(claim, other.line, own.line):
+        fits_better = True
     else:
         lead = _fit(claim, value, other) - _fit(claim, value, own)
         fits_better = lead >= CLEAR_LEAD or (lead > 0 and _has_more_names(claim, other.line, own.line))
     return fits_better and not any(gives(claim, stated, other) for stated in claim.values)
+
+
+def _is_in_the_named_file(claim: Claim, other: Line, own: Line) -> bool:
+    """Contracts have the same clause each, and name their party somewhere else than in that clause."""
+    shared = claim.topic & own.words
+    if other.source.file == own.source.file or not shared or not shared <= other.words:
+        return False
+    stated = {name.key for name in claim.names}
+    in_other = stated & {name.key for line in other.source.lines for name in line.names}
+    return stated & own.source.name_keys <= other.source.name_keys and bool(in_other - own.source.name_keys)
 
 
 def _has_more_names(claim: Claim, other: Line, own: Line) -> bool:

@@ -58,6 +58,7 @@ RESULTS = {
     "What is the total amount?": "1,655.5",
     "How much did O'Hara spend?": "150.5",
     "What were the total sales to Acme?": "615",
+    "How much did we spend on everything except desks?": "255.5",
     "How many orders were there in March?": "2",
     "Total amount in Q1 2031": "965.5",
     "How many orders came after March 2031?": "2",
@@ -223,6 +224,12 @@ async def test_the_query_goes_through_the_gate_and_its_rows_are_cited(app, small
     small_model.say("I cannot add them up.")
     turn = await app.ask("What is the total amount of the orders for desks?")
     assert (turn.calls, "1,400" in turn.answer) == ({}, False)
+
+
+async def test_a_document_that_shares_a_word_does_not_hide_the_table(app, small_model, docs):
+    written(docs, {"outlay.csv": "Employee,Amount\nAda,5\nBen,7\nAda,4", "notes.txt": "We spent the day outside."})
+    await app.index(docs)
+    assert "Ada" in (await app.ask("Who spent the most money overall?")).answer
 
 
 async def test_two_readings_are_put_to_the_user_once(app, small_model, docs):

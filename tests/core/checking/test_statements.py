@@ -112,6 +112,30 @@ def test_a_statement_without_support_is_marked_and_cites_nothing(answer):
     assert (result.citations, result.found, citations.MARKER.search(result.text)) == ((), False, None)
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("Dale Dairy's invoices are due within 14 days.", "Dale Dairy's invoices are due within 30 days."),
+        ("Sales were £492,000 in 2024.", "Sales were £492,000 in 2023."),
+        ("In 2024, sales rose from £410,000.", "In 2024, sales were £410,000."),
+        ("2022年研发费用为700万元。", "2022年研发费用为840万元。"),
+        ("The monthly rent is £2,450.", "The rent is £2,450 per year."),
+        ("The rent is £2,450 per month.", "The rent is $2,450 per month."),
+    ],
+)
+def test_a_figure_of_another_party_time_or_currency_is_marked(right, wrong):
+    bodies = [
+        "We buy flour from Northmill. Invoices are due within 30 days.",
+        "We buy milk from Dale Dairy. Invoices are due within 14 days.",
+        "Sales were £410,000 in 2023 and £492,000 in 2024.",
+        "2023年研发费用为840万元，2022年为700万元。",
+        "The rent is £2,450 per month, due on the first day.",
+    ]
+    grounds = Grounds({n: Passage(n, Hit(f"{n}.txt", None, body, 1)) for n, body in enumerate(bodies, 1)})
+    assert check(right, grounds).found
+    assert not check(wrong, grounds).found
+
+
 def test_a_bare_answer_is_read_with_its_question():
     assert checked("22.", "How many flats does the building have?").text == "22 [1]."
     assert not checked("22.", "What is the monthly rent?").found

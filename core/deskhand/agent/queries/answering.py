@@ -22,6 +22,7 @@ from deskhand.protocol.statements import Calculation, Quote, Statement
 from deskhand.protocol.tables import QueryResult
 from deskhand.run.context import RunContext
 from deskhand.system import resources, schemas
+from deskhand.system.terms import query_terms, stems, terms
 from deskhand.system.text import quoted
 from deskhand.system.worker import RemoteModule
 from deskhand.tools.tables.names import is_spreadsheet
@@ -48,7 +49,7 @@ async def answer_by_query(deps: Dependencies, context: RunContext, model: Model)
 
     answers = await _take_reply(context)
     plan = context.own_turn.last(Planned)
-    if not plan or not _may_be_about_a_table(plan, _hits(context)):
+    if not plan or not _may_be_about_a_table(plan, context):
         return None
     if (await deps.toolbox.permissions.policy(tool)).mode == "forbid":
         return None
@@ -75,17 +76,26 @@ def _hits(context: RunContext) -> list[Hit]:
     return [hit for one in searches for hit in (*(passage.hit for passage in one.passages), *one.nearest)]
 
 
-def _may_be_about_a_table(plan: Planned, hits: list[Hit]) -> bool:
+def _may_be_about_a_table(plan: Planned, context: RunContext) -> bool:
     """Rows read so little like a question that a search often finds none of them relevant."""
     if plan.need in ("nothing", "tools"):
         return False
     if plan.need == "table":
         return True
+    hits = _hits(context)
     if hits and is_spreadsheet(hits[0].path):
         return True
-    if hits:  # a document that the question names may hold a list
-        return hits[0].path in plan.files and kinds.guess(plan.question).chance("table") >= needs.POSSIBLE
+    if hits and hits[0].path in plan.files:  # a document that the question names may hold a list
+        return kinds.guess(plan.question).chance("table") >= needs.POSSIBLE
+    if hits and (context.own_turn.all(Retrieved)[0].sure or _has_most_words(hits[0], plan.question)):
+        return False
+    # A document that merely shares a word with the question must not hide a table that fits all of it.
     return bool(vocabulary.COMPUTING.search(plan.question.lower()))
+
+
+def _has_most_words(hit: Hit, question: str) -> bool:
+    asked = set(stems(" ".join(query_terms(question))))
+    return len(asked.intersection(stems(terms(hit.text)))) > len(asked) / 2
 
 
 def _with_those_it_follows(turns: Sequence[Turn]) -> list[str]:
@@ -118,6 +128,8 @@ class _TableQuestion:
         decided: dict[str, str] = {}
         reading = await self._interpret(files, decided)
         while isinstance(reading, Undecided):
+            if reading.topic == "rows" and self._may_count_in_a_document():
+                return None
             if len(decided) == MAX_DECISIONS or not await self._look_at(files[reading.source.path]):
                 return None
             if not (choice := await self._decide(reading)):
@@ -130,6 +142,13 @@ class _TableQuestion:
         if reading and await self._is_worth_saying(reading) and await self._look_at(files[reading.source.path]):
             return Answered(self._wording.unplaced(reading), self._model.info, found=False)
         return None
+
+    def _may_count_in_a_document(self) -> bool:
+        """Then a word that the table lacks, as in "how many apprentices", is not taken to mean its rows."""
+        hits = _hits(self._context)
+        if not hits or self._plan.need == "table":
+            return False
+        return not (is_spreadsheet(hits[0].path) or hits[0].path in self._plan.files)
 
     async def _candidates(self) -> dict[str, str]:
         """By path, the names in a query of the files that it may be about, the likeliest first."""

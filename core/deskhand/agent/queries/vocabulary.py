@@ -154,7 +154,7 @@ FUNCTION_WORDS = any_of(
     far find for from get give got had has have here how i in into is it its just know like me much my need of on only
     our out please s see so tell that the their them there these they this those to together up us want was we were
     what whats where will with within would you your he she his her d ve ll let many some whole entire ever
-    instead now ok okay then 那么
+    instead now ok okay then everything everyone everybody anything anyone anybody 那么 大家
     的 了 是 在 有 和 与 及 以及 并且 且 而 我们 我 你 请问 请 帮 一下 所有 全部 都 里面 里 中 内 这 那 该 其中
     吗 呢 啊 吧 什么 为 从 到 给 对 于 向 由 把 被 个 位 名 家 种 类 些 份 张 上 过 地 得 一 来 下 他 她 们 期间"""
 )
@@ -165,8 +165,8 @@ NEUTRAL_WORDS = any_of(
     held holds? included? includes including invoiced issued listed located logged made makes? named occur(s|red)?
     ordered placed? purchased? rank(ed)? recorded registered sells? selling sheet size sold spreadsheet tables? take
     taken took went works? worked working workbook employed company period grand gross terms dollars? euros? pounds?
-    yuan 表格 工作表 表 列 文件 统计 计算 算 查询 查 告诉 根据 发生 产生 属于 来自 工作 公司 卖出 卖 售出 购买 买
-    下单 做 出现 涉及 情况 方面 元 块 部 区 市 省 达到 叫 用 经手"""
+    claimed yuan 表格 工作表 表 列 文件 统计 计算 算 查询 查 告诉 根据 发生 产生 属于 来自 工作 公司 卖出 卖 售出 购买
+    买 下单 做 出现 涉及 情况 方面 元 块 部 区 市 省 达到 叫 用 经手"""
 )
 OCCURRING = phrases(r"appears?|occurs?|often|common|frequent(ly)?|popular|busiest|出现|常见?")
 BEFORE_A_NAME = re.compile(r"(?:\b(?:for|in|from|to|at|by|with|named|called|on)(?: the)? |[\"“'‘「])$")
