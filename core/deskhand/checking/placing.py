@@ -106,7 +106,7 @@ def _judged(claim: Claim, value: Figure | Date, mention: Mention, mentions: Sequ
     if mention.cell and not is_year:
         if not cells.is_named(claim, value, mention):
             return Placed(mention, findings.other_cell(value.written, mention.quote))
-    elif not is_year and claim.topic and not (line.words | line.source.title_words) & (claim.words | claim.asked):
+    elif not is_year and claim.topic and not line.words_with_headings & (claim.words | claim.asked):
         return Placed(mention, findings.unrelated(value.written))
     elif isinstance(value, Figure) and not is_year and (rates := periods.differing_rates(claim, value, mention)):
         return Placed(mention, findings.elsewhere(*rates))

@@ -23,6 +23,8 @@ NEAREST_SOURCES = 8
 MAX_POSTINGS = 2000  # looked at for one statement, rarest words first, so that its cost has a bound
 MAX_CLAUSE = 200  # characters on each side of a value
 _COMMA = re.compile(r";|,(?!\d)")
+# As in "2. Rent. The tenant pays…", where the clause itself never says "rent".
+_RUN_IN_HEADING = re.compile(r"[\W\d]{0,12}((?:[^\W\d]+ ){0,3}[^\W\d]+)[*_]*[.:][*_]* ")
 _DIGITS = re.compile(r"\d[\d,.]*\d")
 
 
@@ -65,7 +67,9 @@ class Source:
                 continue
             # Blanked first, since what is struck out may be several sentences.
             visible = without_struck_out(text)
-            lines += [Line(self, text[start:end], visible=visible[start:end]) for start, end in sentences(visible)]
+            heading = found[1] if (found := _RUN_IN_HEADING.match(visible)) else ""
+            for start, end in sentences(visible):
+                lines.append(Line(self, text[start:end], visible=visible[start:end], heading=heading))
         return lines
 
     @cached_property
@@ -76,8 +80,11 @@ class Source:
 class Line:
     """A sentence of a passage, or a row of its table."""
 
-    def __init__(self, source: Source, text: str, row: TextRow | None = None, *, visible: str = "") -> None:
+    def __init__(
+        self, source: Source, text: str, row: TextRow | None = None, *, visible: str = "", heading: str = ""
+    ) -> None:
         self.source = source
+        self.heading = heading  # that opens its paragraph
         self.text = text
         self.row = row
         self.visible = visible or without_struck_out(text)
@@ -87,6 +94,10 @@ class Line:
     @property
     def quote(self) -> Quote:
         return Quote(passage=self.source.number, text=self.text)
+
+    @cached_property
+    def words_with_headings(self) -> frozenset[str]:
+        return self.words | self.source.title_words | frozenset(words(self.heading))
 
     @cached_property
     def label(self) -> frozenset[str]:

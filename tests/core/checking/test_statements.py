@@ -120,6 +120,7 @@ def test_a_statement_without_support_is_marked_and_cites_nothing(answer):
         ("In 2024, sales rose from £410,000.", "In 2024, sales were £410,000."),
         ("2022年研发费用为700万元。", "2022年研发费用为840万元。"),
         ("The monthly rent is £2,450.", "The rent is £2,450 per year."),
+        ("The deposit is £7,350.", "The insurance is £7,350."),
         ("The rent is £2,450 per month.", "The rent is $2,450 per month."),
     ],
 )
@@ -130,6 +131,7 @@ def test_a_figure_of_another_party_time_or_currency_is_marked(right, wrong):
         "Sales were £410,000 in 2023 and £492,000 in 2024.",
         "2023年研发费用为840万元，2022年为700万元。",
         "The rent is £2,450 per month, due on the first day.",
+        "3. Deposit. The tenant shall lodge £7,350.\n4. Insurance. The landlord takes it out.",
     ]
     grounds = Grounds({n: Passage(n, Hit(f"{n}.txt", None, body, 1)) for n, body in enumerate(bodies, 1)})
     assert check(right, grounds).found
