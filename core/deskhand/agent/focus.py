@@ -44,6 +44,8 @@ async def needs_only_words(context: RunContext, model: Model, *, has_servers: bo
     plan = turn.last(Planned)
     if not plan or context.agent.name or turn.calls or turn.passages or await model.calls_tools():
         return False
+    if any(map(_had_tools, context.visible_turns[:-1])):  # without them, the whole chat would be read again
+        return False
     return plan.need == "nothing" or (plan.need == "passages" and not has_servers)
 
 
@@ -68,6 +70,11 @@ def build(turn: Turn, instructions: str) -> Prompt:
         earlier=(),
         earlier_detail=False,
     )
+
+
+def _had_tools(turn: Turn) -> bool:
+    plan = turn.last(Planned)
+    return plan is None or plan.need == "tools"
 
 
 def _task(plan: Planned, retrieved: Retrieved) -> str:

@@ -70,7 +70,9 @@ async def answer(
 async def warm_up(deps: Dependencies, context: RunContext, *, read_ahead: bool) -> None:
     """Loads what a turn will need. With `read_ahead`, a model on this computer also reads the prompt so far."""
     model, budget = await _open_model(deps, context)
-    if read_ahead and model.is_on_this_computer:
+    # A question would wait for that, and then get the short prompt of `focus`.
+    is_wasted = not await model.calls_tools() and await deps.library.has_passages(context.collections)
+    if read_ahead and model.is_on_this_computer and not is_wasted:
         context = context.with_model(model.info, budget.page_tokens)
         equipment = await equip(deps.toolbox, context, budget)
         await Replier(deps, context, model, budget, equipment, began=time.monotonic()).read_ahead()

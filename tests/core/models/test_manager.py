@@ -74,7 +74,7 @@ async def test_the_prefix_outlasts_other_chats_side_requests_and_a_restart_and_g
         assert {path.name for path in (home / "prompt-cache").iterdir()} == {"shared", first.conversation}
     async with Engine(background=True) as engine:
         app = Driver(engine)
-        assert [cached(await app.ask("Hello.", one)) > 0.95 for one in (None, first.conversation)] == [True, True]
+        assert [cached(await app.ask("Why?", one)) > 0.95 for one in (None, first.conversation)] == [True, True]
         await app.call(chat.DeleteConversation(first.conversation))
     assert not (home / "prompt-cache" / first.conversation).exists()
 
@@ -82,7 +82,7 @@ async def test_the_prefix_outlasts_other_chats_side_requests_and_a_restart_and_g
 async def test_typing_warms_the_model_the_cache_is_bounded_and_an_idle_model_is_unloaded(app, home, gguf, brief):
     await app.set(prompt_cache_gigabytes=0.025)
     await app.call(chat.WarmUp(chat.ChatSetup(str(gguf))))
-    assert cached(await app.ask("Hello.", model=str(gguf))) > 0.95
+    assert cached(await app.ask("Why?", model=str(gguf))) > 0.95
     await app.set(idle_minutes=0.005)
     for _ in range(2):
         await app.ask("Hello again.", model=str(gguf))
