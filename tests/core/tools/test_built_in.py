@@ -58,7 +58,9 @@ def test_the_calculator_refuses_what_is_not_arithmetic_or_too_large(text):
 async def test_passages_that_a_tool_found_can_be_cited(app, model, lease):
     await app.index(lease)
     model.say(
-        call("search_library", query="notice period"), call("read_document", file="租约", page=3), "See [1] and [2]."
+        call("search_library", query="notice period"),
+        call("read_document", file="租约", page=3),
+        "\n".join(files.LEASE[1:3]),
     )
     turn = await app.ask("zebra")
     assert [cited.hit.page for cited in turn.citations] == [2, 3]
