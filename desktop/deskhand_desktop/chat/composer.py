@@ -122,7 +122,7 @@ class Composer(QFrame):
         resource = Button(
             symbol="puzzle-piece", look="flat", tip=tr("Attach from an MCP server"), on=self.resource_wanted.emit
         )
-        tools = row(attach, scope, resource, *left, None, *right, self.button, gap=4)
+        tools = row(attach, scope, resource, *left, None, *right, self.button, gap=0)
         layout = column(self._edit_notice, self._chip_panel, *above, self.editor, tools, gap=4, margins=10)
         styled(self, "composer").setLayout(layout)
         self.setAcceptDrops(True)
