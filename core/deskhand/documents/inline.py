@@ -10,7 +10,7 @@ _HARMLESS_WHEN_RAISED = ("st", "nd", "rd", "th", "®", "™", "©", "*", "**", "
 
 
 def raised(text: str) -> str:
-    """An exponent or a footnote's mark, which must not join the figure before it: $85² is not $852."""
+    """An exponent or a footnote's mark, which must not join the figure before it: $40¹ is not $401."""
     mark = text.strip()
     if not mark or mark in _HARMLESS_WHEN_RAISED:
         return text

@@ -21,7 +21,7 @@ _CHINESE_FUNCTION_WORDS = frozenset("的了是在我你他她它们有和与及�
 FUNCTION_WORDS = _ENGLISH_FUNCTION_WORDS | _CHINESE_FUNCTION_WORDS
 
 _CJK_RUN = re.compile(f"[{CJK}]+")
-_RAISED_AFTER_FIGURE = re.compile(r"(?<=[0-9])(?=[⁰¹²³⁴⁵⁶⁷⁸⁹])")  # $85² is found as 85, and not as 852
+_RAISED_AFTER_FIGURE = re.compile(r"(?<=[0-9])(?=[⁰¹²³⁴⁵⁶⁷⁸⁹])")  # $40¹ is found as 40, and not as 401
 _FOREIGN_LETTER = re.compile(r"[^\x00-\x7f\u0370-\u03ff\W\d²³¹¼-¾\u2070-\u2189\u2460-\u24ff]")
 _PIECES = re.compile(r"[^\W\d_]+|\d+")
 # Part numbers and identifiers: AB-1234, FY2018, max_length, read.table.
