@@ -2,6 +2,7 @@
 
 from deskhand.agent.cells.answering import answer_from_cells
 from deskhand.agent.dependencies import Dependencies
+from deskhand.agent.planning.needs import may_be_order
 from deskhand.agent.queries.answering import answer_by_query
 from deskhand.middleware.chain import Model
 from deskhand.protocol.records import Answered, Retrieved
@@ -19,6 +20,6 @@ async def direct_answer(deps: Dependencies, context: RunContext, model: Model) -
     if from_cells := await answer_from_cells(deps, context, model):
         return from_cells
     retrieved = turn.last(Retrieved)
-    if retrieved and retrieved.nearest and not (context.agent.name or turn.calls):
+    if retrieved and retrieved.nearest and not (context.agent.name or turn.calls or may_be_order(turn.asked_text)):
         return Answered(resources.phrase("not_found", like=turn.asked_text), model.info, found=False)
     return None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from deskhand.agent.budget import message_tokens
+from deskhand.agent.planning import needs
 from deskhand.agent.prompt import Prompt
 from deskhand.agent.turn_messages import share_read
 from deskhand.common.passage_tables import with_named_cells
@@ -32,6 +33,8 @@ async def is_due(context: RunContext, model: Model) -> bool:
         return False
     if retrieved.notes or not await model.needs_guidance():
         return False
+    if plan.need != "files" and needs.may_be_order(turn.asked_text):
+        return False
     return (retrieved.sure and plan.need == "passages") or not await model.calls_tools()
 
 
@@ -46,7 +49,8 @@ async def needs_only_words(context: RunContext, model: Model, *, has_servers: bo
         return False
     if any(map(_had_tools, context.visible_turns[:-1])):  # without them, the whole chat would be read again
         return False
-    return plan.need == "nothing" or (plan.need == "passages" and not has_servers)
+    may_need_tools = has_servers or needs.may_be_order(turn.asked_text)
+    return plan.need == "nothing" or (plan.need == "passages" and not may_need_tools)
 
 
 def build(turn: Turn, instructions: str) -> Prompt:

@@ -47,6 +47,12 @@ async def test_a_small_model_is_not_asked_what_the_files_do_not_say(app, model, 
     assert "tool" not in model.prompt
 
 
+async def test_what_may_be_an_order_keeps_its_tools(app, model, flat, small):
+    model.say("Done.")
+    await app.ask("Save a note about the rent")
+    assert "You can use these tools" in model.prompt
+
+
 async def test_a_general_question_sends_nothing_from_the_files(app, model, flat):
     model.say("Nairobi.")
     assert (await app.ask("What is the capital of Kenya?")).passages == ()

@@ -1,6 +1,7 @@
 """From the chances of a message's kinds to the one that is acted on. In doubt, the files are searched."""
 
 from deskhand.agent.deciding import decide
+from deskhand.agent.planning import kinds
 from deskhand.agent.planning.kinds import KINDS, Guess, Kind
 from deskhand.middleware.chain import Model
 from deskhand.models.interface import ChatMessage
@@ -12,6 +13,7 @@ from deskhand.system.text import quoted, shorten
 SURE = 0.6
 CERTAIN = 0.9  # below this, what looks like small talk still gets passages that are sure to answer it
 POSSIBLE = 0.35
+CONCEIVABLE = 0.1
 TABLE_IF_AT_HAND = 0.15  # enough for a query, where the best hit is in a spreadsheet
 SET_IF_AT_HAND = 0.2  # enough for reading a set, where files are named for what the question counts
 MAX_QUOTED = 1000  # characters
@@ -33,6 +35,11 @@ _NEED = {"title": "need", **schemas.parameters("need", need={"enum": [*_COSTLY, 
 
 def chance_of(need: Need, guess: Guess) -> float:
     return guess.chance(*(kind for kind in KINDS if NEEDS[kind] == need))
+
+
+def may_be_order(message: str) -> bool:
+    """Such a message keeps its tools whatever it was taken to need, since without them it could not be carried out."""
+    return kinds.guess(message).chance("tools") >= CONCEIVABLE
 
 
 def sure_need(guess: Guess) -> Need | None:
