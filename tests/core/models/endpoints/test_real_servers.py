@@ -1,5 +1,7 @@
 """llama.cpp's server and Ollama each serve all three APIs, so every back end meets code that is not ours."""
 
+import asyncio
+
 import pytest
 
 from deskhand.models.interface import ChatMessage
@@ -8,6 +10,7 @@ from tests.support.providers.asking import ask
 
 # A preset, and a field that only its API's requests have.
 APIS = [("Custom", "stream_options"), ("OpenAI", "input"), ("Claude", "system")]
+TRIES = 3
 CHAT = (ChatMessage("system", "Be brief."), "Hi", ChatMessage("assistant", "Hello."), "Tell a long story of a fox.")
 
 
@@ -24,13 +27,23 @@ async def assert_streams_up_to_the_limit(backend, own_field):
     assert answer.finish.usage.completion == 16
 
 
+async def refusal(backend, text):
+    """Right after a streamed answer, llama-server at times fails a request. The middleware would retry that too."""
+    for _ in range(TRIES):
+        with pytest.raises(DeskhandError) as raised:
+            await ask(backend, text)
+        if raised.value.problem.kind != "server":
+            break
+        await asyncio.sleep(1)
+    return raised.value.problem
+
+
 @pytest.mark.parametrize(("preset", "own_field"), APIS)
 async def test_llama_server(reach, llama_server, preset, own_field):
     backend = reach(llama_server, preset, "test-key").backend("claude-sonnet-4-6")  # it answers to any name
     await assert_streams_up_to_the_limit(backend, own_field)
-    with pytest.raises(DeskhandError) as raised:
-        await ask(backend, "word " * 6000)
-    assert raised.value.problem.kind == "too_long"
+    problem = await refusal(backend, "word " * 6000)
+    assert problem.kind == "too_long", problem
 
 
 @pytest.mark.parametrize(("preset", "own_field"), APIS[:2])
