@@ -64,7 +64,8 @@ async def weigh(library: Library, collections: Sequence[str], question: str, hit
         if _lacks_a_name(hit, question):
             best_odds -= MISSING_NAME
         shared = len(asked.intersection(stems(terms(hit.text))))
-        weighed.append(Weighed(hit, best_odds, shared, _coverage(hit.text, asked), best_run, is_rough=is_rough))
+        coverage = shared / max(1, len(asked))
+        weighed.append(Weighed(hit, best_odds, shared, coverage, best_run, is_rough=is_rough))
     return weighed
 
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from deskhand.checking import numerals
+from deskhand.common.notation import MONTHS
 
-MONTHS = "january february march april may june july august september october november december".split()
 _SHORT_MONTHS = [month[:3] for month in MONTHS]
 _MONTH = rf"\b(?P<month>{'|'.join(MONTHS + _SHORT_MONTHS)}|sept)\b\.?"
 _DAY = r"(?<![\d.,$])(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b(?![.,]\d{1,3}\b|%)"

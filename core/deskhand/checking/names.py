@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from deskhand.checking.dates import MONTHS
 from deskhand.checking.words import without_accents, words
+from deskhand.common.notation import MONTHS
 from deskhand.system.terms import fold
 from deskhand.system.text import CJK
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from deskhand.checking import names
-from deskhand.checking.dates import MONTHS, Date, take_dates
+from deskhand.checking.dates import Date, take_dates
 from deskhand.checking.figures import Figure, figures_in, stated_scales
 from deskhand.checking.splitting import sentences
 from deskhand.checking.words import language, neighbours, words
-from deskhand.common.notation import is_figure
+from deskhand.common.notation import MONTHS, is_figure
 from deskhand.common.passage_tables import TextRow, rows_in
 from deskhand.documents.inline import without_struck_out
 from deskhand.protocol.statements import Quote

@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from deskhand.common.notation import MONTHS
 from deskhand.protocol.base import Value
 from deskhand.system.terms import FUNCTION_WORDS, fold
 from deskhand.system.text import CJK
@@ -25,9 +26,8 @@ _CUES: dict[Cue, str] = {
     "largest": r"(?:highest|largest|biggest|greatest|maximum|most(?: expensive)?)\b|最[高大多贵]",
     "smallest": r"(?:lowest|smallest|minimum|least|fewest|cheapest)\b|最(?:[低小少]|便宜)",
 }
-_MONTHS = "january february march april may june july august september october november december".split()
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()
-_SAME_STEM = {spelling: month for month in _MONTHS for spelling in (month, month[:3], month[:4])}
+_SAME_STEM = {spelling: month for month in MONTHS for spelling in (month, month[:3], month[:4])}
 _SAME_STEM |= {word: str(number) for number, word in enumerate(_NUMBERS, 1)}
 # They say that a figure is wanted, or of which period, but not which figure.
 _FILLER = (
@@ -92,7 +92,7 @@ def is_year(stem: str) -> bool:
 
 
 def is_month(stem: str) -> bool:
-    return stem in _MONTHS or (stem.endswith("月") and stem[0].isdigit())
+    return stem in MONTHS or (stem.endswith("月") and stem[0].isdigit())
 
 
 def is_of_a_date(stem: str) -> bool:

@@ -7,7 +7,7 @@ from deskhand.agent.deciding import decide
 from deskhand.agent.planning import kinds
 from deskhand.agent.planning.kinds import FILE_NAME, YEAR
 from deskhand.agent.planning.names import NAME, FileWords, names_in
-from deskhand.agent.planning.periods import MONTHS
+from deskhand.common.notation import MONTHS
 from deskhand.middleware.chain import Model
 from deskhand.models.interface import ChatMessage
 from deskhand.protocol.base import Value

@@ -3,6 +3,7 @@
 import re
 from datetime import date, timedelta
 
+from deskhand.common.notation import MONTHS
 from deskhand.protocol.base import Value
 from deskhand.system.terms import fold
 
@@ -11,7 +12,6 @@ MAX_LENGTH = 500  # characters that are looked at
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _CHINESE_WEEKDAYS = "一二三四五六日"
-MONTHS = "january february march april may june july august september october november december".split()
 _NUMBERS = {
     word: number
     for series in ("one two three four five six seven eight nine ten".split(), "一二三四五六七八九十", "一两")
